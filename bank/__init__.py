@@ -1,0 +1,1 @@
+"""Hooligan Bank: a banker-run dice service."""
