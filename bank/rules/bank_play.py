@@ -1,0 +1,36 @@
+"""The bank's way of playing, which leaves it no choices."""
+
+from bank.rules.choices import DECLARE, THROW
+from bank.rules.dice import Dice, is_straight
+from bank.rules.frame import Frame
+from bank.rules.house_rules import HouseRules
+from bank.rules.move import Keep, Move
+from bank.rules.play import Play, Roll
+from bank.rules.point import Point
+
+IN_EVERY_STRAIGHT = frozenset({2, 3, 4, 5})
+
+
+def bank_move(frame: Frame) -> Move:
+    """The bank's move in any unfinished frame, even one that a player began."""
+    if frame.is_over or THROW in frame.legal_moves:
+        frame.require(THROW)
+        return THROW
+    dice = frame.throws[-1].dice
+    if frame.point is None:
+        return DECLARE[_point_for(dice, frame.sheet.declarable)]
+    return Keep(tuple(IN_EVERY_STRAIGHT.intersection(dice).difference(frame.kept)))
+
+
+def play_bank(rules: HouseRules, roll: Roll) -> Play:
+    play = Play.start(rules)
+    while play.frame is not None:
+        play = play.move(bank_move(play.frame), roll)
+    return play
+
+
+def _point_for(dice: Dice, declarable: tuple[Point, ...]) -> Point:
+    numbers = [point for point in declarable if point is not Point.H]
+    if not numbers or (Point.H in declarable and is_straight(dice)):
+        return Point.H
+    return max(numbers, key=lambda point: (dice.count(int(point)), point))
