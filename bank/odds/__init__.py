@@ -1,0 +1,30 @@
+"""Odds: what a table pays, and how that is written down.
+
+Importing this package must stay cheap, so nothing here may import NumPy.
+"""
+
+from bank.odds.document import odds_from_document
+from bank.odds.files import read_odds
+from bank.odds.model import Odds
+from bank.odds.payouts import Stake
+from bank.odds.spelling import parse_returns, parse_share, parse_totals
+from bank.odds.terms import Band, BeatTheBank, Kind, PayTable, Pot, Terms
+from bank.odds.wording import returns_wording, share_wording
+
+__all__ = [
+    "Band",
+    "BeatTheBank",
+    "Kind",
+    "Odds",
+    "PayTable",
+    "Pot",
+    "Stake",
+    "Terms",
+    "odds_from_document",
+    "parse_returns",
+    "parse_share",
+    "parse_totals",
+    "read_odds",
+    "returns_wording",
+    "share_wording",
+]

@@ -1,0 +1,44 @@
+"""From a file's bytes to its text, whichever editor saved it."""
+
+import codecs
+
+from bank.odds.limits import MAX_FILE_BYTES
+from bank.refusals import BadOdds
+
+_NOT_TEXT = "This is not a plain text file. Save the odds as text and try again."
+
+
+def decode(data: bytes | str) -> str:
+    """The text, with no byte-order mark and with plain line ends."""
+    if len(data) > MAX_FILE_BYTES or (
+        isinstance(data, str) and len(data.encode(errors="replace")) > MAX_FILE_BYTES
+    ):
+        raise BadOdds(f"An odds file may be at most {MAX_FILE_BYTES // 1024} KB.")
+    text = data if isinstance(data, str) else _text_of(data)
+    if "\0" in text:
+        raise BadOdds(_NOT_TEXT)
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _text_of(data: bytes) -> str:
+    for encoding in _likely_encodings(data):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise BadOdds(_NOT_TEXT)
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return ("utf-32",)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ("utf-16",)
+    if data.startswith(codecs.BOM_UTF8):
+        return ("utf-8",)
+    # Without a mark, UTF-16 shows in the zero beside the first letter.
+    if data[:1] == b"\0":
+        return ("utf-16-be",)
+    if data[1:2] == b"\0":
+        return ("utf-16-le",)
+    return ("utf-8", "cp1252")

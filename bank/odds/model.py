@@ -1,0 +1,107 @@
+"""One set of odds: the terms, the house rules and the fees that go with them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from math import floor
+from typing import Any
+
+import tomli_w
+
+from bank.odds.limits import DEFAULT_MAX_FEE, DEFAULT_MIN_FEE
+from bank.odds.payouts import Stake, settle
+from bank.odds.terms import BeatTheBank, Kind, PayTable, Pot, Terms
+from bank.odds.wording import returns_wording, share_wording
+from bank.odds.worst_case import worst_case
+from bank.refusals import FeeOutOfRange
+from bank.rules import HouseRules, Sheet
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Make these with `read_odds` or `odds_from_document`, which check what people typed."""
+
+    name: str
+    terms: Terms
+    rules: HouseRules = field(default_factory=HouseRules)
+    min_fee: int = DEFAULT_MIN_FEE
+    max_fee: int = DEFAULT_MAX_FEE
+    approve_over: int | None = None
+    hints: bool = True
+    notes: str = ""
+
+    def __post_init__(self) -> None:
+        if self.kind is Kind.POT:
+            object.__setattr__(self, "hints", False)
+
+    @property
+    def kind(self) -> Kind:
+        return self.terms.kind
+
+    def require_fee(self, fee: int) -> None:
+        if type(fee) is int and self.min_fee <= fee <= self.max_fee:
+            return
+        allowed = f"from {self.min_fee:,} to {self.max_fee:,} chips"
+        if self.min_fee == self.max_fee:
+            allowed = "1 chip" if self.min_fee == 1 else f"{self.min_fee:,} chips"
+        raise FeeOutOfRange(f"The fee at this table is {allowed}.", field="fee")
+
+    def payouts(self, stakes: Sequence[Stake], bank: Sheet | None = None) -> list[int]:
+        """Everything that comes back to each player. Both lists are in order of play."""
+        return settle(self.terms, stakes, bank)
+
+    @cached_property
+    def worst_case(self) -> Fraction:
+        """The most paid for one chip of fee. For a pot it is 1: the house only holds the stakes."""
+        return worst_case(self.terms, self.rules)
+
+    def largest_payout(self, fee: int) -> int:
+        return floor(fee * self.worst_case)
+
+    def reserve(self, fee: int) -> int:
+        """The house's chips that must be set aside beside this fee."""
+        return max(0, self.largest_payout(fee) - fee)
+
+    def largest_fee_covered(self, chips: int) -> int:
+        """The largest fee at this table whose reserve these chips meet, or 0 if there is none."""
+        fees = range(self.min_fee, self.max_fee + 1)
+        covered = bisect_right(fees, chips, key=self.reserve)
+        return fees[covered - 1] if covered else 0
+
+    def to_document(self) -> dict[str, Any]:
+        """The odds file as plain data, with no floats or nulls, so that it hashes the same."""
+        document: dict[str, Any] = {"name": self.name, "kind": self.kind.value, "hints": self.hints}
+        if self.approve_over is not None:
+            document["approve_over"] = self.approve_over
+        if self.notes:
+            document["notes"] = self.notes
+        document["fee"] = {"min": self.min_fee, "max": self.max_fee}
+        document["rules"] = asdict(self.rules)
+        return document | _sections(self.terms)
+
+    def to_toml(self) -> str:
+        return tomli_w.dumps(self.to_document())
+
+
+def _sections(terms: Terms) -> dict[str, Any]:
+    match terms:
+        case PayTable():
+            pays = {band.totals: band.wording for band in terms.bands}
+            shares = {"hooligan": terms.hooligan_bonus, "five": terms.five_bonus}
+            bonus = {key: share_wording(share) for key, share in shares.items() if share}
+            return {"pays": pays, "bonus": bonus} if bonus else {"pays": pays}
+        case BeatTheBank():
+            return {
+                "bank": {
+                    "odds": returns_wording(terms.returns),
+                    "head_start": terms.head_start,
+                    "ties": "push" if terms.ties_push else "lose",
+                }
+            }
+        case Pot():
+            pot: dict[str, Any] = {"split": list(terms.split), "rake": share_wording(terms.rake)}
+            if terms.rake_cap is not None:
+                pot["rake_cap"] = terms.rake_cap
+            return {"pot": pot}

@@ -1,0 +1,55 @@
+"""Saying where in an odds file something is wrong."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from bank.odds.wording import excerpt
+from bank.refusals import BadOdds
+
+KeyPath = tuple[str, ...]
+
+_SECTION = re.compile(r"""\s*\[+\s*["']?([^\]"'\s]+)""")
+_KEY = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+))\s*=""")
+_LONG_QUOTES = re.compile("\"\"\"|'''")
+
+
+@dataclass(frozen=True)
+class Places:
+    """The line of each key, where it is known. A form or a stored document has none."""
+
+    lines: Mapping[KeyPath, int] = field(default_factory=dict)
+
+    @classmethod
+    def in_toml(cls, text: str) -> Self:
+        """tomllib keeps no positions, so find the keys of a file that it has already accepted."""
+        lines: dict[KeyPath, int] = {}
+        section: KeyPath = ()
+        in_long_text = False
+        for number, line in enumerate(text.lower().split("\n"), start=1):
+            if not in_long_text:
+                if header := _SECTION.match(line):
+                    section = (header[1],)
+                    lines.setdefault(section, number)
+                elif key := _KEY.match(line):
+                    parts = key[3].split(".") if key[3] else [key[1] or key[2] or ""]
+                    lines.setdefault((*section, *parts), number)
+            if len(_LONG_QUOTES.findall(line)) % 2:
+                in_long_text = not in_long_text
+        return cls(lines)
+
+    def line(self, path: KeyPath) -> int | None:
+        """The key's own line, or failing that its section's."""
+        lowered = tuple(key.lower() for key in path)
+        return self.lines.get(lowered) or self.lines.get(lowered[:1])
+
+    def refuse(self, path: KeyPath, problem: str) -> BadOdds:
+        dotted = ".".join(excerpt(key) for key in path)
+        # Bands are the banker's own keys, so a form has one input for all of them.
+        is_band = len(path) > 1 and path[0] == "pays"
+        place = f"pays '{excerpt(path[1])}'" if is_band else dotted
+        if line := self.line(path):
+            place = f"Line {line}, {place}"
+        message = f"{place}: {problem}" if place else problem
+        return BadOdds(message, field="pays" if is_band else dotted or None)

@@ -1,0 +1,152 @@
+"""Totals, odds and shares as people type them. What could mean two things is refused."""
+
+import re
+from fractions import Fraction
+
+from bank.odds.limits import (
+    MAX_DECIMALS,
+    MAX_DIGITS,
+    MAX_RETURNS,
+    MAX_SPELLING_LENGTH,
+    MAX_TOTAL,
+)
+from bank.odds.wording import NAMED_RETURNS, excerpt
+from bank.refusals import BadOdds
+
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u00d7": "x"}
+)
+
+_NUMBER = r"([0-9]+(?:[.,][0-9]+)*|\.[0-9]+)"
+_TO = re.compile(rf"{_NUMBER} ?(?:to|-to-|[:/-]) ?{_NUMBER}")
+_FOR = re.compile(rf"{_NUMBER} ?(?:for|-for-) ?{_NUMBER}")
+_TIMES = re.compile(rf"{_NUMBER} ?x")
+_PERCENT = re.compile(rf"{_NUMBER} ?(?:%|per ?cent)")
+_SYNONYMS = {"even": "evens", "even money": "evens"}
+
+_RANGE = re.compile(r"([0-9]+)(?: ?(?:-|to) ?([0-9]+))?")
+_OR_MORE = re.compile(r"([0-9]+) ?(?:\+|or more)")
+_UNDER = re.compile(r"under ?([0-9]+)")
+
+# A spreadsheet shows 3:1 as 3:01 or 03:01:00, and 3-1 as 3-Jan, 03/01 or a whole date.
+_TIME = re.compile(r"(?:\d+:\d\d:\d\d(?:\.\d+)?|\d+:0\d|0\d:\d\d)(?: ?[ap]m)?|\d+:\d\d ?[ap]m")
+_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d+[-/. ]*{_MONTH}(?:[-/. ]*\d+)?|{_MONTH}[-/. ]*\d+(?:,? \d+)?"
+    r"|\d{1,4}([-/.])\d\d?\1\d{2,4}(?:[ t][\d:]+)?"
+)
+_PADDED_DATE = re.compile(r"0\d[-/]\d\d?|\d\d?[-/]0\d")
+
+
+def plain(text: str) -> str:
+    """Undo what word processors and shift keys do: odd dashes, odd spaces and capitals."""
+    return " ".join(text.translate(_LOOKALIKES).lower().split())
+
+
+def parse_totals(text: str) -> tuple[int, int | None]:
+    """The lowest and highest total of a band. An open-ended band has no highest."""
+    typed = _tidy(text, "totals")
+    high: int | None
+    if match := _RANGE.fullmatch(typed):
+        low, high = int(match[1]), int(match[2] or match[1])
+        if low > high:
+            raise BadOdds(f"'{typed}' runs backwards. Put the lower total first: '{high}-{low}'.")
+    elif match := _OR_MORE.fullmatch(typed):
+        low, high = int(match[1]), None
+    elif match := _UNDER.fullmatch(typed):
+        low, high = 0, int(match[1]) - 1
+        if high < 0:
+            raise BadOdds("No total is under 0.")
+    else:
+        raise BadOdds(
+            f"'{excerpt(text)}' is not a total or a range of totals. "
+            "Write it like '80', '80-89', '110+' or 'under 30'."
+        )
+    if max(low, high or 0) > MAX_TOTAL:
+        raise BadOdds(f"'{excerpt(text)}' is too high. A total may be at most {MAX_TOTAL:,}.")
+    return low, high
+
+
+def parse_returns(text: str) -> Fraction:
+    """What comes back for each chip of fee, the fee included: "3 to 1" is 4."""
+    typed = _tidy(text, "odds")
+    if _PADDED_DATE.fullmatch(typed):
+        raise _converted(typed, "odds", "date")
+    if (named := NAMED_RETURNS.get(_SYNONYMS.get(typed, typed))) is not None:
+        return named
+    if match := _TO.fullmatch(typed):
+        returns = _ratio(match[1], match[2]) + 1
+    elif match := _FOR.fullmatch(typed):
+        returns = _ratio(match[1], match[2])
+    elif match := _TIMES.fullmatch(typed):
+        returns = _ratio(match[1], "1")
+    elif re.fullmatch(_NUMBER, typed):
+        raise BadOdds(
+            f"{typed} could be '{typed} to 1' or '{typed} for 1'. Write the one you mean: "
+            "'to' gives the fee back as well, and 'for' does not."
+        )
+    else:
+        raise BadOdds(
+            f"'{excerpt(text)}' cannot be read as odds. "
+            "Write them like '3 to 1', '3 for 1', 'evens', 'push' or 'lose'."
+        )
+    if returns > MAX_RETURNS:
+        raise BadOdds(f"'{typed}' pays too much. The limit is {MAX_RETURNS} for 1.")
+    if max(returns.numerator, returns.denominator) >= 10**MAX_DIGITS:
+        raise BadOdds(f"'{typed}' has too many digits. Use rounder numbers.")
+    return returns
+
+
+def parse_share(text: str) -> Fraction:
+    """A percentage as a fraction of the whole: "25%" is 1/4."""
+    match = _PERCENT.fullmatch(plain(text)) if len(text) <= MAX_SPELLING_LENGTH else None
+    if match is None:
+        raise BadOdds(f"'{excerpt(text)}' is not a percentage. Write it with its sign, like '25%'.")
+    share = _number(match[1]) / 100
+    if share > MAX_RETURNS:
+        raise BadOdds(f"'{excerpt(text)}' is too much. The limit is {MAX_RETURNS * 100}%.")
+    return share
+
+
+def _tidy(text: str, what: str) -> str:
+    if len(text.strip()) > MAX_SPELLING_LENGTH:
+        raise BadOdds(
+            f"'{excerpt(text)}' is too long: {what} take at most {MAX_SPELLING_LENGTH} characters."
+        )
+    typed = plain(text)
+    if not typed:
+        raise BadOdds(f"The {what} are missing.")
+    if _TIME.fullmatch(typed):
+        raise _converted(text, what, "time")
+    if _DATE.fullmatch(typed):
+        raise _converted(text, what, "date")
+    return typed
+
+
+def _converted(text: str, what: str, into: str) -> BadOdds:
+    example = "3 to 1" if what == "odds" else "10 to 20"
+    return BadOdds(
+        f"It looks as if a spreadsheet turned the {what} into a {into} ('{excerpt(text)}'). "
+        f"Write them with a word, like '{example}', which it will leave alone."
+    )
+
+
+def _ratio(paid: str, staked: str) -> Fraction:
+    stake = _number(staked)
+    if stake == 0:
+        raise BadOdds("The second number of the odds cannot be 0.")
+    return _number(paid) / stake
+
+
+def _number(digits: str) -> Fraction:
+    whole, *decimals = re.split("[.,]", digits)
+    if len(decimals) > 1:
+        raise BadOdds(f"Write {digits} without separators between the thousands.")
+    if re.search(r",[0-9]{3}$", digits):
+        raise BadOdds(
+            f"The comma in {digits} could mark thousands or decimals. "
+            f"Write {whole}{decimals[0]} or {whole}.{decimals[0]}."
+        )
+    if decimals and len(decimals[0]) > MAX_DECIMALS:
+        raise BadOdds(f"{digits} has more than {MAX_DECIMALS} decimals.")
+    return Fraction(digits.replace(",", "."))
