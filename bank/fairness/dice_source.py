@@ -1,0 +1,53 @@
+"""Every die of a game, derived from its seeds."""
+
+import hmac
+from collections.abc import Iterable
+from functools import partial
+from hashlib import sha256
+from typing import NamedTuple
+
+from bank.fairness.hashing import sha256_hex
+from bank.rules import Dice, OrderRound, Pace, Roll, order_round
+from bank.rules.dice import DICE_IN_HAND
+
+BANK_SEAT = 0
+ORDER_FRAME = 0
+
+_FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
+# 256 is no multiple of six, so using the top four bytes would favour the low faces.
+_SKIPPED_BYTES = bytes(range(252, 256))
+
+
+class DiceSource(NamedTuple):
+    server_seed: bytes
+    mix: str
+
+    @classmethod
+    def of(cls, server_seed: bytes, seeds: Iterable[str]) -> "DiceSource":
+        """Takes the players' seeds in seat order."""
+        digests = b"".join(sha256(seed.encode()).digest() for seed in seeds)
+        return cls(server_seed, sha256_hex(digests))
+
+    def __repr__(self) -> str:
+        # The server's seed must not reach a log while its game runs.
+        return f"DiceSource(mix={self.mix!r})"
+
+    def throw(self, seat: int, frame: int, throw: int, count: int) -> Dice:
+        faces, block = b"", 0
+        while len(faces) < count:
+            message = f"{self.mix}:{seat}:{frame}:{throw}:{block}".encode()
+            digest = hmac.digest(self.server_seed, message, "sha256")
+            faces += digest.translate(_FACE_OF_BYTE, _SKIPPED_BYTES)
+            block += 1
+        return Dice(faces[:count])
+
+    def roll_for(self, seat: int) -> Roll:
+        return partial(self.throw, seat)
+
+    def order_round(self, seat_count: int, pace: Pace) -> OrderRound:
+        seats = tuple(range(1, seat_count + 1))
+        if seat_count < 2 or pace == Pace.TOGETHER:
+            return OrderRound(seats)
+        return order_round(
+            seats, lambda seat, throw: self.throw(seat, ORDER_FRAME, throw, DICE_IN_HAND)
+        )

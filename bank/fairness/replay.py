@@ -1,0 +1,91 @@
+"""Following a record's throws through the rules engine."""
+
+from collections.abc import Sequence
+
+from bank.fairness.dice_source import BANK_SEAT
+from bank.fairness.finding import faces, seat_name
+from bank.fairness.record import BrokenGame, FrameRow, Record, ThrowRow
+from bank.odds import Kind
+from bank.refusals import IllegalMove
+from bank.rules import Dice, Frame, Pace, Point, Sheet, bank_move, to_move
+from bank.rules.choices import DECLARE, ONLY_THROW
+from bank.rules.move import Keep
+
+
+def replay(record: Record, order: Sequence[int], throws: Sequence[ThrowRow]) -> list[FrameRow]:
+    """The frames that these throws make. Raises BrokenGame at the first that breaks a rule."""
+    sheets = dict.fromkeys(order, Sheet(record.odds.rules))
+    if record.odds.kind is Kind.BEAT_THE_BANK:
+        sheets[BANK_SEAT] = Sheet(record.odds.rules)
+    under_way: dict[int, Frame] = {}
+    made = []
+    for row in throws:
+        frame = under_way.pop(row.seat, None)
+        if frame is None:
+            _require_turn(row, order, sheets, record.pace)
+            frame = Frame.start(sheets[row.seat])
+        frame = _follow(frame, row)
+        if (result := frame.result) is None:
+            under_way[row.seat] = frame
+        else:
+            sheets[row.seat] = frame.sheet.add(result)
+            made.append(FrameRow(row.seat, row.frame, result))
+    return made
+
+
+def _require_turn(
+    row: ThrowRow, order: Sequence[int], sheets: dict[int, Sheet], pace: Pace
+) -> None:
+    seats = to_move(order, sheets, pace)
+    if not seats and BANK_SEAT in sheets and not sheets[BANK_SEAT].is_full:
+        seats = (BANK_SEAT,)
+    if row.seat not in seats:
+        expected = " or ".join(map(seat_name, seats)) or "the end of the game"
+        raise BrokenGame(row.place, "this throw is out of turn", expected, seat_name(row.seat))
+
+
+def _follow(frame: Frame, row: ThrowRow) -> Frame:
+    number, throw = len(frame.sheet.frames) + 1, len(frame.throws) + 1
+    if row.frame != number or row.throw != throw:
+        expected, found = f"frame {number}, throw {throw}", f"frame {row.frame}, throw {row.throw}"
+        raise BrokenGame(row.place, "this throw is out of sequence", expected, found)
+    try:
+        frame = _make_moves(frame, row)
+    except IllegalMove as refusal:
+        found = f"this: {refusal.message}"
+        raise BrokenGame(row.place, "the move is illegal", "a legal move", found) from None
+    _, point, kept = frame.throws[-1]
+    if point != row.point:
+        expected, found = str(point), str(row.point or "none")
+        raise BrokenGame(row.place, "the throw counts towards another point", expected, found)
+    if kept != row.kept and not _same_choice(kept, row):
+        raise BrokenGame(row.place, "the wrong dice are set aside", faces(kept), faces(row.kept))
+    return frame
+
+
+def _make_moves(frame: Frame, row: ThrowRow) -> Frame:
+    """The moves that a listed throw stands for: throwing or passing, declaring, and keeping."""
+    passed = frame.throws and frame.point is None
+    frame = frame.pass_(row.dice) if passed else frame.throw(row.dice)
+    if frame.point is None:
+        if row.seat == BANK_SEAT:
+            _require_bank_move(frame, row, DECLARE[row.point] if row.point else "pass")
+        if row.point is None:
+            return frame
+        frame = frame.declare(row.point)
+    if frame.point is Point.H and frame.legal_moves not in ((), ONLY_THROW):
+        if row.seat == BANK_SEAT:
+            _require_bank_move(frame, row, Keep(row.kept))
+        frame = frame.keep(row.kept)
+    return frame
+
+
+def _require_bank_move(frame: Frame, row: ThrowRow, made: object) -> None:
+    if made != (due := bank_move(frame)):
+        raise BrokenGame(row.place, "the bank left its fixed way of playing", str(due), str(made))
+
+
+def _same_choice(kept: Dice, row: ThrowRow) -> bool:
+    """From 4 5 4, keeping 5 4 is as true to the order thrown as keeping 4 5."""
+    dice = iter(row.dice)
+    return sorted(kept) == sorted(row.kept) and all(face in dice for face in row.kept)

@@ -1,0 +1,138 @@
+"""From the stored facts of a game to its record."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any, NamedTuple
+
+from bank.fairness.dice_source import BANK_SEAT, ORDER_FRAME, DiceSource
+from bank.fairness.facts import GameFacts, LoggedMove, SeatFacts
+from bank.fairness.record import FORMAT, payouts_by_seat
+from bank.fairness.seeds import commitment, require_seed
+from bank.odds import Kind
+from bank.refusals import GameNotOver
+from bank.rules import FrameResult, Play, Sheet, Thrown, play_bank
+
+Json = dict[str, Any]
+
+
+class _Course(NamedTuple):
+    """How a game went."""
+
+    order: tuple[int, ...]
+    sheets: dict[int, Sheet]
+    frames: list[Json]
+    throws: list[Json]
+
+
+def write_record(facts: GameFacts, *, void: bool = False) -> Json:
+    seats = sorted(facts.seats, key=lambda seat: seat.seat)
+    record: Json = {
+        "format": FORMAT,
+        "game": facts.game,
+        "status": "void" if void else "finished",
+        "pace": str(facts.pace),
+        "odds": facts.odds.to_document(),
+    }
+    if facts.server_seed is None:
+        record |= {"dice": "entered", "entered_by": list(facts.entered_by)}
+        course = _entered(facts, seats)
+    else:
+        record |= {
+            "dice": "derived",
+            "commitment": commitment(facts.server_seed),
+            "server_seed": facts.server_seed.hex(),
+        }
+        source = DiceSource.of(facts.server_seed, [require_seed(seat.seed) for seat in seats])
+        course = _derived(facts, seats, source, void)
+
+    payouts = fees = {seat.seat: seat.fee for seat in seats}
+    if not void:
+        if not course.order or not all(sheet.is_full for sheet in course.sheets.values()):
+            raise GameNotOver("A game has no record until every sheet is full or it is voided.")
+        payouts = payouts_by_seat(facts.odds, course.order, fees, course.sheets)
+    record["seats"] = [
+        _seat(facts, seat, None if void else course.sheets[seat.seat].total, payouts[seat.seat])
+        for seat in seats
+    ]
+    return record | {"frames": course.frames, "throws": course.throws}
+
+
+def _entered(facts: GameFacts, seats: list[SeatFacts]) -> _Course:
+    results = {seat.seat: seat.frames for seat in seats}
+    if facts.odds.kind is Kind.BEAT_THE_BANK:
+        results[BANK_SEAT] = facts.bank_frames
+    blank = Sheet(facts.odds.rules)
+    sheets = {seat: reduce(Sheet.add, made, blank) for seat, made in results.items()}
+    frames = [row for seat, sheet in sheets.items() for row in _frames(seat, sheet.frames)]
+    frames.sort(key=lambda row: (row["seat"] == BANK_SEAT, row["frame"]))
+    return _Course(tuple(seat.seat for seat in seats), sheets, frames, [])
+
+
+def _derived(facts: GameFacts, seats: list[SeatFacts], source: DiceSource, void: bool) -> _Course:
+    if not facts.started:
+        return _Course((), {}, [], [])
+    order, opening = source.order_round(len(seats), facts.pace)
+    throws = [_throw(seat, ORDER_FRAME, number, Thrown(dice)) for seat, number, dice in opening]
+    frames: list[Json] = []
+    plays = dict.fromkeys(order, Play.start(facts.odds.rules))
+    rolls = {seat: source.roll_for(seat) for seat in order}
+    # Declaring and keeping fill in a throw that is already listed, so each place is remembered.
+    places: dict[tuple[int, int, int], int] = {}
+    for seat, (_, move, auto) in _in_order_made(seats):
+        before = plays[seat]
+        play = plays[seat] = before.move(move, rolls[seat])
+        number = len(before.finished) + 1
+        frame = play.frame
+        if frame is None or not frame.throws:
+            frame = play.finished[-1]
+            frames.append(_frame(seat, number, play.sheet.frames[-1]))
+        row = _throw(seat, number, len(frame.throws), frame.throws[-1])
+        if auto:
+            row["auto"] = True
+        place = places.setdefault((seat, number, len(frame.throws)), len(throws))
+        if place == len(throws):
+            throws.append(row)
+        else:
+            throws[place] |= row
+
+    sheets = {seat: play.sheet for seat, play in plays.items()}
+    if facts.odds.kind is Kind.BEAT_THE_BANK and not void:
+        bank = play_bank(facts.odds.rules, source.roll_for(BANK_SEAT))
+        sheets[BANK_SEAT] = bank.sheet
+        frames += _frames(BANK_SEAT, bank.sheet.frames)
+        for number, frame in enumerate(bank.finished, 1):
+            throws += (_throw(BANK_SEAT, number, *throw) for throw in enumerate(frame.throws, 1))
+    return _Course(order, sheets, frames, throws)
+
+
+def _in_order_made(seats: list[SeatFacts]) -> list[tuple[int, LoggedMove]]:
+    moves = [(seat.seat, logged) for seat in seats for logged in seat.moves]
+    return sorted(moves, key=lambda pair: pair[1].tick)
+
+
+def _seat(facts: GameFacts, seat: SeatFacts, total: int | None, payout: int) -> Json:
+    row: Json = {"seat": seat.seat, "account": seat.account}
+    if facts.server_seed is not None:
+        row["seed"] = seat.seed
+        if seat.seed_by_server:
+            row["seed_by_server"] = True
+    return row | {"fee": seat.fee, "total": total, "payout": payout}
+
+
+def _frames(seat: int, results: Iterable[FrameResult]) -> list[Json]:
+    return [_frame(seat, number, result) for number, result in enumerate(results, 1)]
+
+
+def _frame(seat: int, number: int, result: FrameResult) -> Json:
+    return {"seat": seat, "frame": number, "point": str(result.point), "count": result.count}
+
+
+def _throw(seat: int, frame: int, number: int, thrown: Thrown) -> Json:
+    return {
+        "seat": seat,
+        "frame": frame,
+        "throw": number,
+        "dice": list(thrown.dice),
+        "point": None if thrown.point is None else str(thrown.point),
+        "kept": list(thrown.kept),
+    }
