@@ -1,0 +1,1 @@
+"""Checking the books, trusting nothing but the journal's own bytes."""

@@ -1,0 +1,162 @@
+"""The checker. It reads a journal once, in order, and does not care where it came from."""
+
+from datetime import datetime
+from hashlib import sha256
+
+import orjson
+
+from bank.audit.kinds import RULES
+from bank.audit.memory import Data, Legs, Malformed, Memory
+from bank.audit.records import check_game_record
+from bank.audit.report import Report, shown
+from bank.ledger import CASH, EntryKind
+from bank.ledger.entries import NO_HASH, note_hash, timestamp
+from bank.refusals import Refusal
+
+# A note's salt and text.
+NoteText = tuple[str, str]
+# What reading JSON of the wrong shape can raise.
+_MISSHAPEN = (TypeError, ValueError, AttributeError, IndexError, OverflowError)
+_TIME_MARKS = "--T::.Z"
+
+
+class Checker:
+    def __init__(self, *, books_only: bool = False) -> None:
+        self.books_only = books_only
+        self.memory = Memory()
+        self.findings = self.memory.findings
+        self.entries = self.games = self.replayed = 0
+        self.hash = NO_HASH
+        self.at = ""
+
+    def check(
+        self,
+        body: bytes,
+        stored_hash: str,
+        record: bytes | None = None,
+        note: NoteText | None = None,
+    ) -> Data | None:
+        """Takes the next entry. Returns its fields, unless they are too damaged to be booked."""
+        memory, findings = self.memory, self.findings
+        self.entries += 1
+        findings.entry = memory.number = memory.number + 1
+        findings.game = memory.just_ended = None
+        previous, self.hash = self.hash, stored_hash
+        booked = None
+        try:
+            fields: Data = orjson.loads(body)
+            self._check_place(fields, previous)
+            legs = self._read_legs(fields["legs"])
+            booked = fields
+            try:
+                self._check_kind(fields, legs)
+            finally:
+                # Even wrong legs are booked, so that one fault does not set off many.
+                self._book(legs)
+            if orjson.dumps(fields, option=orjson.OPT_SORT_KEYS) != body:
+                findings.add("its text", "canonical JSON", "another spelling")
+            # A note may be erased, but not changed or added.
+            if note is not None:
+                findings.compare("the hash of its note", fields.get("note"), note_hash(*note))
+            if not self.books_only:
+                self._check_record(fields, record)
+        except Malformed as fault:
+            findings.add(*fault.args)
+        except Refusal as refusal:
+            findings.add("its terms", "ones that the bank accepts", refusal.message.rstrip("."))
+        except KeyError as error:
+            findings.add("its fields", f"one called {error}", None)
+        except _MISSHAPEN as error:
+            findings.add("its text", "a well-formed entry", f"a malformed one ({error})")
+        if (digest := sha256(body).hexdigest()) != stored_hash:
+            findings.add("the hash of its text", stored_hash, digest)
+        return booked
+
+    def report(self) -> Report:
+        """Call this once, after the last entry."""
+        if not self.entries:
+            self.findings.entry = 1
+            self.findings.add("the journal", "an entry that opens the bank", None)
+        return Report(
+            entries=self.entries,
+            games=self.games,
+            replayed=self.replayed,
+            books_only=self.books_only,
+            head_number=self.memory.number,
+            head_hash=shown(self.hash),
+            finding_count=self.findings.count,
+            findings=tuple(self.findings.first),
+        )
+
+    def _check_place(self, fields: Data, previous: str) -> None:
+        memory, findings = self.memory, self.findings
+        number, at, game = fields["number"], fields["at"], fields["data"].get("game")
+        if type(game) is int:
+            findings.game = game
+        if number != memory.number or type(number) is not int:
+            findings.add("the next entry's number", memory.number, number)
+            if type(number) is int:
+                findings.entry = memory.number = number
+        if fields["previous"] != previous:
+            findings.add("its link to the entry before", previous, fields["previous"])
+        if at != self.at or not at:
+            # Times of this one shape sort as text.
+            datetime.fromisoformat(at)
+            if at[4:20:3] + at[23:] != _TIME_MARKS:
+                raise Malformed("its time", timestamp(datetime.fromisoformat(at)), at)
+            if at < self.at:
+                findings.add("its time", f"{self.at} or later", at)
+            self.at = at
+        if (actor := fields["actor"]) is not None and type(actor) is not int:
+            findings.add("its actor", "an account's number", actor)
+        if self.entries == 1:
+            findings.compare("the first entry's kind", EntryKind.OPENED, fields["kind"])
+
+    def _read_legs(self, listed: list[tuple[str, int]]) -> Legs:
+        legs = {}
+        total = 0
+        for account, amount in listed:
+            if type(amount) is not int or type(account) is not str:
+                raise Malformed("a leg", "an account and whole chips", [account, amount])
+            legs[account] = amount
+            total += amount
+        if len(legs) != len(listed) or type(listed) is not list:
+            raise Malformed("its legs", "a list with each account once", listed)
+        if total:
+            self.findings.add("the sum of its legs", 0, total)
+        return legs
+
+    def _check_kind(self, fields: Data, legs: Legs) -> None:
+        kind = fields["kind"]
+        if (rule := RULES.get(kind)) is None:
+            raise Malformed("its kind", "one that this version knows", kind)
+        due = rule(self.memory, fields["data"], legs)
+        if self.memory.just_ended:
+            self.games += 1
+        if due != legs:
+            self.findings.add(f"the legs of this {kind}", _spelled(due), _spelled(legs))
+
+    def _book(self, legs: Legs) -> None:
+        balances = self.memory.balances
+        for account, amount in legs.items():
+            if chips := balances.get(account, 0) + amount:
+                balances[account] = chips
+                if chips < 0 and amount < 0 and account != CASH:
+                    self.findings.add(f"the balance of {account}", "0 or more", chips)
+            elif amount:
+                del balances[account]
+
+    def _check_record(self, fields: Data, record: bytes | None) -> None:
+        game = self.memory.just_ended
+        if game is None:
+            if record is not None:
+                self.findings.add("a game record", "none, as it ends no game", "one")
+        elif record is None:
+            self.findings.add("the game's record", "one", None)
+        else:
+            check_game_record(self.findings, fields, game, record)
+            self.replayed += 1
+
+
+def _spelled(legs: Legs) -> str:
+    return ", ".join(f"{account} {amount:+}" for account, amount in sorted(legs.items())) or "none"

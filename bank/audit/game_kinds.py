@@ -1,0 +1,133 @@
+"""The legs that a game's entries must have, worked out afresh rather than by the code that
+posted them."""
+
+from operator import itemgetter
+
+from bank.audit.memory import Data, Held, Legs, Malformed, Memory, OpenGame, PaidSeat, whole
+from bank.ledger import HOUSE, escrow_account, held_account, player_account
+from bank.odds import Pot
+from bank.rules import Pace
+
+_PACES = frozenset(pace.value for pace in Pace)
+_SHARED_TERMS = ("table", "odds", "pace", "dice", "commitment")
+_table_and_odds = itemgetter("table", "odds")
+
+
+def fee(memory: Memory, data: Data, legs: Legs) -> Legs:
+    game_id, player = whole(data, "game"), whole(data, "player")
+    game = _unfinished(memory, game_id, data)
+    _check_terms(memory, game, data)
+    if player in game.seats:
+        raise Malformed(f"the fees of player {player}", "one", "a second")
+    account = player_account(player)
+    paid = -legs.get(account, 0)
+    reserve = game.published.reserve(paid)
+    if game.seats and isinstance(game.published.odds.terms, Pot):
+        memory.findings.compare("the pot's fee", next(iter(game.seats.values())).fee, paid)
+    due = {account: -paid, escrow_account(game_id): paid + reserve}
+    if reserve:
+        due[HOUSE] = -reserve
+    game.seats[player] = PaidSeat(paid, reserve, data.get("seed_hash"), due)
+    return due
+
+
+def leave(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    game, player = memory.open_games.get(whole(data, "game")), whole(data, "player")
+    if game is None or player not in game.seats:
+        raise Malformed(f"player {player}", "a seat in an unfinished game", None)
+    memory.findings.compare("its table", game.terms["table"], data["table"])
+    return {account: -amount for account, amount in game.seats.pop(player).legs.items()}
+
+
+def settlement(memory: Memory, data: Data, legs: Legs) -> Legs:
+    """Only the record can say what each payout should be. Here they are kept within bounds."""
+    game_id, game = _end(memory, data)
+    if not game.seats:
+        raise Malformed("the fees of a settled game", "at least one", None)
+    odds = game.published.odds
+    pot = odds.terms if isinstance(odds.terms, Pot) else None
+    due = {}
+    for player, seat in game.seats.items():
+        account, holding = player_account(player), held_account(game_id, player)
+        payout = due[account] = seat.payout = legs.get(account, 0) + legs.get(holding, 0)
+        if payout < 0 or (pot is None and payout > seat.fee + seat.reserve):
+            memory.findings.add(f"the payout of player {player}", "one that the odds allow", payout)
+        if odds.approve_over is not None and payout > odds.approve_over:
+            due[account], due[holding] = 0, payout
+            memory.held[game_id, player] = Held(data["table"], seat.fee, payout)
+    if pot:
+        fees = sum(seat.fee for seat in game.seats.values())
+        memory.findings.compare("the pot's payouts", fees - pot.rake_from(fees), sum(due.values()))
+    return _with_escrow_emptied(memory, game_id, due)
+
+
+def void(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    game_id, game = _end(memory, data)
+    due = {}
+    for player, seat in game.seats.items():
+        due[player_account(player)] = seat.payout = seat.fee
+    return _with_escrow_emptied(memory, game_id, due)
+
+
+def release(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    holding, account, held = _take_held(memory, data)
+    return {holding: -held.payout, account: held.payout}
+
+
+def decline(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    holding, account, held = _take_held(memory, data)
+    return {holding: -held.payout, account: held.fee, HOUSE: held.payout - held.fee}
+
+
+def _unfinished(memory: Memory, game_id: int, data: Data) -> OpenGame:
+    if game := memory.open_games.get(game_id):
+        return game
+    if game_id in memory.finished:
+        raise Malformed("the game", "one that is not over", "one that had already ended")
+    whole(data, "table")
+    published = memory.odds.get(whole(data, "odds"))
+    if published is None:
+        raise Malformed("its odds", "a version published earlier", f"version {data['odds']}")
+    game = memory.open_games[game_id] = OpenGame(data, published, {})
+    return game
+
+
+def _check_terms(memory: Memory, game: OpenGame, data: Data) -> None:
+    if data is not game.terms:
+        for term in _SHARED_TERMS:
+            memory.findings.compare(f"its {term}", game.terms.get(term), data.get(term))
+    if data["pace"] not in _PACES:
+        memory.findings.add("its pace", " or ".join(Pace), data["pace"])
+    if data["dice"] == "derived":
+        if not (data.get("commitment") and data.get("seed_hash")):
+            memory.findings.add("derived dice", "a commitment and a seed hash", "one missing")
+    elif data["dice"] != "entered":
+        memory.findings.add("its dice", "derived or entered", data["dice"])
+
+
+def _end(memory: Memory, data: Data) -> tuple[int, OpenGame]:
+    game_id = whole(data, "game")
+    game = memory.just_ended = _unfinished(memory, game_id, data)
+    del memory.open_games[game_id]
+    memory.finished.add(game_id)
+    memory.findings.compare(
+        "its table and odds", _table_and_odds(game.terms), _table_and_odds(data)
+    )
+    if type(data.get("record")) is not str:
+        memory.findings.add("its record", "a hash", data.get("record"))
+    return game_id, game
+
+
+def _with_escrow_emptied(memory: Memory, game_id: int, payouts: Legs) -> Legs:
+    account = escrow_account(game_id)
+    escrow = memory.balances.get(account, 0)
+    return {account: -escrow, **payouts, HOUSE: escrow - sum(payouts.values())}
+
+
+def _take_held(memory: Memory, data: Data) -> tuple[str, str, Held]:
+    game_id, player = whole(data, "game"), whole(data, "player")
+    held = memory.held.pop((game_id, player), None)
+    if held is None:
+        raise Malformed(f"player {player}", "a payout waiting for the banker", None)
+    memory.findings.compare("its table", held.table, data["table"])
+    return held_account(game_id, player), player_account(player), held

@@ -1,0 +1,77 @@
+"""Every kind of entry, and the legs that it must have.
+
+A rule is given what is remembered so far, and an entry's data and legs. It notes what later
+entries will need, and returns the legs that are due. A new kind needs one line in `RULES`.
+"""
+
+import re
+from collections.abc import Callable
+
+from bank.audit import game_kinds
+from bank.audit.memory import Data, Legs, Malformed, Memory, Published, whole
+from bank.ledger import CASH, HOUSE, MOST_CHIPS, EntryKind, player_account
+from bank.odds import odds_from_document
+
+Rule = Callable[[Memory, Data, Legs], Legs]
+_FORMAT = 1
+
+
+def _opened(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    memory.findings.compare("the number of the entry that opens the bank", 1, memory.number)
+    memory.findings.compare("the journal's format", _FORMAT, data["format"])
+    if not re.fullmatch("[0-9a-f]{64}", data["public_key"]):
+        memory.findings.add("the public key", "64 hex digits", data["public_key"])
+    return {}
+
+
+def _transfer(sign: int) -> Rule:
+    def rule(memory: Memory, data: Data, legs: Legs) -> Legs:
+        account = _account_of(data)
+        amount = legs.get(account, 0) * sign
+        if not 1 <= amount <= MOST_CHIPS:
+            raise Malformed(f"the amount for {account}", f"1 to {MOST_CHIPS:,} chips", amount)
+        memory.reversibles.add(memory.number, account, amount * sign)
+        return {account: amount * sign, CASH: -amount * sign}
+
+    return rule
+
+
+def _account_of(data: Data) -> str:
+    return HOUSE if data.get("player") is None else player_account(whole(data, "player"))
+
+
+def _reversal(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    number = whole(data, "reverses")
+    undone = memory.reversibles.take(number)
+    if undone is None:
+        raise Malformed("what it reverses", "a transfer not yet reversed", f"entry {number}")
+    memory.findings.compare("whose chips it moves", next(iter(undone)), _account_of(data))
+    return {account: -amount for account, amount in undone.items()}
+
+
+def _odds(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    version = whole(data, "odds")
+    if version in memory.odds:
+        raise Malformed(f"odds version {version}", "to be published once", "it published again")
+    memory.odds[version] = Published(data["document"], odds_from_document(data["document"]), {})
+    return {}
+
+
+def _no_legs(_memory: Memory, _data: Data, _legs: Legs) -> Legs:
+    return {}
+
+
+RULES: dict[str, Rule] = {
+    EntryKind.OPENED: _opened,
+    EntryKind.DEPOSIT: _transfer(+1),
+    EntryKind.WITHDRAWAL: _transfer(-1),
+    EntryKind.REVERSAL: _reversal,
+    EntryKind.FEE: game_kinds.fee,
+    EntryKind.LEAVE: game_kinds.leave,
+    EntryKind.SETTLEMENT: game_kinds.settlement,
+    EntryKind.VOID: game_kinds.void,
+    EntryKind.RELEASE: game_kinds.release,
+    EntryKind.DECLINE: game_kinds.decline,
+    EntryKind.ODDS: _odds,
+    EntryKind.ROLE: _no_legs,
+}

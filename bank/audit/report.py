@@ -1,0 +1,67 @@
+"""What an audit has to say."""
+
+from dataclasses import dataclass
+
+MOST_FINDINGS = 100
+_LONGEST_VALUE = 300
+
+
+@dataclass(frozen=True)
+class Finding:
+    entry: int | None
+    game: int | None
+    subject: str
+    expected: str
+    found: str
+
+    def __str__(self) -> str:
+        places = [("entry", self.entry), ("game", self.game)]
+        place = ", ".join(f"{noun} {number}" for noun, number in places if number is not None)
+        place = place.capitalize() or "The database"
+        return f"{place}: {self.subject}: expected {self.expected}, found {self.found}."
+
+
+@dataclass(frozen=True)
+class Report:
+    entries: int
+    # Settled or void.
+    games: int
+    replayed: int
+    books_only: bool
+    head_number: int
+    head_hash: str
+    # All that were found; `findings` holds the first MOST_FINDINGS.
+    finding_count: int
+    findings: tuple[Finding, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        return self.finding_count == 0
+
+
+class Findings:
+    """Collects findings, each about the entry and game last named."""
+
+    def __init__(self) -> None:
+        self.entry: int | None = None
+        self.game: int | None = None
+        self.count = 0
+        self.first: list[Finding] = []
+
+    def add(self, subject: str, expected: object, found: object) -> None:
+        self.count += 1
+        if len(self.first) < MOST_FINDINGS:
+            words = shown(subject), shown(expected), shown(found)
+            self.first.append(Finding(self.entry, self.game, *words))
+
+    def compare(self, subject: str, expected: object, found: object) -> None:
+        if expected != found:
+            self.add(subject, expected, found)
+
+
+def shown(value: object) -> str:
+    """Text from damaged books may be of any length, and may hold a terminal's control codes."""
+    text = "nothing" if value is None else str(value)
+    if len(text) > _LONGEST_VALUE:
+        text = text[:_LONGEST_VALUE] + "..."
+    return text if text.isprintable() else ascii(text)

@@ -1,0 +1,43 @@
+"""The one place where a failure becomes a sentence and an exit status."""
+
+from typing import Any
+
+import click
+
+from bank.refusals import Refusal
+
+FOUND_A_FAULT = 1
+
+
+class CannotProceed(click.ClickException):
+    exit_code = 2
+
+
+class PlainSpokenGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except (click.Abort, KeyboardInterrupt) as error:
+            # Click would exit with 1, which here means that a check found a fault.
+            raise CannotProceed("Stopped before the end.") from error
+        except Refusal as refusal:
+            cause = _database_trouble(refusal.__cause__) if refusal.code == "try_again" else None
+            raise CannotProceed(cause or refusal.message) from refusal
+        except OSError as error:
+            place = f"{click.format_filename(error.filename)}: " if error.filename else ""
+            raise CannotProceed(f"{place}{error.strerror or error}") from error
+        except Exception as error:
+            if trouble := _database_trouble(error):
+                raise CannotProceed(trouble) from error
+            raise
+
+
+def _database_trouble(error: BaseException | None) -> str | None:
+    from sqlalchemy.exc import SQLAlchemyError
+
+    if not isinstance(error, SQLAlchemyError):
+        return None
+    cause = str(getattr(error, "orig", error)).partition("\n")[0]
+    return f"The database could not be used: {cause}"

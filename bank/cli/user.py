@@ -1,0 +1,106 @@
+"""`hooligan user`: accounts, for whoever runs the machine."""
+
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from bank.cli.options import data_option, open_bank
+from bank.refusals import WeakPassword
+
+# Spelled out, because importing the models would slow every command's start.
+ROLES = ("player", "cashier", "auditor", "banker")
+_LONGEST_LINE = 4096
+
+_password_option = click.option(
+    "--password-stdin",
+    is_flag=True,
+    help="Take the password from the first line of standard input instead of asking for it.",
+)
+
+
+@click.group()
+def user() -> None:
+    """Add people, list them, or reset a password."""
+
+
+@user.command()
+@click.argument("name")
+@click.option("--role", required=True, type=click.Choice(ROLES), help="Staff never play.")
+@_password_option
+@data_option
+def add(name: str, role: str, password_stdin: bool, data: Path | None) -> None:
+    """Make an account called NAME.
+
+    A player may use a six-digit PIN. Staff need a password of ten characters or more.
+
+    \b
+    Example:
+      hooligan user add "Mary Ann" --role cashier
+    """
+    from bank.accounts import Role
+    from bank.accounts.passwords import Password
+    from bank.accounts.people import add_account
+    from bank.cashier.joining import join
+
+    chosen = Role(role)
+    password = Password.choose(_read_password(password_stdin), chosen)
+    store, now = open_bank(data), datetime.now(UTC)
+    if chosen is Role.PLAYER:
+        person = store.write(lambda session: join(session, name, password, now))
+    else:
+        person = store.write(
+            lambda session: add_account(session, name, chosen, password, None, now)
+        )
+    click.echo(f"Added {person.name} as {role}, with account number {person.id}.")
+
+
+@user.command()
+@click.argument("name")
+@_password_option
+@data_option
+def reset(name: str, password_stdin: bool, data: Path | None) -> None:
+    """Give NAME a new password, and sign them out everywhere."""
+    from bank.accounts import Person
+    from bank.accounts.passwords import Password
+    from bank.accounts.people import account_named, set_password
+
+    store = open_bank(data)
+    with store.read() as session:
+        person = Person.of(account_named(session, name))
+    password = Password.choose(_read_password(password_stdin), person.role)
+    store.write(lambda session: set_password(session, person.id, password))
+    click.echo(f"{person.name} has a new password and is signed out everywhere.")
+
+
+@user.command("list")
+@data_option
+def list_users(data: Path | None) -> None:
+    """Show every account's number, role and name."""
+    from sqlalchemy import select
+
+    from bank.store.models import Account
+
+    everyone = select(Account.id, Account.role, Account.name).order_by(Account.id)
+    with open_bank(data).read() as session:
+        people = session.execute(everyone).all()
+    if not people:
+        click.echo("There are no accounts yet. Make one with: hooligan user add")
+        return
+    click.echo(f"{'Number':>6}  {'Role':<7}  Name")
+    for number, role, name in people:
+        click.echo(f"{number:>6}  {role:<7}  {name}")
+
+
+def _read_password(from_stdin: bool) -> str:
+    if not from_stdin:
+        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    try:
+        # PowerShell may put a byte-order mark before what it pipes.
+        text = sys.stdin.buffer.readline(_LONGEST_LINE).decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise WeakPassword("The password on standard input is not UTF-8 text.") from None
+    if not text:
+        raise WeakPassword("Standard input held no password.")
+    return text

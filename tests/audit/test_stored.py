@@ -1,0 +1,91 @@
+import pytest
+
+from bank.audit.kinds import RULES
+from bank.audit.stored import audit
+from bank.cashier.transfers import Transfer, deposit
+from bank.ledger import EntryKind
+from bank.ledger.journal import head
+from tests.audit.night import journal_of, tamper
+from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES
+
+
+@pytest.fixture
+def one_game(club):
+    """Entries: opened, role, two deposits, odds, fee (6) and settlement (7)."""
+    ann = club.player()
+    club.play(club.table(ALWAYS_TRIPLES), ann)
+    return club
+
+
+def told(report):
+    return "\n".join(map(str, report.findings))
+
+
+def test_every_kind_of_entry_has_a_rule():
+    assert set(RULES) == set(EntryKind)
+
+
+def test_an_honest_night_is_sound(club, night):
+    journal = journal_of(club)
+    assert {fields["kind"] for fields, _ in journal} == set(EntryKind)
+    steps = []
+    report = club.read(audit, progress=lambda *step: steps.append(step))
+    assert report.is_sound, told(report)
+    assert (report.entries, report.games, report.replayed) == (len(journal), *[night.games] * 2)
+    assert (report.head_number, report.head_hash) == club.read(head)
+    assert steps[-1] == (len(journal), len(journal))
+    quick = club.read(audit, books_only=True)
+    assert (quick.is_sound, quick.games, quick.replayed) == (True, night.games, 0)
+
+
+def test_a_payout_that_still_waits_is_sound(club):
+    club.play(club.table(ALWAYS_HELD), club.player())
+    assert club.read(audit).is_sound
+
+
+def test_entries_posted_during_an_audit_are_left_for_the_next(club):
+    with club.store.read() as session:
+        number, _ = head(session)
+        club.do(deposit, Transfer(None, 5), club.banker, club.now)
+        report = audit(session)
+    assert (report.is_sound, report.head_number) == (True, number)
+
+
+TAMPERING = {
+    "UPDATE entries SET body = replace(body, '100]', '900]') WHERE number = 4": (
+        "Entry 4: the hash of its text"
+    ),
+    "UPDATE entries SET body = 'scribble' WHERE number = 4": "Entry 4: its text",
+    "UPDATE entries SET hash = 'f00' WHERE number = 3": "Entry 4: its link to the entry before",
+    "DELETE FROM entries WHERE number = 2": "the next entry's number: expected 2, found 3",
+    "UPDATE entries SET kind = 'role' WHERE number = 4": "its kind column: expected deposit",
+    "UPDATE entries SET game_id = 9 WHERE number = 6": "its game_id column: expected 1, found 9",
+    "UPDATE entries SET at = '2020-01-01 00:00:00' WHERE number = 6": "its at column",
+    "UPDATE head SET number = 6": "The database: its head",
+    "UPDATE balances SET chips = 999 WHERE account = 'player:2'": "expected 120, found 999",
+    "DELETE FROM balances WHERE account = 'player:2'": "player:2: expected 120, found 0",
+    "INSERT INTO balances VALUES ('escrow:1', 5)": "escrow:1: expected 0, found 5",
+    "UPDATE legs SET balance = 1 WHERE entry = 4": "Entry 4: its stored legs",
+    "DELETE FROM legs WHERE entry = 7": "Entry 7, game 1: its stored legs",
+    "INSERT INTO legs VALUES ('house', 5, 1, 1)": "Entry 5: its stored legs",
+    "INSERT INTO notes VALUES (4, 'salt', 'A gift')": "Entry 4: the hash of its note",
+    "UPDATE odds_versions SET document = '{}'": "odds version 1",
+    "DELETE FROM records": "Entry 7, game 1: the game's record",
+    "UPDATE records SET body = replace(body, 'lucky', 'mucky')": "the hash of its record",
+    "UPDATE records SET game_id = 2": "filed under: expected 1, found 2",
+}
+
+
+@pytest.mark.parametrize(("statement", "finding"), TAMPERING.items())
+def test_tampering_is_found(one_game, statement, finding):
+    tamper(one_game.store, statement)
+    report = one_game.read(audit)
+    assert not report.is_sound
+    assert finding in told(report)
+
+
+def test_a_note_may_be_erased_but_not_changed(club, night):
+    tamper(club.store, "UPDATE notes SET text = 'Cheating' WHERE text = 'Under age'")
+    assert [finding.subject for finding in club.read(audit).findings] == ["the hash of its note"]
+    tamper(club.store, "DELETE FROM notes")
+    assert club.read(audit).is_sound
