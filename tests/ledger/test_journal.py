@@ -1,0 +1,61 @@
+from datetime import timedelta
+
+import pytest
+
+from bank.cashier.transfers import Transfer, deposit
+from bank.ledger import EntryKind, player_account
+from bank.ledger.journal import Filter, family_total, read_line, read_page
+from bank.refusals import NotFound
+from bank.tables.settling import void_game
+from tests.support.club import ALWAYS_HELD, START
+
+
+def numbers(club, **chosen):
+    return [line.entry.number for line in club.read(read_page, Filter(**chosen)).lines]
+
+
+def test_pages_of_a_statement_neither_skip_nor_repeat_while_entries_arrive(club):
+    ann = club.player(chips=1)
+    top_up = (deposit, Transfer(ann.id, 1), club.banker, club.now)
+    for _ in range(5):
+        club.do(*top_up)
+    statement = Filter(account=player_account(ann.id))
+    first = club.read(read_page, statement, size=3)
+    club.do(*top_up)
+    last = club.read(read_page, statement, first.older, size=3)
+    assert [line.balance for line in first.lines + last.lines] == [6, 5, 4, 3, 2, 1]
+    assert last.older is None
+
+
+def test_filters_narrow_the_journal_alone_and_together(club):
+    ann, bob = club.player("Ann"), club.player("Bob")
+    corner, window = club.table(), club.table()
+    hour = timedelta(hours=1)
+    club.now = START + hour
+    game = club.enter(corner, ann)  # 8
+    club.enter(window, bob)  # 9
+    club.now = START + 2 * hour
+    club.enter(corner, bob)  # 10
+    club.do(void_game, game, "Fire drill", club.banker, club.now)  # 11
+    assert numbers(club) == list(range(11, 0, -1))
+    assert numbers(club, game=game) == [11, 8]
+    assert numbers(club, table=corner) == [11, 10, 8]
+    assert numbers(club, kind=EntryKind.FEE) == [10, 9, 8]
+    assert numbers(club, table=corner, kind=EntryKind.FEE) == [10, 8]
+    assert numbers(club, account=player_account(bob.id), table=corner) == [10]
+    assert numbers(club, account=player_account(ann.id), game=game, kind=EntryKind.VOID) == [11]
+    assert numbers(club, account=player_account(bob.id), game=game) == []
+    assert numbers(club, since=START + hour, until=START + 2 * hour) == [9, 8]
+    assert numbers(club, until=START) == numbers(club, since=START + 3 * hour) == []
+    with pytest.raises(NotFound):
+        club.read(read_line, 12)
+
+
+def test_a_family_total_covers_all_its_accounts_and_no_others(club):
+    players = [club.player(f"Player {number}") for number in range(11)]
+    table = club.table(ALWAYS_HELD)
+    club.play(table, players[0], fee=10)
+    club.enter(table, players[1], fee=1)
+    club.enter(table, players[2], fee=2)
+    totals = [club.read(family_total, family) for family in ("player", "escrow", "held")]
+    assert totals == [1087, 9, 30]

@@ -1,0 +1,114 @@
+"""A bank driven through its real use cases, with seeded dice and a clock that tests can set."""
+
+import random
+from datetime import UTC, datetime
+from functools import cache
+
+from bank import ledger
+from bank.accounts import Person, Role
+from bank.accounts.passwords import Password
+from bank.accounts.people import add_account
+from bank.cashier.transfers import Transfer, deposit
+from bank.odds import read_odds
+from bank.rules import bank_move
+from bank.tables.entering import Entrant, enter
+from bank.tables.games import get_game
+from bank.tables.offers import TablePlan, offer_game, open_table
+from bank.tables.playing import make_move
+from bank.tables.positions import play_of, seats_to_move
+from bank.tables.publishing import publish
+
+START = datetime(2026, 3, 7, 19, 0, tzinfo=UTC)
+PASSWORD = "a cup of five dice"
+SATURDAY = """
+name = "Saturday"
+kind = "pay-table"
+[pays]
+"75-84" = "evens"
+"85-94" = "3 to 1"
+"95-104" = "7 to 1"
+"105+" = "25 to 1"
+"""
+ALWAYS_TRIPLES = 'name = "Generous"\nkind = "pay-table"\n[pays]\n"0+" = "3 for 1"\n'
+ALWAYS_HELD = "approve_over = 1\n" + ALWAYS_TRIPLES
+ALWAYS_LOSES = 'name = "Mean"\nkind = "pay-table"\n[pays]\n"300+" = "evens"\n'
+BEAT_THE_BANK = """
+name = "Beat the bank"
+kind = "beat-the-bank"
+[bank]
+odds = "evens"
+head_start = 5
+ties = "push"
+"""
+POT = 'name = "Pot"\nkind = "pot"\n[pot]\nsplit = [70, 30]\nrake = "5%"\n'
+
+
+@cache
+def password():
+    return Password.choose(PASSWORD, Role.BANKER)
+
+
+class Club:
+    def __init__(self, store, bankroll=100_000, now=START):
+        self.store = store
+        self.now = now
+        self.random = random.Random(7)
+        self.banker = self.person("Banker", Role.BANKER)
+        if bankroll:
+            self.do(deposit, Transfer(None, bankroll), self.banker, now)
+
+    def do(self, use_case, *arguments, **named):
+        return self.store.write(lambda session: use_case(session, *arguments, **named))
+
+    def read(self, query, *arguments, **named):
+        with self.store.read() as session:
+            return query(session, *arguments, **named)
+
+    def person(self, name, role):
+        return self.do(add_account, name, role, password(), None, self.now)
+
+    def player(self, name="Ann", chips=100):
+        player = self.person(name, Role.PLAYER)
+        if chips:
+            self.do(deposit, Transfer(player.id, chips), self.banker, self.now)
+        return player
+
+    def odds(self, text=SATURDAY):
+        return self.do(publish, read_odds(text), self.banker, self.now).id
+
+    def table(self, text=SATURDAY, name="Corner table", **plan):
+        return self.do(open_table, TablePlan(name, self.odds(text), **plan), self.banker).id
+
+    def offer(self, table, player):
+        return self.do(offer_game, table, player, self.now, self.random.randbytes).id
+
+    def enter(self, table, player, fee=10, seed="lucky"):
+        game = self.offer(table, player)
+        self.do(enter, game, Entrant(player, fee, seed), player, self.now)
+        return game
+
+    def game(self, game):
+        return self.read(get_game, game)
+
+    def next_move(self, game):
+        """The step, move and player of a sensible next move; None when nobody is to move."""
+        seats = seats_to_move(self.game(game))
+        if not seats:
+            return None
+        seat = self.random.choice(seats)
+        return seat.step, bank_move(play_of(seat).frame), Person.of(seat.account)
+
+    def move(self, game):
+        return self.do(make_move, game, *self.next_move(game), self.now)
+
+    def finish(self, game):
+        while move := self.next_move(game):
+            self.do(make_move, game, *move, self.now)
+        return self.game(game)
+
+    def play(self, table, player, fee=10):
+        return self.finish(self.enter(table, player, fee))
+
+    def balance(self, account):
+        name = account if isinstance(account, str) else ledger.player_account(account.id)
+        return self.read(ledger.balance, name)

@@ -1,0 +1,37 @@
+"""Empty databases of either kind."""
+
+import os
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import create_engine
+
+from bank.store.engine import postgresql_url, sqlite_url
+
+POSTGRESQL = os.environ.get("HOOLIGAN_TEST_POSTGRESQL")
+DATABASES = ["sqlite", "postgresql"] if POSTGRESQL else ["sqlite"]
+
+
+@contextmanager
+def new_database(kind, folder):
+    if kind == "sqlite":
+        yield sqlite_url(folder)
+        return
+    server = create_engine(postgresql_url(POSTGRESQL), isolation_level="AUTOCOMMIT")
+    name = f"hooligan_test_{uuid.uuid4().hex}"
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+    try:
+        yield server.url.set(database=name)
+    finally:
+        with server.connect() as connection:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+        server.dispose()
+
+
+def environment_for(url):
+    """What points the `hooligan` command at this database."""
+    if url.get_backend_name() == "sqlite":
+        return {"HOOLIGAN_DATA": str(Path(url.database).parent)}
+    return {"HOOLIGAN_DATABASE_URL": url.render_as_string(hide_password=False)}
