@@ -1,0 +1,93 @@
+"""Making and finding accounts."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts.names import name_key, tidy_name
+from bank.accounts.passwords import Password
+from bank.accounts.person import Person
+from bank.accounts.sign_in import forgive_attempts
+from bank.ledger import Draft, EntryKind
+from bank.refusals import NameTaken, NotFound
+from bank.store.dialects import upsert
+from bank.store.models import Account, Login, Role
+
+
+def add_account(
+    session: Session,
+    name: str,
+    role: Role,
+    password: Password | None,
+    actor: Person | None,
+    now: datetime,
+) -> Person:
+    """With no password, the account cannot sign in until it is given one."""
+    shown = tidy_name(name)
+    password_hash = password.hash_for(role) if password else None
+    account_id = session.scalar(
+        upsert(session, Account)
+        .values(
+            name=shown,
+            name_key=name_key(name),
+            role=role,
+            password_hash=password_hash,
+            created_at=now,
+        )
+        .on_conflict_do_nothing(index_elements=["name_key"])
+        .returning(Account.id)
+    )
+    if account_id is None:
+        raise NameTaken(f"Someone here is already called {shown}. Try adding an initial.", "name")
+    if role is not Role.PLAYER:
+        appointed = Draft(EntryKind.ROLE, data={"account": account_id, "role": role.value})
+        ledger.lock(session, now).post(appointed, actor.id if actor else None)
+    return Person(account_id, shown, role)
+
+
+def set_password(session: Session, account_id: int, password: Password) -> None:
+    """Signs the account out everywhere, since the old password may be known to someone else."""
+    account = get_account(session, account_id)
+    account.password_hash = password.hash_for(account.role)
+    session.execute(delete(Login).where(Login.account_id == account_id))
+    forgive_attempts(session, account.name_key)
+
+
+def get_account(session: Session, account_id: int) -> Account:
+    account = session.get(Account, account_id)
+    if account is None:
+        raise NotFound(f"There is no account {account_id}.", "account")
+    return account
+
+
+def get_player(session: Session, account_id: int) -> Person:
+    person = Person.of(get_account(session, account_id))
+    person.require(Role.PLAYER)
+    return person
+
+
+def account_named(session: Session, name: str) -> Account:
+    account = session.scalar(select(Account).where(Account.name_key == name_key(name)))
+    if account is None:
+        raise NotFound(f"Nobody here is called {tidy_name(name)}.", "name")
+    return account
+
+
+def has_banker(session: Session) -> bool:
+    return (
+        session.scalar(select(Account.id).where(Account.role == Role.BANKER).limit(1)) is not None
+    )
+
+
+def names_of(session: Session, account_ids: Iterable[int | None]) -> dict[int, str]:
+    wanted = {account_id for account_id in account_ids if account_id is not None}
+    rows = session.execute(select(Account.id, Account.name).where(Account.id.in_(wanted)))
+    return {row.id: row.name for row in rows}
+
+
+def newest_players(session: Session, most: int = 20) -> list[Person]:
+    query = select(Account).where(Account.role == Role.PLAYER).order_by(Account.id.desc())
+    return [Person.of(account) for account in session.scalars(query.limit(most))]

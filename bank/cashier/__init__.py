@@ -1,0 +1,1 @@
+"""Chips entering and leaving the bank."""

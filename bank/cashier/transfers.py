@@ -1,0 +1,77 @@
+"""Buy-ins, cash-outs and the bankroll, and undoing a mistake in them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import DESK, Person, Role
+from bank.accounts.people import get_player
+from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg, player_account
+from bank.ledger.journal import read_line
+from bank.refusals import AlreadyReversed, NotReversible
+from bank.store.settings import Chips, read_settings
+from bank.store.text import require_reason
+
+REVERSIBLE = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL)
+
+
+class Method(StrEnum):
+    CASH = "cash"
+    CARD = "card"
+    FREE = "free"
+
+
+@dataclass(frozen=True)
+class Transfer:
+    # None for the house's bankroll.
+    player_id: int | None
+    amount: int
+    # Cash unless told otherwise. Play chips are always free.
+    method: Method | None = None
+
+
+def deposit(session: Session, transfer: Transfer, actor: Person, now: datetime) -> Entry:
+    draft = _draft(session, EntryKind.DEPOSIT, transfer, actor)
+    return ledger.lock(session, now).post(draft, actor.id)
+
+
+def withdraw(session: Session, transfer: Transfer, actor: Person, now: datetime) -> Entry:
+    """What the house has reserved for running games is in escrow, so it cannot leave."""
+    draft = _draft(session, EntryKind.WITHDRAWAL, transfer, actor)
+    return ledger.lock(session, now).post(draft, actor.id)
+
+
+def _draft(session: Session, kind: EntryKind, transfer: Transfer, actor: Person) -> Draft:
+    if transfer.player_id is None:
+        actor.require(Role.BANKER)
+    else:
+        actor.require(*DESK)
+        get_player(session, transfer.player_id)
+    ledger.require_amount(transfer.amount)
+    is_play = read_settings(session).chips is Chips.PLAY
+    method = Method.FREE if is_play else transfer.method or Method.CASH
+    return transfer_draft(kind, transfer.player_id, transfer.amount, method)
+
+
+def transfer_draft(kind: EntryKind, player_id: int | None, amount: int, method: Method) -> Draft:
+    account = HOUSE if player_id is None else player_account(player_id)
+    gained = amount if kind is EntryKind.DEPOSIT else -amount
+    legs = [Leg(account, gained), Leg(CASH, -gained)]
+    return Draft(kind, legs, {"player": player_id, "method": method.value})
+
+
+def reverse(session: Session, number: int, reason: str, actor: Person, now: datetime) -> Entry:
+    actor.require(Role.BANKER)
+    reason = require_reason(reason)
+    books = ledger.lock(session, now)
+    line = read_line(session, number)
+    if line.entry.kind not in REVERSIBLE:
+        raise NotReversible("Only a deposit, a withdrawal or a cash difference can be reversed.")
+    if line.reversed_by:
+        raise AlreadyReversed(f"Entry {number} was already reversed, by entry {line.reversed_by}.")
+    legs = [Leg(account, -amount) for account, amount in line.entry.legs]
+    data = {**line.entry.data, "reverses": number}
+    return books.post(Draft(EntryKind.REVERSAL, legs, data, reason), actor.id)

@@ -1,0 +1,22 @@
+"""One append-only, hash-chained, double-entry journal. It knows ids and amounts, not games."""
+
+from bank.ledger.books import Books, balance, lock
+from bank.ledger.entries import MOST_CHIPS, Draft, Entry, EntryKind, Leg, require_amount
+from bank.ledger.names import CASH, HOUSE, escrow_account, held_account, player_account
+
+__all__ = [
+    "CASH",
+    "HOUSE",
+    "MOST_CHIPS",
+    "Books",
+    "Draft",
+    "Entry",
+    "EntryKind",
+    "Leg",
+    "balance",
+    "escrow_account",
+    "held_account",
+    "lock",
+    "player_account",
+    "require_amount",
+]

@@ -1,0 +1,110 @@
+"""Reading the journal, a page at a time, at a cost that does not grow with its length."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session, aliased
+
+from bank.ledger.entries import Entry, EntryKind
+from bank.refusals import NotFound
+from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note
+
+PAGE = 50
+_Reversal = aliased(JournalEntry)
+_OfGame = aliased(JournalEntry)
+_ENTRIES = (
+    select(JournalEntry.body, JournalEntry.hash, Note.text, _Reversal.number)
+    .select_from(JournalEntry)
+    .outerjoin(Note, Note.entry == JournalEntry.number)
+    .outerjoin(_Reversal, _Reversal.reverses == JournalEntry.number)
+)
+
+
+@dataclass(frozen=True)
+class Filter:
+    account: str | None = None
+    game: int | None = None
+    table: int | None = None
+    kind: EntryKind | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    reversed_by: int | None
+    # What the entry left in the filter's account, if it names one.
+    balance: int | None
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: list[Line]
+    # Pass this as `before` for the next page; None on the last.
+    older: int | None
+
+
+def read_page(
+    session: Session, chosen: Filter, before: int | None = None, size: int = PAGE
+) -> Page:
+    """Newest first."""
+    number = JournalLeg.entry if chosen.account else JournalEntry.number
+    conditions: list[ColumnElement[bool]] = [
+        column == value
+        for column, value in (
+            (JournalLeg.account, chosen.account),
+            (JournalEntry.table_id, chosen.table),
+            (JournalEntry.kind, chosen.kind),
+        )
+        if value is not None
+    ]
+    bounded = number if chosen.game is None else _OfGame.number
+    bounds = []
+    if before is not None:
+        bounds.append(bounded < before)
+    if chosen.since:
+        bounds.append(bounded > last_before(session, chosen.since))
+    if chosen.until:
+        bounds.append(bounded <= last_before(session, chosen.until))
+    if chosen.game is not None:
+        # Naming the game's few entries keeps SQLite from walking a whole account to find them.
+        bounds = [number.in_(select(bounded).where(_OfGame.game_id == chosen.game, *bounds))]
+    query = _ENTRIES.where(*conditions, *bounds).order_by(number.desc()).limit(size + 1)
+    if chosen.account:
+        query = query.join(JournalLeg, JournalLeg.entry == JournalEntry.number)
+        rows = session.execute(query.add_columns(JournalLeg.balance)).all()
+    else:
+        rows = session.execute(query).all()
+    lines = [
+        Line(Entry.parse(*row[:3]), row[3], row[4] if chosen.account else None)
+        for row in rows[:size]
+    ]
+    return Page(lines, lines[-1].entry.number if len(rows) > size else None)
+
+
+def read_line(session: Session, number: int) -> Line:
+    row = session.execute(_ENTRIES.where(JournalEntry.number == number)).first()
+    if row is None:
+        raise NotFound(f"There is no entry {number}.")
+    return Line(Entry.parse(*row[:3]), row[3], None)
+
+
+def last_before(session: Session, moment: datetime) -> int:
+    """The number of the last entry posted before a moment, or 0."""
+    newest_first = (JournalEntry.at.desc(), JournalEntry.number.desc())
+    query = select(JournalEntry.number).where(JournalEntry.at < moment).order_by(*newest_first)
+    return session.scalar(query.limit(1)) or 0
+
+
+def head(session: Session) -> tuple[int, str]:
+    number, entry_hash = session.execute(select(Head.number, Head.hash)).one()
+    return number, entry_hash
+
+
+def family_total(session: Session, family: str) -> int:
+    """The chips in all `escrow`, `held` or `player` accounts."""
+    # Ids are digits, so this range holds the whole family under any collation.
+    in_family = Balance.account.between(f"{family}:0", f"{family}:a")
+    return int(session.scalar(select(func.sum(Balance.chips)).where(in_family)) or 0)

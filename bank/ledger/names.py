@@ -1,0 +1,22 @@
+"""The names of the ledger's accounts. They are part of the journal's format."""
+
+HOUSE = "house"
+# The other side of every chip that enters or leaves the bank; the only account below zero.
+CASH = "cash"
+
+
+def player_account(account_id: int) -> str:
+    return f"player:{account_id}"
+
+
+def escrow_account(game_id: int) -> str:
+    return f"escrow:{game_id}"
+
+
+def held_account(game_id: int, account_id: int) -> str:
+    return f"held:{game_id}:{account_id}"
+
+
+def owner_of(account: str) -> int | None:
+    """The person whose chips these are, if they are anyone's."""
+    return int(account.rpartition(":")[2]) if account.startswith(("player:", "held:")) else None

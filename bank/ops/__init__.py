@@ -1,0 +1,1 @@
+"""Looking after a bank: opening, migrating, setting up, and the demo."""

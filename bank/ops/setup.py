@@ -1,0 +1,37 @@
+"""The first visit: a banker, a name and a bankroll."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from bank.accounts import Person, Role
+from bank.accounts.passwords import Password
+from bank.accounts.people import add_account, has_banker
+from bank.cashier.transfers import Transfer, deposit
+from bank.refusals import AlreadySetUp
+from bank.store import keys
+from bank.store.settings import Settings, change_settings
+
+
+@dataclass(frozen=True)
+class Founding:
+    settings: Settings
+    banker: str
+    password: Password
+    bankroll: int
+
+
+def setup_token(session: Session) -> str | None:
+    """The secret in the set-up link. It stops working as soon as there is a banker."""
+    return None if has_banker(session) else keys.link_token(session, "set-up")
+
+
+def set_up(session: Session, founding: Founding, now: datetime) -> Person:
+    # This locks the bank's row, so of two set-ups at once the second sees the first's banker.
+    change_settings(session, **founding.settings.model_dump())
+    if has_banker(session):
+        raise AlreadySetUp("This bank already has a banker. Sign in instead.")
+    banker = add_account(session, founding.banker, Role.BANKER, founding.password, None, now)
+    deposit(session, Transfer(None, founding.bankroll), banker, now)
+    return banker

@@ -1,0 +1,1 @@
+"""The database: models, transactions, idempotency, settings and keys."""

@@ -1,0 +1,86 @@
+"""Finding the database, and setting up connections so that each keeps its promises."""
+
+import os
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from bank.refusals import UnusableDatabase
+
+DATABASE_FILE = "hooligan.db"
+# An execution option: this transaction will write.
+WRITING = "hooligan_writing"
+
+
+def data_folder(chosen: Path | None = None) -> Path:
+    named = chosen or os.environ.get("HOOLIGAN_DATA")
+    return Path(named or platformdirs.user_data_dir("hooligan-bank", appauthor=False)).resolve()
+
+
+def sqlite_url(folder: Path) -> URL:
+    """Makes the folder and the file first, so that both are their owner's alone."""
+    path = folder / DATABASE_FILE
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise UnusableDatabase(f"Cannot keep data in {folder}: {error.strerror}.") from error
+    return URL.create("sqlite", database=str(path))
+
+
+def postgresql_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise UnusableDatabase(
+            "HOOLIGAN_DATABASE_URL must look like postgresql://user:password@host/database."
+        )
+    return url.set(drivername="postgresql+psycopg")
+
+
+def database_url(folder: Path) -> URL:
+    named = os.environ.get("HOOLIGAN_DATABASE_URL")
+    return postgresql_url(named) if named else sqlite_url(folder)
+
+
+def engine_options(url: URL) -> dict[str, Any]:
+    # Parameters include seeds and password hashes, which must not reach a log.
+    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 10}
+    if url.get_backend_name() == "sqlite":
+        # The driver's own transaction handling is off, so that `_begin_sqlite` decides.
+        return options | {"connect_args": {"isolation_level": None, "timeout": 15}}
+    return options | {"connect_args": {"connect_timeout": 5}}
+
+
+def prepare(engine: Engine) -> Engine:
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", _connect_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def make_engine(url: URL) -> Engine:
+    try:
+        return prepare(create_engine(url, **engine_options(url)))
+    except ModuleNotFoundError as error:
+        raise UnusableDatabase(
+            "PostgreSQL needs its driver. Install the package with its [postgresql] extra."
+        ) from error
+
+
+def _connect_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=1"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # SQLite has no row locks, so a writer takes the whole database before it reads anything.
+    writing = connection.get_execution_options().get(WRITING)
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")

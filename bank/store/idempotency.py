@@ -1,0 +1,59 @@
+"""Doing a request once, however often it arrives."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from bank.refusals import BadText, KeyReused
+from bank.store.dialects import upsert
+from bank.store.models import IdempotencyKey
+
+KEPT_FOR = timedelta(days=2)
+LONGEST_KEY = 255
+
+Answer = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Claim:
+    account_id: int
+    key: str
+    # A hash of the request's path and body.
+    fingerprint: str
+
+    def __post_init__(self) -> None:
+        if not (0 < len(self.key) <= LONGEST_KEY and self.key.isprintable()):
+            raise BadText(f"An idempotency key is 1 to {LONGEST_KEY} printable characters.")
+
+
+def once(
+    session: Session, claim: Claim | None, now: datetime, use_case: Callable[[Session], Answer]
+) -> Answer:
+    """The key is stored in the use case's own transaction, so a refusal is not remembered."""
+    if claim is None:
+        return use_case(session)
+    row = (IdempotencyKey.account_id == claim.account_id, IdempotencyKey.key == claim.key)
+    # On PostgreSQL this waits for a twin request that is still running.
+    claimed = session.scalar(
+        upsert(session, IdempotencyKey)
+        .values(**vars(claim), used_at=now)
+        .on_conflict_do_nothing()
+        .returning(IdempotencyKey.key)
+    )
+    if claimed is None:
+        first = session.scalars(select(IdempotencyKey).where(*row)).one()
+        if first.fingerprint != claim.fingerprint or first.answer is None:
+            raise KeyReused("That key was already used for a different request.")
+        return dict(json.loads(first.answer))
+    answer = use_case(session)
+    session.execute(update(IdempotencyKey).where(*row).values(answer=json.dumps(answer).encode()))
+    return answer
+
+
+def forget_old_keys(session: Session, now: datetime) -> None:
+    session.execute(delete(IdempotencyKey).where(IdempotencyKey.used_at < now - KEPT_FOR))

@@ -1,0 +1,29 @@
+"""The schema as the code sees it. Only migrations create it; a test compares the two."""
+
+from bank.store.models.bank import Bank, IdempotencyKey
+from bank.store.models.base import Base
+from bank.store.models.games import Game, Hold, OddsVersion, Seat, Status, Table
+from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, Record
+from bank.store.models.people import Account, Login, Role, SignInAttempt
+
+__all__ = [
+    "Account",
+    "Balance",
+    "Bank",
+    "Base",
+    "Game",
+    "Head",
+    "Hold",
+    "IdempotencyKey",
+    "JournalEntry",
+    "JournalLeg",
+    "Login",
+    "Note",
+    "OddsVersion",
+    "Record",
+    "Role",
+    "Seat",
+    "SignInAttempt",
+    "Status",
+    "Table",
+]

@@ -1,0 +1,135 @@
+"""Published odds, tables, games and seats."""
+
+import json
+from datetime import datetime
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from bank.odds import Odds, odds_from_document
+from bank.rules import Pace
+from bank.store.models.base import Base, Id
+from bank.store.models.people import Account
+
+
+class Status(StrEnum):
+    GATHERING = "gathering"
+    PLAYING = "playing"
+    HELD = "held"
+    SETTLED = "settled"
+    VOID = "void"
+
+
+class Hold(StrEnum):
+    """What became of a payout above the table's `approve_over`."""
+
+    WAITING = "waiting"
+    RELEASED = "released"
+    DECLINED = "declined"
+
+
+@lru_cache(maxsize=256)
+def _parsed(document: str) -> Odds:
+    return odds_from_document(json.loads(document))
+
+
+class OddsVersion(Base):
+    """Never changed or deleted; triggers see to it."""
+
+    __tablename__ = "odds_versions"
+
+    id: Mapped[Id]
+    document: Mapped[str]
+    published_at: Mapped[datetime]
+    published_by: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
+
+    @property
+    def odds(self) -> Odds:
+        return _parsed(self.document)
+
+
+class Table(Base):
+    """A standing offer: odds and a number of seats."""
+
+    __tablename__ = "tables"
+
+    id: Mapped[Id]
+    name: Mapped[str]
+    odds_id: Mapped[int] = mapped_column(ForeignKey("odds_versions.id"))
+    seats: Mapped[int]
+    pace: Mapped[Pace]
+    is_open: Mapped[bool] = mapped_column(default=True, index=True)
+
+    odds_version: Mapped[OddsVersion] = relationship(lazy="joined", innerjoin=True)
+
+
+class Game(Base):
+    __tablename__ = "games"
+    __table_args__ = (
+        Index(None, "status", "table_id", "offered_to"),
+        # A withdrawn offer is deleted, and its number must never come to mean other odds.
+        {"sqlite_autoincrement": True},
+    )
+
+    id: Mapped[Id]
+    table_id: Mapped[int] = mapped_column(ForeignKey("tables.id"))
+    odds_id: Mapped[int] = mapped_column(ForeignKey("odds_versions.id"))
+    status: Mapped[Status]
+    # At a one-seat table each player is offered a game of their own.
+    offered_to: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    # None when staff score real dice.
+    server_seed: Mapped[bytes | None]
+    # Seat numbers in order of play, once the game has started.
+    order: Mapped[list[Any]] = mapped_column("play_order", default=list)
+    # Grows with every change. Moves are stamped with it, which orders them across seats.
+    version: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[datetime]
+    ended_at: Mapped[datetime | None]
+
+    table: Mapped[Table] = relationship()
+    odds_version: Mapped[OddsVersion] = relationship()
+    seats: Mapped[list["Seat"]] = relationship(
+        back_populates="game", order_by="Seat.number", cascade="all, delete-orphan"
+    )
+
+    @property
+    def odds(self) -> Odds:
+        return self.odds_version.odds
+
+    @property
+    def is_over(self) -> bool:
+        return self.status not in (Status.GATHERING, Status.PLAYING)
+
+    def seat_of(self, account_id: int) -> "Seat | None":
+        return next((seat for seat in self.seats if seat.account_id == account_id), None)
+
+
+class Seat(Base):
+    __tablename__ = "seats"
+    __table_args__ = (Index(None, "account_id", "game_id"), Index(None, "account_id", "payout"))
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True)
+    number: Mapped[int]
+    fee: Mapped[int]
+    seed: Mapped[str | None]
+    seed_by_server: Mapped[bool]
+    entered_at: Mapped[datetime]
+    # [game version, move, played by the service]; dice are derived again, never stored.
+    moves: Mapped[list[Any]] = mapped_column(default=list)
+    # [point, count] for each finished frame.
+    frames: Mapped[list[Any]] = mapped_column(default=list)
+    total: Mapped[int | None]
+    # None until the game is over.
+    payout: Mapped[int | None]
+    hold: Mapped[Hold | None]
+
+    game: Mapped[Game] = relationship(back_populates="seats")
+    account: Mapped[Account] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def step(self) -> int:
+        return len(self.moves)

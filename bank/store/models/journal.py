@@ -1,0 +1,93 @@
+"""The ledger's tables. Triggers keep entries, legs and records from being changed or deleted."""
+
+from datetime import datetime
+
+from sqlalchemy import CheckConstraint, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bank.store.models.base import Base, ChosenId
+
+# SQLite would otherwise accept 1.5 in an integer column.
+_WHOLE = "{0} = CAST({0} AS BIGINT)"
+
+
+class Head(Base):
+    """One fixed row: the ledger's lock, and where its chain ends."""
+
+    __tablename__ = "head"
+    __table_args__ = (CheckConstraint("id = 1", name="one_row"),)
+
+    id: Mapped[ChosenId]
+    number: Mapped[int]
+    hash: Mapped[str]
+    at: Mapped[datetime]
+
+
+class JournalEntry(Base):
+    """`body` is the hashed text. The columns after it repeat parts of it, for searching."""
+
+    __tablename__ = "entries"
+    __table_args__ = (
+        Index(None, "kind", "number"),
+        Index(None, "game_id", "number"),
+        Index(None, "table_id", "number"),
+        Index(None, "at", "number"),
+    )
+
+    number: Mapped[ChosenId]
+    hash: Mapped[str]
+    body: Mapped[str]
+    kind: Mapped[str]
+    at: Mapped[datetime]
+    game_id: Mapped[int | None]
+    table_id: Mapped[int | None]
+    reverses: Mapped[int | None] = mapped_column(unique=True)
+
+
+class JournalLeg(Base):
+    """An entry's legs again, by account, each with the balance that it left."""
+
+    __tablename__ = "legs"
+    __table_args__ = (
+        CheckConstraint(_WHOLE.format("amount"), name="whole_chips"),
+        {"sqlite_with_rowid": False},
+    )
+
+    account: Mapped[str] = mapped_column(primary_key=True)
+    entry: Mapped[int] = mapped_column(ForeignKey("entries.number"), primary_key=True)
+    amount: Mapped[int]
+    balance: Mapped[int]
+
+
+class Balance(Base):
+    """An account at zero has no row, so finished games leave nothing here."""
+
+    __tablename__ = "balances"
+    __table_args__ = (
+        CheckConstraint("chips >= 0 OR account = 'cash'", name="not_overdrawn"),
+        CheckConstraint(_WHOLE.format("chips"), name="whole_chips"),
+        {"sqlite_with_rowid": False},
+    )
+
+    account: Mapped[str] = mapped_column(primary_key=True)
+    chips: Mapped[int]
+
+
+class Note(Base):
+    """Free text beside the chain, which holds only its salted hash."""
+
+    __tablename__ = "notes"
+
+    entry: Mapped[ChosenId] = mapped_column(ForeignKey("entries.number"))
+    salt: Mapped[str]
+    text: Mapped[str]
+
+
+class Record(Base):
+    """A game's record, as hashed by the entry that ended the game."""
+
+    __tablename__ = "records"
+
+    entry: Mapped[ChosenId] = mapped_column(ForeignKey("entries.number"))
+    game_id: Mapped[int] = mapped_column(index=True)
+    body: Mapped[str]

@@ -1,0 +1,67 @@
+"""The banker's choices, over the defaults in config/settings.toml."""
+
+import tomllib
+from enum import StrEnum
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank.refusals import BadAmount, BadText
+from bank.store.models import Bank
+from bank.store.resources import resource_folder
+
+MOST_WELCOME_CHIPS = 1_000_000_000
+
+
+class Chips(StrEnum):
+    PLAY = "play"
+    SOLD = "sold"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    chips: Chips
+    # Given to each new player, when chips are play chips.
+    welcome_chips: int
+    time_zone: str
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    return tomllib.loads((resource_folder("config") / "settings.toml").read_text("utf-8"))
+
+
+def default_settings() -> Settings:
+    return Settings.model_validate(_defaults())
+
+
+def read_settings(session: Session) -> Settings:
+    return Settings.model_validate(_defaults() | session.scalars(select(Bank.settings)).one())
+
+
+def change_settings(session: Session, **changes: object) -> Settings:
+    bank = session.scalars(select(Bank).with_for_update(key_share=True)).one()
+    settings = Settings.model_validate(_defaults() | bank.settings | changes)
+    _require_workable(settings)
+    bank.settings = settings.model_dump(mode="json")
+    return settings
+
+
+def _require_workable(settings: Settings) -> None:
+    """Once stored, either mistake would fail other people's requests and not the banker's."""
+    if not 0 <= settings.welcome_chips <= MOST_WELCOME_CHIPS:
+        raise BadAmount(f"Give from 0 to {MOST_WELCOME_CHIPS:,} welcome chips.", "welcome_chips")
+    try:
+        ZoneInfo(settings.time_zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise BadText("Name a time zone, such as Europe/Dublin.", "time_zone") from error

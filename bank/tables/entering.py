@@ -1,0 +1,128 @@
+"""Paying the fee and taking a seat."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import DESK, Person, Role
+from bank.fairness import commitment, require_seed, seed_hash
+from bank.ledger import HOUSE, Books, Draft, EntryKind, Leg, escrow_account, player_account
+from bank.odds import Kind
+from bank.refusals import (
+    AlreadySeated,
+    FeeOutOfRange,
+    GameStarted,
+    HouseCannotCover,
+    NotAllowed,
+    NotEnoughChips,
+)
+from bank.store.models import Game, Seat, Status
+from bank.tables.games import lock_game, require_unfinished
+from bank.tables.offers import require_open
+from bank.tables.playing import begin
+
+
+@dataclass(frozen=True)
+class Entrant:
+    player: Person
+    fee: int
+    # None when the player's device drew no seed.
+    seed: str | None = None
+
+
+def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: datetime) -> Game:
+    entrant.player.require(Role.PLAYER)
+    if actor.id != entrant.player.id:
+        actor.require(*DESK)
+    game = lock_game(session, game_id)
+    _require_room(game, entrant.player)
+    _require_fee(game, entrant.fee)
+    books = ledger.lock(session, now)
+    _require_funds(books, game, entrant)
+    seat = _seat(game, entrant, now)
+    books.post(_fee_paid(game, seat), actor.id)
+    if len(game.seats) == game.table.seats:
+        begin(game, now)
+    session.flush()
+    return game
+
+
+def require_gathering(game: Game) -> None:
+    require_unfinished(game)
+    if game.status is not Status.GATHERING:
+        raise GameStarted("This game has started.")
+
+
+def _require_room(game: Game, player: Person) -> None:
+    if game.seat_of(player.id) and not game.is_over:
+        raise AlreadySeated(f"{player.name} has already paid for this game.")
+    require_gathering(game)
+    require_open(game.table)
+    if game.offered_to not in (None, player.id):
+        raise NotAllowed("This game was offered to another player.")
+
+
+def fixed_fee(game: Game) -> int | None:
+    """In a pot, the first to enter sets the fee."""
+    return game.seats[0].fee if game.odds.kind is Kind.POT and game.seats else None
+
+
+def _require_fee(game: Game, fee: int) -> None:
+    game.odds.require_fee(ledger.require_amount(fee, "fee"))
+    if (agreed := fixed_fee(game)) not in (None, fee):
+        raise FeeOutOfRange(f"Everyone in this pot pays {agreed:,} chips.", "fee")
+
+
+def _require_funds(books: Books, game: Game, entrant: Entrant) -> None:
+    chips = books.balance(player_account(entrant.player.id))
+    if chips < entrant.fee:
+        raise NotEnoughChips(
+            f"The fee is {entrant.fee:,} chips, and only {chips:,} are left.", "fee"
+        )
+    bankroll = books.balance(HOUSE)
+    if bankroll < game.odds.reserve(entrant.fee):
+        largest = game.odds.largest_fee_covered(bankroll)
+        advice = f"The largest fee it can cover is {largest:,}." if largest else "Tell the banker."
+        raise HouseCannotCover(
+            f"The house could not pay the top prize at that fee. {advice}", "fee"
+        )
+
+
+def _seat(game: Game, entrant: Entrant, now: datetime) -> Seat:
+    seat = Seat(
+        account_id=entrant.player.id,
+        number=len(game.seats) + 1,
+        fee=entrant.fee,
+        seed=secrets.token_hex(16) if entrant.seed is None else require_seed(entrant.seed),
+        seed_by_server=entrant.seed is None,
+        entered_at=now,
+        moves=[],
+        frames=[],
+    )
+    game.seats.append(seat)
+    game.version += 1
+    return seat
+
+
+def _fee_paid(game: Game, seat: Seat) -> Draft:
+    """The house puts up the rest of the largest possible payout, so a win can always be paid."""
+    reserve = game.odds.reserve(seat.fee)
+    legs = [
+        Leg(player_account(seat.account_id), -seat.fee),
+        *([Leg(HOUSE, -reserve)] if reserve else []),
+        Leg(escrow_account(game.id), seat.fee + reserve),
+    ]
+    terms = {
+        "game": game.id,
+        "table": game.table_id,
+        "player": seat.account_id,
+        "odds": game.odds_id,
+        "pace": game.table.pace.value,
+        "dice": "entered" if game.server_seed is None else "derived",
+    }
+    if game.server_seed is not None and seat.seed is not None:
+        terms |= {"commitment": commitment(game.server_seed), "seed_hash": seed_hash(seat.seed)}
+    return Draft(EntryKind.FEE, legs, terms)

@@ -1,0 +1,95 @@
+"""Finding and locking games."""
+
+from typing import Any
+
+import orjson
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, joinedload, selectinload
+from sqlalchemy.orm.attributes import set_committed_value
+
+from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated
+from bank.store.models import Game, Record, Seat, Status
+
+_GAMES = select(Game).options(
+    joinedload(Game.table, innerjoin=True), joinedload(Game.odds_version, innerjoin=True)
+)
+_LIST = _GAMES.options(selectinload(Game.seats))
+# One statement, so that the game and its seats are of the same moment. An inner join to the
+# accounts would be nested, and SQLite would then read every seat ever taken.
+_READ = _GAMES.options(joinedload(Game.seats).joinedload(Seat.account, innerjoin=False)).where(
+    Game.id == bindparam("id")
+)
+# The seats are read afterwards: joined to the lock, PostgreSQL would return them as they were
+# before the wait.
+_LOCK = (
+    _LIST.where(Game.id == bindparam("id"))
+    .with_for_update(of=Game, key_share=True)
+    # Whatever this session read of the game before it held the lock may be stale.
+    .execution_options(populate_existing=True)
+)
+
+
+def get_game(session: Session, game_id: int) -> Game:
+    return _found(session.scalars(_READ, {"id": game_id}).unique().first(), game_id)
+
+
+def lock_game(session: Session, game_id: int) -> Game:
+    """Lock the game before the ledger, never after."""
+    return _found(session.scalar(_LOCK, {"id": game_id}), game_id)
+
+
+def _found(game: Game | None, game_id: int) -> Game:
+    if game is None:
+        raise NotFound(
+            f"There is no game {game_id}. Its table may have closed or changed its odds."
+        )
+    return _linked(game)
+
+
+def _linked(game: Game) -> Game:
+    """Loading a game's seats does not point them back at it, and they outlive the session."""
+    for seat in game.seats:
+        set_committed_value(seat, "game", game)
+    return game
+
+
+def require_seat(game: Game, account_id: int) -> Seat:
+    seat = game.seat_of(account_id)
+    if seat is None:
+        raise NotSeated("You have no seat in this game.")
+    return seat
+
+
+def require_unfinished(game: Game) -> None:
+    if game.is_over:
+        raise GameOver("This game is over.")
+
+
+def games_with_status(session: Session, *statuses: Status) -> list[Game]:
+    """For the few live statuses only. An offer that nobody has paid into is left out."""
+    query = _LIST.where(Game.status.in_(statuses), Game.seats.any())
+    return sorted(map(_linked, session.scalars(query)), key=lambda game: game.id)
+
+
+def unfinished_games(session: Session, account_id: int) -> list[Game]:
+    seated = select(Seat.game_id).where(Seat.account_id == account_id, Seat.payout.is_(None))
+    return list(map(_linked, session.scalars(_LIST.where(Game.id.in_(seated)).order_by(Game.id))))
+
+
+def record_text(session: Session, game_id: int) -> str:
+    """Exactly the text that the journal hashed."""
+    newest = select(Record.body).where(Record.game_id == game_id).order_by(Record.entry.desc())
+    body = session.scalar(newest.limit(1))
+    if body is None:
+        get_game(session, game_id)
+        raise GameNotOver("A game's record opens when the game is over.")
+    return body
+
+
+def read_record(session: Session, game_id: int) -> dict[str, Any]:
+    return dict(orjson.loads(record_text(session, game_id)))
+
+
+def last_fee(session: Session, account_id: int) -> int | None:
+    query = select(Seat.fee).where(Seat.account_id == account_id).order_by(Seat.game_id.desc())
+    return session.scalar(query.limit(1))

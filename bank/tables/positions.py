@@ -1,0 +1,74 @@
+"""A stored game as the rules engine sees it. Nothing here is kept between requests."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from bank.fairness import DiceSource, GameFacts, LoggedMove, SeatFacts
+from bank.rules import FrameResult, HouseRules, Move, Play, Point, Roll, Sheet, parse_move, to_move
+from bank.store.models import Game, Seat, Status
+
+
+def dice_source(game: Game) -> DiceSource:
+    if game.server_seed is None:
+        raise ValueError(f"Game {game.id} is played with real dice.")
+    return _dice_source(game.server_seed, tuple(seat.seed or "" for seat in game.seats))
+
+
+@lru_cache(maxsize=512)
+def _dice_source(server_seed: bytes, seeds: tuple[str, ...]) -> DiceSource:
+    return DiceSource.of(server_seed, seeds)
+
+
+def roll_of(seat: Seat) -> Roll:
+    return dice_source(seat.game).roll_for(seat.number)
+
+
+def play_of(seat: Seat) -> Play:
+    moves = [parse_move(move) for _, move, _ in seat.moves]
+    return Play.replay(seat.game.odds.rules, moves, roll_of(seat))
+
+
+def sheet_from(rules: HouseRules, frames: Sequence[Any]) -> Sheet:
+    sheet = Sheet(rules)
+    for point, count in frames:
+        sheet = sheet.add(FrameResult(Point(point), count))
+    return sheet
+
+
+def sheet_of(seat: Seat) -> Sheet:
+    return sheet_from(seat.game.odds.rules, seat.frames)
+
+
+def seats_to_move(game: Game) -> list[Seat]:
+    if game.status is not Status.PLAYING:
+        return []
+    sheets = {seat.number: sheet_of(seat) for seat in game.seats}
+    return [game.seats[number - 1] for number in to_move(game.order, sheets, game.table.pace)]
+
+
+def legal_moves(game: Game) -> dict[int, tuple[Move, ...]]:
+    """By seat number, for the seats that are to move."""
+    return {seat.number: play_of(seat).legal_moves for seat in seats_to_move(game)}
+
+
+def facts_of(game: Game) -> GameFacts:
+    return GameFacts(
+        game=game.id,
+        odds=game.odds,
+        pace=game.table.pace,
+        server_seed=game.server_seed,
+        seats=[
+            SeatFacts(
+                seat=seat.number,
+                account=seat.account_id,
+                fee=seat.fee,
+                seed=seat.seed,
+                seed_by_server=seat.seed_by_server,
+                moves=[LoggedMove(tick, parse_move(move), auto) for tick, move, auto in seat.moves],
+                frames=sheet_of(seat).frames,
+            )
+            for seat in game.seats
+        ],
+        started=bool(game.order),
+    )
