@@ -1,0 +1,34 @@
+"""`hooligan demo`."""
+
+import signal
+import tempfile
+from pathlib import Path
+
+import click
+
+from bank.cli.serve import address_options, announce, open_doors
+
+
+@click.command()
+@address_options
+def demo(lan: bool, host: str | None, port: int) -> None:
+    """Try a throw-away bank, with players, tables and a night of games."""
+    from bank.ops.demo import stage_demo
+    from bank.store.engine import sqlite_url
+    from bank.web import create_app
+    from bank.web.asgi import Gateway
+    from bank.web.context import service
+    from bank.web.server import run
+
+    listener, address = open_doors(lan, host, port)
+    with tempfile.TemporaryDirectory(prefix="hooligan-demo-") as name:
+        folder = Path(name)
+        url = sqlite_url(folder)
+        cast = stage_demo(url)
+        app = create_app(folder, url=url)
+        service(app).demo_accounts = cast
+        announce("The demo", address, lan)
+        # uvicorn sends the signal again once it has stopped; this lets the folder be removed.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        run(listener, Gateway(app))
+        service(app).store.engine.dispose()

@@ -1,0 +1,62 @@
+"""Putting the Flask application together."""
+
+import os
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from flask import Flask
+from flask_wtf import CSRFProtect
+from sqlalchemy import URL
+
+from bank.ops.opening import bring_up_to_date
+from bank.store import keys
+from bank.store.engine import data_folder, database_url, engine_options, prepare
+from bank.store.resources import resource_folder
+from bank.store.transactions import Store
+from bank.web import errors, guards, headers, pages, rendering
+from bank.web.context import Service, db
+from bank.web.routing import IdConverter
+
+LARGEST_REQUEST = 256 * 1024
+
+
+def create_app(
+    data: Path | None = None,
+    *,
+    url: URL | None = None,
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+) -> Flask:
+    """Opens the bank in `data`, or wherever the environment says, creating it if need be."""
+    folder = data_folder(data)
+    url = url or database_url(folder)
+    app = Flask("bank.web", template_folder=resource_folder("templates"))
+    app.config.update(
+        SQLALCHEMY_DATABASE_URI=url,
+        SQLALCHEMY_ENGINE_OPTIONS=engine_options(url),
+        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
+        MAX_FORM_PARTS=1200,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=60),
+        SESSION_REFRESH_EACH_REQUEST=False,
+        SESSION_COOKIE_SAMESITE="Lax",
+        SEND_FILE_MAX_AGE_DEFAULT=timedelta(days=365),
+        # A night is longer than the default hour.
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    db.init_app(app)
+    with app.app_context():
+        store = Store(prepare(db.engine))
+    bring_up_to_date(store, clock())
+    with store.read() as session:
+        app.secret_key = keys.cookie_key(session)
+        # Browsers share cookies between ports, so a demo must not sign anyone out of a real bank.
+        app.config["SESSION_COOKIE_NAME"] = f"hooligan-{keys.public_key(session)[:8]}"
+    app.extensions["hooligan"] = Service(
+        store, clock, folder, address=os.environ.get("HOOLIGAN_ADDRESS")
+    )
+
+    app.url_map.converters["id"] = IdConverter
+    for part in (guards, headers, errors, rendering, pages):
+        part.install(app)
+    CSRFProtect(app)
+    return app

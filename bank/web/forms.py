@@ -1,0 +1,91 @@
+"""The base form, and fields that read numbers as people type them."""
+
+import re
+import secrets
+import unicodedata
+from typing import TYPE_CHECKING, Any
+
+import wtforms
+from wtforms import Field, HiddenField, StringField
+from wtforms.validators import StopValidation
+from wtforms.widgets import TextInput
+
+from bank.ledger import MOST_CHIPS
+from bank.refusals import Refusal
+
+if TYPE_CHECKING:
+    _FlaskForm = wtforms.Form
+else:
+    from flask_wtf import FlaskForm as _FlaskForm
+
+# A point is left out: 1.000 is a thousand to some people and one to others.
+_WHOLE_NUMBER = re.compile(r"[0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+")
+
+
+class Form(_FlaskForm):
+    # Made by the server, so that a double tap or a resent form does its work once.
+    key = HiddenField(default=secrets.token_urlsafe)
+
+    def field_for(self, name: str | None) -> Field | None:
+        return self[name] if name and name in self else None
+
+    def refuse(self, refusal: Refusal) -> None:
+        field = self.field_for(refusal.field)
+        if field is None or isinstance(field, HiddenField):
+            self.form_errors = [refusal.message]
+        else:
+            field.errors = [refusal.message]
+
+
+class WholeField(Field):
+    """WTForms' own IntegerField refuses `1,000` and accepts `1_000`."""
+
+    widget = TextInput()
+    data: int | None
+
+    def __init__(
+        self,
+        label: str,
+        *,
+        least: int = 1,
+        most: int = MOST_CHIPS,
+        optional: bool = False,
+        **options: Any,
+    ) -> None:
+        super().__init__(
+            label, render_kw={"inputmode": "numeric", "autocomplete": "off"}, **options
+        )
+        self.least, self.most, self.optional = least, most, optional
+
+    @property
+    def value(self) -> int:
+        """The number in a form that has passed validation."""
+        return self.data or 0
+
+    @property
+    def _typed(self) -> str:
+        text = self.raw_data[0] if self.raw_data else ""
+        return unicodedata.normalize("NFKC", text).strip()
+
+    def _value(self) -> str:
+        if self.raw_data:
+            return str(self.raw_data[0])
+        return "" if self.data is None else str(self.data)
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        is_whole = len(self._typed) < 50 and _WHOLE_NUMBER.fullmatch(self._typed)
+        self.data = int(re.sub(r"\D", "", self._typed)) if is_whole else None
+
+    def pre_validate(self, form: wtforms.form.BaseForm) -> None:
+        if self.optional and not self._typed:
+            return
+        if self.data is None or not self.least <= self.data <= self.most:
+            raise StopValidation(f"Type a whole number from {self.least:,} to {self.most:,}.")
+
+
+class ReasonForm(Form):
+    reason = StringField("Reason", description="The player and the auditor will see this.")
+
+
+def text(field: StringField) -> str:
+    return field.data or ""

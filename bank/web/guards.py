@@ -1,0 +1,92 @@
+"""Who may use which route. A route that does not say is closed to everyone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import flask_login
+from flask import Flask, current_app, request, session
+
+from bank.accounts import Person, Role
+from bank.accounts.logins import close_login, holder_of, open_login
+from bank.refusals import NotAllowed, NotSignedIn
+from bank.web.context import now, reading, write
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+_ALLOWED = "allowed_roles"
+
+
+def allow(*roles: Role) -> Callable[[View], View]:
+    def mark(view: View) -> View:
+        setattr(view, _ALLOWED, roles)
+        return view
+
+    return mark
+
+
+public = allow()
+signed_in = allow(*Role)
+
+
+def allowed_roles(view: Callable[..., Any]) -> tuple[Role, ...] | None:
+    """Empty for a public route, and None for one with no guard."""
+    return getattr(view, _ALLOWED, None)
+
+
+@dataclass(frozen=True)
+class _User(flask_login.UserMixin):  # type: ignore[misc]  # Flask-Login ships no types.
+    person: Person
+    token: str
+
+    def get_id(self) -> str:
+        return self.token
+
+
+def visitor() -> Person | None:
+    user = flask_login.current_user
+    return user.person if user.is_authenticated else None
+
+
+def me() -> Person:
+    person = visitor()
+    if person is None:
+        raise NotSignedIn("Sign in first.")
+    return person
+
+
+def sign_in(person: Person) -> None:
+    sign_out()
+    token = write(lambda session: open_login(session, person, now()))
+    session.permanent = True
+    flask_login.login_user(_User(person, token))
+
+
+def sign_out() -> None:
+    if visitor():
+        token = flask_login.current_user.token
+        write(lambda session: close_login(session, token))
+    flask_login.logout_user()
+
+
+def _load_user(token: str) -> _User | None:
+    person = holder_of(reading(), token)
+    return _User(person, token) if person else None
+
+
+def _guard() -> None:
+    if request.endpoint in (None, "static"):
+        return
+    roles = allowed_roles(current_app.view_functions[str(request.endpoint)])
+    if roles is None:
+        raise NotAllowed("This page is closed.")
+    if roles:
+        me().require(*roles)
+
+
+def install(app: Flask) -> None:
+    logins = flask_login.LoginManager(app, add_context_processor=False)
+    # A phone's address changes as it roams, which is no reason to doubt its session.
+    logins.session_protection = None
+    logins.user_loader(_load_user)
+    app.before_request(_guard)

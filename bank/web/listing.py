@@ -1,0 +1,82 @@
+"""Journal entries in words, for statements and the journal."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from flask import request
+
+from bank.accounts.people import names_of
+from bank.ledger import CASH, HOUSE, Entry, EntryKind, held_account
+from bank.ledger.journal import Filter, Line, read_page
+from bank.ledger.names import owner_of
+from bank.web.context import reading
+from bank.web.routing import id_argument
+
+_WORDING = {
+    EntryKind.OPENED: "The books were opened",
+    EntryKind.REVERSAL: "Entry {reverses} reversed",
+    EntryKind.FEE: "Fee for game {game}",
+    EntryKind.LEAVE: "Left game {game}, fee returned",
+    EntryKind.SETTLEMENT: "Game {game} settled",
+    EntryKind.VOID: "Game {game} voided, fees returned",
+    EntryKind.RELEASE: "Payout from game {game} released",
+    EntryKind.DECLINE: "Win in game {game} declined, fee returned",
+    EntryKind.ODDS: "Odds version {odds} published",
+}
+
+
+class Names:
+    """The people that some entries mention, read in one query."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        mentioned: list[int | None] = []
+        for entry in entries:
+            mentioned += [entry.actor, entry.data.get("account")]
+            mentioned += [owner_of(leg.account) for leg in entry.legs]
+        self._names = names_of(reading(), mentioned)
+
+    def person(self, account_id: int | None) -> str:
+        return "The service" if account_id is None else self._names[account_id]
+
+    def account(self, account: str) -> str:
+        if owner := owner_of(account):
+            return f"Held for {self._names[owner]}" if "held" in account else self._names[owner]
+        return {HOUSE: "House", CASH: "Cash box"}.get(account, "Escrow")
+
+    def describe(self, entry: Entry, account: str | None = None) -> str:
+        """With a player's account, from that player's side."""
+        data, owner = entry.data, owner_of(account or "")
+        if entry.kind in (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL):
+            is_in = entry.kind is EntryKind.DEPOSIT
+            if data["player"] is None:
+                return f"{'Into' if is_in else 'Out of'} the bankroll ({data['method']})"
+            if data["method"] == "free":
+                return "Chips given" if is_in else "Chips given back"
+            return f"{'Buy-in' if is_in else 'Cash-out'} ({data['method']})"
+        if entry.kind is EntryKind.ROLE:
+            return f"{self.person(data['account'])} made {data['role']}"
+        if entry.kind is EntryKind.SETTLEMENT and account and owner:
+            if held := entry.amount(held_account(data["game"], owner)):
+                return f"Game {data['game']}: {held:,} held for the banker's release"
+            return f"Game {data['game']}: {'payout' if entry.amount(account) else 'no prize'}"
+        return _WORDING[entry.kind].format_map(data)
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: list[Line]
+    account: str | None
+    names: Names
+    older_url: str | None
+
+
+def listing(chosen: Filter) -> Listing:
+    found = read_page(reading(), chosen, id_argument("before"))
+    older_url = None
+    if found.older:
+        arguments = urlencode(request.args.to_dict() | {"before": str(found.older)})
+        older_url = f"{request.script_root}{request.path}?{arguments}"
+    return Listing(
+        found.lines, chosen.account, Names(line.entry for line in found.lines), older_url
+    )

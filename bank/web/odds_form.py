@@ -1,0 +1,156 @@
+"""The odds editor's fields. They become an odds document, so that one reader checks everything."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Self
+
+import wtforms
+from wtforms import (
+    BooleanField,
+    Field,
+    FieldList,
+    FormField,
+    RadioField,
+    StringField,
+    TextAreaField,
+)
+
+from bank.odds import Kind, Odds, odds_from_document, parse_returns, parse_totals
+from bank.odds.limits import MAX_BANDS
+from bank.refusals import BadOdds
+from bank.web.forms import Form, WholeField, text
+
+SPARE_ROWS = 2
+
+
+class BandRow(wtforms.Form):
+    totals = StringField("Total")
+    pays = StringField("Pays")
+
+    @property
+    def is_blank(self) -> bool:
+        return not (text(self.totals).strip() or text(self.pays).strip())
+
+    def validate_totals(self, field: StringField) -> None:
+        self._check(parse_totals, field)
+
+    def validate_pays(self, field: StringField) -> None:
+        self._check(parse_returns, field)
+
+    def _check(self, parse: Callable[[str], object], field: StringField) -> None:
+        if not self.is_blank:
+            try:
+                parse(text(field))
+            except BadOdds as refusal:
+                raise wtforms.ValidationError(refusal.message) from None
+
+
+class OddsForm(Form):
+    """A field named `fee_min` is the document's `fee.min`."""
+
+    name = StringField("Name")
+    kind = RadioField(
+        "Kind of game",
+        choices=[
+            (Kind.PAY_TABLE.value, "Pay table"),
+            (Kind.BEAT_THE_BANK.value, "Beat the bank"),
+            (Kind.POT.value, "Pot"),
+        ],
+    )
+    pays = FieldList(FormField(BandRow), max_entries=MAX_BANDS + SPARE_ROWS)
+    bonus_hooligan = StringField("Bonus for making H", description="A share of the fee, like 25%.")
+    bonus_five = StringField("Bonus for five of a number", description="Paid for each such frame.")
+    bank_odds = StringField("A win pays", default="evens")
+    bank_head_start = WholeField("The bank's head start", least=0, optional=True, default=5)
+    bank_ties = RadioField(
+        "On a tie",
+        choices=[("push", "The fee comes back"), ("lose", "The bank wins")],
+        default="push",
+    )
+    pot_split = StringField(
+        "Split between the places", description="In per cent, like 70, 30.", default="100"
+    )
+    pot_rake = StringField("Rake", description="The house's share of the pot, like 5%.")
+    pot_rake_cap = WholeField("Largest rake", least=0, optional=True, description="Optional.")
+    fee_min = WholeField("Smallest fee")
+    fee_max = WholeField("Largest fee")
+    rules_hooligan_points = WholeField("H scores", most=100)
+    rules_passing = BooleanField("Players may pass the first throw")
+    rules_fresh_dice = BooleanField("Five set aside earn fresh dice")
+    rules_fixed_order = BooleanField("Points are shot in order, 1 to 6 and then H")
+    hints = BooleanField("Players may ask for hints (never in a pot)")
+    approve_over = WholeField(
+        "Hold payouts above",
+        least=0,
+        optional=True,
+        description="Optional. Larger payouts wait for you to release them.",
+    )
+    notes = TextAreaField("Notes for players", description="Optional. Shown before they pay.")
+
+    @classmethod
+    def showing(cls, odds: Odds) -> Self:
+        data: dict[str, Any] = {}
+        for key, value in odds.to_document().items():
+            if key == "pays":
+                data[key] = [{"totals": totals, "pays": pays} for totals, pays in value.items()]
+            elif isinstance(value, dict):
+                data |= {f"{key}_{inner}": each for inner, each in value.items()}
+            else:
+                data[key] = value
+        if "pot_split" in data:
+            data["pot_split"] = ", ".join(map(str, data["pot_split"]))
+        return cls(formdata=None, data=data)
+
+    def field_for(self, name: str | None) -> Field | None:
+        return super().field_for(name and name.replace(".", "_"))
+
+    def add_spare_rows(self) -> None:
+        while len(self.pays) < MAX_BANDS and not (
+            len(self.pays) > SPARE_ROWS and all(row.is_blank for row in self._rows[-SPARE_ROWS:])
+        ):
+            self.pays.append_entry()
+
+    def odds(self) -> Odds:
+        kind = Kind(self.kind.data)
+        document: dict[str, Any] = {"name": text(self.name), "kind": kind.value}
+        document |= {"fee": self._section("fee"), "rules": self._section("rules")}
+        document["hints"] = self.hints.data and kind is not Kind.POT
+        document["notes"] = text(self.notes).strip().replace("\r\n", "\n")
+        if self.approve_over.data is not None:
+            document["approve_over"] = self.approve_over.data
+        if kind is Kind.PAY_TABLE:
+            document |= {"pays": self._bands(), "bonus": self._section("bonus")}
+        elif kind is Kind.BEAT_THE_BANK:
+            document["bank"] = self._section("bank")
+        else:
+            document["pot"] = self._section("pot") | {"split": self._split()}
+        return odds_from_document(document)
+
+    @property
+    def _rows(self) -> list[BandRow]:
+        return [row.form for row in self.pays]
+
+    def _section(self, name: str) -> dict[str, Any]:
+        return {
+            field.name.removeprefix(f"{name}_"): field.data
+            for field in self
+            if field.name.startswith(f"{name}_")
+            and field.data is not None
+            and str(field.data).strip()
+        }
+
+    def _bands(self) -> dict[str, str]:
+        bands: dict[str, str] = {}
+        for row in self._rows:
+            if row.is_blank:
+                continue
+            if (totals := text(row.totals)) in bands:
+                raise BadOdds(f"Two rows both cover {totals}.", "pays")
+            bands[totals] = text(row.pays)
+        return bands
+
+    def _split(self) -> list[int]:
+        shares = re.findall(r"[^\s,;/%]+", text(self.pot_split))
+        if not all(re.fullmatch(r"[0-9]{1,3}", share) for share in shares):
+            raise BadOdds("Type whole percentages, first place first, like 70, 30.", "pot.split")
+        return [int(share) for share in shares]

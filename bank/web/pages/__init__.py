@@ -1,0 +1,10 @@
+"""The pages, a blueprint for each part of the club."""
+
+from flask import Flask
+
+from bank.web.pages import account, desk, door, games, house, journal, lobby, odds, setup, tables
+
+
+def install(app: Flask) -> None:
+    for part in (account, desk, door, games, house, journal, lobby, odds, setup, tables):
+        app.register_blueprint(part.blueprint)

@@ -1,0 +1,53 @@
+"""A person's own account."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+from wtforms import PasswordField
+
+from bank.accounts import Role
+from bank.accounts.passwords import Password
+from bank.accounts.people import set_password
+from bank.accounts.sign_in import authenticate
+from bank.ledger import player_account
+from bank.ledger.journal import Filter
+from bank.refusals import WrongPassword
+from bank.web.actions import attempt, form_page, page
+from bank.web.context import now, store, write
+from bank.web.forms import Form, text
+from bank.web.guards import allow, me, signed_in
+from bank.web.listing import listing
+from bank.web.pages.door import new_password_field, welcome
+
+blueprint = Blueprint("account", __name__)
+
+
+class PasswordForm(Form):
+    old_password = PasswordField(
+        "Present PIN or password", render_kw={"autocomplete": "current-password"}
+    )
+    password = new_password_field("New PIN or password", "Your other devices will be signed out.")
+
+
+@blueprint.get("/statement")
+@allow(Role.PLAYER)
+def statement() -> ResponseReturnValue:
+    return page("player/statement.html", listing=listing(Filter(player_account(me().id))))
+
+
+@blueprint.route("/password", methods=["GET", "POST"])
+@signed_in
+def change_password() -> ResponseReturnValue:
+    form, person = PasswordForm(), me()
+
+    def handle() -> Response:
+        password = Password.choose(text(form.password), person.role)
+        address = request.remote_addr or ""
+        try:
+            authenticate(store(), person.name, text(form.old_password), address, now())
+        except WrongPassword:
+            raise WrongPassword("That is not your present one.", "old_password") from None
+        write(lambda session: set_password(session, person.id, password))
+        return welcome(person, "It is changed.")
+
+    return attempt(form, handle) or form_page(form, "Change your password", "Change it")

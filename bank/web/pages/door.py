@@ -1,0 +1,118 @@
+"""Signing up, in and out."""
+
+import re
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+from wtforms import PasswordField, StringField
+from wtforms.widgets import PasswordInput
+
+from bank.accounts import Person, Role
+from bank.accounts.passwords import Password
+from bank.accounts.people import get_account, has_banker
+from bank.accounts.sign_in import authenticate
+from bank.cashier.joining import join
+from bank.refusals import NotFound
+from bank.web import guards
+from bank.web.actions import attempt, go, page
+from bank.web.context import now, reading, service, store, write
+from bank.web.forms import Form, text
+from bank.web.guards import public, visitor
+
+blueprint = Blueprint("door", __name__)
+
+_HOMES = {
+    Role.PLAYER: "lobby.tables",
+    Role.CASHIER: "desk.counter",
+    Role.AUDITOR: "journal.entries",
+    Role.BANKER: "house.overview",
+}
+
+
+def new_password_field(label: str, description: str) -> PasswordField:
+    """It keeps what was typed when another field is refused."""
+    return PasswordField(
+        label,
+        description=description,
+        widget=PasswordInput(hide_value=False),
+        render_kw={"autocomplete": "new-password"},
+    )
+
+
+class SignUpForm(Form):
+    name = StringField(
+        "Your name",
+        description="Other players will see it.",
+        render_kw={"autocomplete": "username", "autofocus": True},
+    )
+    password = new_password_field("PIN or password", "Six digits will do.")
+
+
+class SignInForm(Form):
+    name = StringField("Name", render_kw={"autocomplete": "username", "autofocus": True})
+    password = PasswordField("PIN or password", render_kw={"autocomplete": "current-password"})
+
+
+def welcome(person: Person, message: str | None = None) -> Response:
+    guards.sign_in(person)
+    wanted = request.args.get("next", "")
+    # Only a path on this site: browsers read //host and /\host as another site.
+    is_local = re.fullmatch(r"/(?!/)[\w/?&=%.+-]*", wanted, re.ASCII)
+    return go(wanted if is_local else url_for(_HOMES[person.role]), message)
+
+
+@blueprint.get("/")
+@public
+def home() -> ResponseReturnValue:
+    if person := visitor():
+        return go(url_for(_HOMES[person.role]))
+    return page("door/home.html", is_set_up=has_banker(reading()))
+
+
+@blueprint.route("/sign-up", methods=["GET", "POST"])
+@public
+def sign_up() -> ResponseReturnValue:
+    form = SignUpForm()
+
+    def handle() -> Response:
+        password = Password.choose(text(form.password), Role.PLAYER)
+        player = write(lambda session: join(session, text(form.name), password, now()))
+        return welcome(player, f"Welcome, {player.name}.")
+
+    return attempt(form, handle) or page("door/sign_up.html", form=form)
+
+
+@blueprint.route("/sign-in", methods=["GET", "POST"])
+@public
+def sign_in() -> ResponseReturnValue:
+    form = SignInForm()
+
+    def handle() -> Response:
+        address = request.remote_addr or ""
+        return welcome(authenticate(store(), text(form.name), text(form.password), address, now()))
+
+    return attempt(form, handle) or page("door/sign_in.html", form=form)
+
+
+@blueprint.post("/sign-out")
+@public
+def sign_out() -> ResponseReturnValue:
+    guards.sign_out()
+    return go(url_for(".home"))
+
+
+@blueprint.post("/demo/<role>")
+@public
+def demo_sign_in(role: str) -> ResponseReturnValue:
+    account_id = service().demo_accounts.get(role)
+    if account_id is None:
+        raise NotFound("There is nothing at this address.")
+    return welcome(Person.of(get_account(reading(), account_id)))
+
+
+@blueprint.get("/healthz")
+@public
+def health() -> ResponseReturnValue:
+    has_banker(reading())
+    return "ok\n", {"Content-Type": "text/plain"}

@@ -1,0 +1,91 @@
+"""The banker's view, and the banker's say over payouts."""
+
+from flask import Blueprint, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Role
+from bank.ledger.journal import family_total
+from bank.store.models import Status
+from bank.tables.games import games_with_status, get_game, require_seat
+from bank.tables.holds import decline, release
+from bank.tables.offers import list_tables, players_covered
+from bank.tables.settling import void_game
+from bank.web.actions import Done, form_page, page, press, submit
+from bank.web.context import now, reading
+from bank.web.forms import ReasonForm, text
+from bank.web.guards import allow, me
+from bank.web.pages.desk import TransferForm
+
+blueprint = Blueprint("house", __name__, url_prefix="/house")
+
+
+@blueprint.get("")
+@allow(Role.BANKER)
+def overview() -> ResponseReturnValue:
+    session = reading()
+    return page(
+        "banker/overview.html",
+        bankroll=ledger.balance(session, ledger.HOUSE),
+        in_escrow=family_total(session, "escrow"),
+        tables=list_tables(session, only_open=False),
+        running=games_with_status(session, Status.GATHERING, Status.PLAYING),
+        held=games_with_status(session, Status.HELD),
+        players_covered=players_covered,
+    )
+
+
+@blueprint.route("/bankroll", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def bankroll() -> ResponseReturnValue:
+    form, banker = TransferForm(), me()
+    return submit(
+        form, lambda session: Done(url_for(".overview"), form.carry_out(session, None, banker))
+    ) or page("banker/bankroll.html", form=form, bankroll=ledger.balance(reading(), ledger.HOUSE))
+
+
+@blueprint.post("/games/<id:game_id>/release")
+@allow(Role.BANKER)
+def release_payouts(game_id: int) -> ResponseReturnValue:
+    banker = me()
+
+    def pay(session: Session) -> Done:
+        release(session, game_id, banker, now())
+        return Done(url_for(".overview"), f"Game {game_id} is paid.")
+
+    return press(pay, back=url_for(".overview"))
+
+
+@blueprint.route("/games/<id:game_id>/decline/<id:account_id>", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def decline_payout(game_id: int, account_id: int) -> ResponseReturnValue:
+    form, banker = ReasonForm(), me()
+
+    def refuse(session: Session) -> Done:
+        decline(session, game_id, account_id, text(form.reason), banker, now())
+        return Done(url_for(".overview"), "The win is declined, and the fee returned.")
+
+    if done := submit(form, refuse):
+        return done
+    seat = require_seat(get_game(reading(), game_id), account_id)
+    intro = (
+        f"{seat.account.name} won {seat.payout or 0:,} chips in game {game_id}. They will get only "
+        f"their fee of {seat.fee:,} back, and the books will show a declined win."
+    )
+    return form_page(form, "Decline a win", "Decline the win", intro=intro, grave=True)
+
+
+@blueprint.route("/games/<id:game_id>/void", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def void(game_id: int) -> ResponseReturnValue:
+    form, banker = ReasonForm(), me()
+
+    def stop(session: Session) -> Done:
+        void_game(session, game_id, text(form.reason), banker, now())
+        return Done(url_for(".overview"), f"Game {game_id} is void, and its fees returned.")
+
+    intro = "The game stops, everyone gets their fee back, and its dice are revealed."
+    return submit(form, stop) or form_page(
+        form, f"Void game {game_id}", "Void the game", intro=intro, grave=True
+    )

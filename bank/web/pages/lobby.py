@@ -1,0 +1,41 @@
+"""Choosing a table, and learning the game."""
+
+from flask import Blueprint, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+
+from bank.accounts import Role
+from bank.tables.games import unfinished_games
+from bank.tables.offers import list_tables, offer_game
+from bank.web.actions import Done, page, press
+from bank.web.context import now, reading
+from bank.web.guards import allow, me, public, signed_in
+
+blueprint = Blueprint("lobby", __name__)
+
+
+@blueprint.get("/lobby")
+@signed_in
+def tables() -> ResponseReturnValue:
+    return page(
+        "player/lobby.html",
+        tables=list_tables(reading()),
+        my_games=unfinished_games(reading(), me().id),
+    )
+
+
+@blueprint.post("/tables/<id:table_id>/join")
+@allow(Role.PLAYER)
+def join(table_id: int) -> ResponseReturnValue:
+    player = me()
+
+    def offer(session: Session) -> Done:
+        return Done(url_for("games.show", game_id=offer_game(session, table_id, player, now()).id))
+
+    return press(offer, back=url_for(".tables"))
+
+
+@blueprint.get("/rules")
+@public
+def rules() -> ResponseReturnValue:
+    return page("player/rules.html")

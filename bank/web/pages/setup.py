@@ -1,0 +1,99 @@
+"""The first visit, and the settings that it chose."""
+
+import hmac
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from flask import Blueprint, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+from werkzeug import Response
+from wtforms import RadioField, SelectField, StringField
+
+from bank.accounts import Role
+from bank.accounts.passwords import SHORTEST_FOR_STAFF, Password
+from bank.ops.setup import Founding, set_up, setup_token
+from bank.refusals import NotFound
+from bank.store.settings import Chips, change_settings
+from bank.store.text import require_text
+from bank.web.actions import Done, attempt, form_page, page, submit
+from bank.web.context import now, reading, settings, write
+from bank.web.forms import Form, WholeField, text
+from bank.web.guards import allow, public
+from bank.web.pages.door import new_password_field, welcome
+
+blueprint = Blueprint("setup", __name__)
+
+LONGEST_BANK_NAME = 40
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
+
+
+class BankForm(Form):
+    title = StringField("Name of the bank")
+    welcome_chips = WholeField("Chips given to each new player", least=0, default=100)
+    time_zone = SelectField("Time zone", choices=_time_zones, default="UTC")
+
+    def chosen(self) -> dict[str, Any]:
+        return {
+            "name": require_text(text(self.title), field="title", longest=LONGEST_BANK_NAME),
+            "welcome_chips": self.welcome_chips.value if self.welcome_chips else 0,
+            "time_zone": self.time_zone.data,
+        }
+
+
+class SetUpForm(BankForm):
+    name = StringField("Your name", render_kw={"autocomplete": "username"})
+    password = new_password_field("Password", f"At least {SHORTEST_FOR_STAFF} characters.")
+    bankroll = WholeField(
+        "Bankroll",
+        default=10_000,
+        description="The house's own chips, from which wins are paid. You can add more later.",
+    )
+    chips = RadioField(
+        "What are chips?",
+        choices=[
+            (Chips.PLAY.value, "Play chips: just for fun, and each new player is given some"),
+            (Chips.SOLD.value, "Sold at the desk: players buy in and cash out"),
+        ],
+        default=Chips.PLAY.value,
+    )
+
+
+@blueprint.route("/set-up/<token>", methods=["GET", "POST"])
+@public
+def first_visit(token: str) -> ResponseReturnValue:
+    expected = setup_token(reading())
+    if expected is None or not hmac.compare_digest(token.encode(), expected.encode()):
+        raise NotFound("This set-up link is wrong, or has already been used.")
+    form = SetUpForm()
+    blank = settings()
+
+    def handle() -> Response:
+        founding = Founding(
+            blank.model_copy(update=form.chosen() | {"chips": Chips(form.chips.data)}),
+            text(form.name),
+            Password.choose(text(form.password), Role.BANKER),
+            form.bankroll.value,
+        )
+        return welcome(write(lambda session: set_up(session, founding, now())))
+
+    return attempt(form, handle) or page("door/set_up.html", form=form)
+
+
+@blueprint.route("/settings", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def edit() -> ResponseReturnValue:
+    form = BankForm(obj=settings(), data={"title": settings().name})
+    if settings().chips is not Chips.PLAY:
+        del form.welcome_chips
+
+    def save(session: Session) -> Done:
+        change_settings(session, **form.chosen())
+        return Done(url_for("house.overview"), "The settings are saved.")
+
+    return submit(form, save) or form_page(form, "Settings", "Save")

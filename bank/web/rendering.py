@@ -1,0 +1,67 @@
+"""What every template can use."""
+
+import secrets
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, current_app, g, url_for
+
+from bank import ledger
+from bank.fairness import sha256_hex
+from bank.odds import returns_wording, share_wording
+from bank.rules import Point
+from bank.web.context import reading, service, settings
+from bank.web.guards import visitor
+
+
+def chips(amount: int) -> str:
+    return f"{amount:,}".replace("-", "−")
+
+
+def signed(amount: int) -> str:
+    return f"+{amount:,}" if amount > 0 else chips(amount)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{chips(number)} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def when(moment: datetime) -> str:
+    local = moment.astimezone(settings().zone)
+    return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+@cache
+def _fingerprint(path: Path) -> str:
+    return sha256_hex(path.read_bytes())[:10]
+
+
+def asset(name: str) -> str:
+    """The address changes with the file, so that phones may keep it for good."""
+    return url_for(
+        "static", filename=name, v=_fingerprint(Path(str(current_app.static_folder), name))
+    )
+
+
+def _surroundings() -> dict[str, Any]:
+    person = None if g.get("database_is_away") else visitor()
+    balance = None
+    if person and person.is_player:
+        balance = ledger.balance(reading(), ledger.player_account(person.id))
+    return {"me": person, "balance": balance, "bank": settings(), "demo": service().demo_accounts}
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(
+        chips=chips,
+        signed=signed,
+        counted=counted,
+        when=when,
+        returns=returns_wording,
+        share=share_wording,
+    )
+    app.jinja_env.globals.update(asset=asset, new_key=secrets.token_urlsafe, POINTS=tuple(Point))
+    app.context_processor(_surroundings)

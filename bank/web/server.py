@@ -1,0 +1,62 @@
+"""Running uvicorn."""
+
+import socket
+from contextlib import suppress
+
+import psutil
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from bank.refusals import CannotListen
+from bank.web.asgi import Gateway
+
+# Interfaces that containers, virtual machines and VPNs add.
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vEthernet", "vbox", "vmnet", "tun", "utun", "wg")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Done before anything is printed, so that the address shown is one that works."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise CannotListen(f"Cannot listen on {host}, port {port}: {cause}. Try --port.") from error
+    # Accepted sockets inherit this. Without it each small reply waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def room_address() -> str | None:
+    """This machine's address on its network, found without sending anything."""
+    addresses = [
+        address.address
+        for name, addresses in psutil.net_if_addrs().items()
+        if not name.startswith(_VIRTUAL) and getattr(psutil.net_if_stats().get(name), "isup", False)
+        for address in addresses
+        if address.family == socket.AF_INET and not address.address.startswith(("127.", "169.254."))
+    ]
+    # Home and hall routers nearly always hand out 192.168.x.x.
+    return min(addresses, key=lambda address: not address.startswith("192.168."), default=None)
+
+
+def run(listener: socket.socket, gateway: Gateway, workers: int = 1) -> None:
+    config = uvicorn.Config(
+        gateway if workers == 1 else "bank.web.asgi:create_gateway",
+        factory=workers > 1,
+        workers=workers,
+        http="httptools",
+        ws="none",
+        lifespan="off",
+        log_level="warning",
+        # Addresses can hold one-time secrets.
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=10,
+    )
+    if workers > 1:
+        Multiprocess(config, sockets=[listener]).run()
+    else:
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])

@@ -1,0 +1,75 @@
+// Brings the page up to date without reloading it. The server draws everything; this only swaps.
+"use strict";
+
+(() => {
+  const main = document.querySelector("main");
+  const byId = (id) => document.getElementById(id);
+  let sending = false;
+  let newestRequest = 0;
+
+  const setOffline = (offline) => { byId("offline").hidden = !offline; };
+  const regions = (root) => [...root.querySelectorAll("[data-live]")];
+  const layout = (root) => regions(root).map((region) => region.id).join();
+
+  function swap(fresh) {
+    const oldThrow = main.querySelector("[data-throw]")?.dataset.throw;
+    const hadFocus = document.activeElement;
+    const freshMain = fresh.querySelector("main");
+    const felt = fresh.querySelector("[data-throw]");
+    if (felt && felt.dataset.throw === oldThrow) felt.classList.add("still");
+    document.title = fresh.title;
+    Object.assign(main.dataset, freshMain.dataset);
+
+    const notices = fresh.getElementById("notices");
+    if (notices.children.length || sending) byId("notices").replaceChildren(...notices.children);
+    if (layout(fresh) !== layout(document)) {
+      freshMain.querySelector("#notices").replaceWith(byId("notices"));
+      main.className = freshMain.className;
+      main.replaceChildren(...freshMain.children);
+    }
+    for (const region of regions(fresh)) {
+      const old = byId(region.id);
+      // A region with an unchanged stamp is left alone, so that nothing moves under a finger.
+      if (old && (!region.dataset.live || region.dataset.live !== old.dataset.live)) old.replaceWith(region);
+    }
+
+    if (!hadFocus.isConnected) refocus(hadFocus);
+    const said = main.querySelector("[data-announce]")?.textContent ?? "";
+    if (said !== byId("announcer").textContent) byId("announcer").textContent = said;
+    document.dispatchEvent(new Event("swapped"));
+  }
+
+  function refocus(old) {
+    const sameAgain = [...main.querySelectorAll("a, button, summary")].find((each) => each.textContent === old.textContent);
+    (main.querySelector(".play :is(.keeper input:enabled, button)") ?? sameAgain)?.focus({ preventScroll: true });
+  }
+
+  async function load(url, options) {
+    const request = ++newestRequest;
+    try {
+      const response = await fetch(url, { ...options, signal: AbortSignal.timeout(10000) });
+      if (response.status >= 500) throw new Error(response.statusText);
+      const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+      setOffline(false);
+      if (request !== newestRequest) return true;
+      if (new URL(response.url).pathname === location.pathname) swap(fresh);
+      else location.assign(response.redirected ? response.url : location.href);
+      return true;
+    } catch {
+      setOffline(true);
+      return false;
+    }
+  }
+
+  document.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (!form.matches("[data-in-place]")) return;
+    event.preventDefault();
+    if (sending) return;
+    sending = true;
+    const body = new URLSearchParams(new FormData(form));
+    if (event.submitter?.name) body.append(event.submitter.name, event.submitter.value);
+    await load(form.action, { method: "POST", body });
+    sending = false;
+  });
+})();

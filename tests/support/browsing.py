@@ -1,0 +1,52 @@
+"""What people do in a browser."""
+
+from tests.support.club import PASSWORD
+
+PHONE = {"width": 360, "height": 640}
+DESKTOP = {"width": 1280, "height": 800}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def sign_in(page, name, password=PASSWORD):
+    page.goto("/sign-in")
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("PIN or password").fill(password)
+    press(page, "Sign in")
+    page.wait_for_url(lambda url: "sign-in" not in url)
+    return page
+
+
+def sign_up(page, name, pin="246810"):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("PIN or password").fill(pin)
+    press(page, "Sign up")
+
+
+def tap(page):
+    """Makes one move, and waits for the page to show it."""
+    form = page.locator("form.play:has(button)").element_handle()
+    form.query_selector("button").click()
+    form.wait_for_element_state("hidden")
+
+
+def play_to_the_end(page, after_each=lambda: None):
+    while True:
+        page.wait_for_selector("form.play button, #result")
+        if page.locator("#result").count():
+            return
+        after_each()
+        tap(page)
+
+
+def scrolls(page):
+    return page.evaluate(
+        "document.documentElement.scrollHeight > innerHeight"
+        " || document.documentElement.scrollWidth > innerWidth"
+    )
