@@ -1,0 +1,23 @@
+"""Exact prices and best moves, by working back from the full sheet.
+
+A position between frames is the set of open points and the total so far. Bonuses add to the
+payout whatever else happens, so those already earned never change a choice.
+"""
+
+from bank.odds.solver.advice import Advice, Slip, advise, best_move, slips
+from bank.odds.solver.bank_sheet import bank_totals
+from bank.odds.solver.outlook import Outlook
+from bank.odds.solver.pricing import Price, best_return, price
+
+__all__ = [
+    "Advice",
+    "Outlook",
+    "Price",
+    "Slip",
+    "advise",
+    "bank_totals",
+    "best_move",
+    "best_return",
+    "price",
+    "slips",
+]

@@ -1,0 +1,93 @@
+"""The best move in any position, and what the others cost."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bank.odds.model import Odds
+from bank.odds.solver.choosing import SCORE_DECIMALS, ties_with
+from bank.odds.solver.hooligan_chances import Aim
+from bank.odds.solver.move_values import Position
+from bank.odds.solver.solutions import best_play, score_play
+from bank.odds.terms import PayTable, Pot
+from bank.refusals import IllegalMove
+from bank.rules import Frame, Keep, Move, Play, Roll
+
+LEAST_SLIP = 1e-9
+_CHANCE_DECIMALS = 12
+
+
+class Advice(NamedTuple):
+    move: Move
+    value: float
+    """The expected payout for one chip under best play; in a pot, the expected total."""
+
+
+class Slip(NamedTuple):
+    frame_number: int
+    frame: Frame
+    """As it stood when the choice was made."""
+    played: Move
+    best: Move
+    cost: float
+    """In the unit of `Advice.value`."""
+
+
+def advise(odds: Odds, frame: Frame) -> list[Advice]:
+    """Every legal move, best first. Of moves that tie, the one that scores more comes first."""
+    position = _position(odds, frame)
+    earned = 0.0
+    if isinstance(terms := odds.terms, PayTable):
+        sheet = frame.sheet
+        earned = float(terms.hooligan_bonus * sheet.made_hooligan + terms.five_bonus * sheet.fives)
+    return [Advice(move, earned + position.value(move)) for move in _ranked(position, frame)]
+
+
+def best_move(odds: Odds, frame: Frame) -> Move:
+    if frame.is_over:
+        raise IllegalMove("The frame is over.", "move")
+    if len(frame.legal_moves) == 1:
+        return frame.legal_moves[0]
+    return next(_ranked(_position(odds, frame), frame))
+
+
+def slips(odds: Odds, moves: Iterable[Move], roll: Roll) -> list[Slip]:
+    """The choices on one sheet that lowered the expected payout, in the order of play."""
+    found = []
+    play = Play.start(odds.rules)
+    for move in moves:
+        before, play = play, play.move(move, roll)
+        if before.frame is not None and len(before.legal_moves) > 1:
+            advice = advise(odds, before.frame)
+            cost = advice[0].value - dict(advice)[move]
+            if cost > LEAST_SLIP:
+                number = len(before.finished) + 1
+                found.append(Slip(number, before.frame, move, advice[0].move, cost))
+    return found
+
+
+def _position(odds: Odds, frame: Frame) -> Position:
+    if frame.sheet.rules != odds.rules:
+        raise ValueError("This frame is not played under the house rules of these odds.")
+    if isinstance(odds.terms, Pot):
+        return Position(score_play(odds.rules), frame)
+    return Position(best_play(odds.terms, odds.rules), frame)
+
+
+def _ranked(position: Position, frame: Frame) -> Iterator[Move]:
+    """Lazy, since most callers want only the first."""
+    if frame.legal_moves and isinstance(frame.legal_moves[0], Keep):
+        yield from sorted(
+            frame.legal_moves,
+            key=lambda move: round(position.chance_of_hooligan(move), _CHANCE_DECIMALS),
+            reverse=position.hooligan[2] is Aim.MAKE,
+        )
+        return
+    left = [Advice(move, position.value(move)) for move in frame.legal_moves]
+    while left:
+        enough = ties_with(max(value for _, value in left))
+        tied = [move for move, value in left if value >= enough]
+        if len(tied) > 1:
+            by_score = Position(score_play(frame.sheet.rules), frame)
+            tied.sort(key=lambda move: -round(by_score.value(move), SCORE_DECIMALS))
+        yield from tied
+        left = [advice for advice in left if advice.value < enough]

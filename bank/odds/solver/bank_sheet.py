@@ -1,0 +1,53 @@
+"""The bank's own sheet, and how each of a player's totals fares against it."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from bank.odds.solver.hooligan_chances import Aim, declared_hooligan
+from bank.odds.solver.number_chances import declared_number
+from bank.odds.solver.sheets import Floats, Indices, declarable
+from bank.odds.solver.spread import spread
+from bank.odds.solver.throws import SHAPES, throws_for
+from bank.odds.terms import BeatTheBank
+from bank.rules import HouseRules, Point
+from bank.rules.dice import FACES
+
+_STRAIGHT = len(SHAPES) - 1
+
+
+@lru_cache(maxsize=32)
+def bank_totals(rules: HouseRules) -> tuple[float, ...]:
+    """The chance of each total for the bank, from 0."""
+    return tuple(spread(partial(_bank_frame, rules), rules).ravel().tolist())
+
+
+def against_the_bank(terms: BeatTheBank, rules: HouseRules) -> tuple[Floats, Floats, Floats]:
+    """The chances of losing, of a push and of winning, by the player's total."""
+    bank = np.array(bank_totals(rules))
+    # The bank's total that would tie, in a row with an impossible total added at each end.
+    padded = np.pad(bank, 1)
+    level = np.clip(np.arange(len(bank)) - terms.head_start + 1, 0, len(padded) - 1)
+    under = np.concatenate(([0], padded.cumsum()))[level]
+    over = np.concatenate((padded[::-1].cumsum()[::-1], [0]))[level + 1]
+    if terms.ties_push:
+        return over, padded[level], under
+    return over + padded[level], np.zeros(len(bank)), under
+
+
+def _bank_frame(rules: HouseRules, sheet: int, _totals: Indices) -> dict[Point, Floats]:
+    points = declarable(sheet, rules)
+    showing, chances = throws_for(points)
+    liking = [
+        np.where(seen == _STRAIGHT, np.inf, 0)
+        if point is Point.H
+        else seen * len(FACES) + int(point)
+        for point, seen in zip(points, showing, strict=True)
+    ]
+    chosen = np.argmax(liking, axis=0)
+    endings = {}
+    for place, point in enumerate(points):
+        is_number = point is not Point.H
+        ends = declared_number(2, rules.fresh_dice) if is_number else declared_hooligan(2, Aim.BANK)
+        endings[point] = ((chances * (chosen == place)) @ ends[showing[place]])[:, None]
+    return endings

@@ -1,0 +1,111 @@
+"""Numbering the positions that can occur, and batching those that are solved alike."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bank.odds.solver.sheets import (
+    ALL_OPEN,
+    BIT,
+    NONE_OPEN,
+    SHEETS,
+    Indices,
+    count_of_totals,
+    declarable,
+    scores,
+    unfinished_sheets,
+)
+from bank.odds.solver.throws import throws_for
+from bank.rules import HouseRules, Point
+
+_ENDS = (Point.ONE, Point.SIX)
+_MIDDLES = (Point.TWO, Point.THREE, Point.FOUR, Point.FIVE)
+# Batches this small stay in the processor's cache. Their matrix products also stay under the
+# size at which OpenBLAS wakes its threads, which would only compete with the server's.
+_MOST_POSITIONS = 1280
+_MOST_CELLS = 48_000
+
+
+class Batch(NamedTuple):
+    positions: slice
+    points: tuple[Point, ...]
+    """Points that see the dice just as each of these positions' own points do. H is last."""
+    after_numbers: Indices
+    """The next position, by number, count and position."""
+    after_hooligan: Indices
+    """The next position, by count and position. It is empty unless H may be declared."""
+
+
+class Layout(NamedTuple):
+    position: Indices
+    """By sheet and total. Full sheets come first, numbered by their total."""
+    size: int
+    batches: tuple[Batch, ...]
+    """Each depends only on those before it."""
+
+
+@lru_cache(maxsize=4)
+def lay_out(rules: HouseRules, ceiling: int) -> Layout:
+    """Totals from `ceiling` upwards count as one: they must all pay the same."""
+    totals = _reachable_totals(rules, ceiling)
+    capped = np.minimum(np.arange(count_of_totals(rules)), ceiling)
+    position = np.zeros((SHEETS, len(capped)), np.intp)
+    position[NONE_OPEN] = capped
+    size = ceiling + 1
+    batches = []
+    for points, sheets in _groups(rules):
+        first = size
+        for sheet in sheets:
+            position[sheet, totals[sheet]] = np.arange(size, size + len(totals[sheet]))
+            position[sheet] = position[sheet, capped]
+            size += len(totals[sheet])
+        after = [_successors(sheet, totals[sheet], position, rules) for sheet in sheets]
+        numbers, hooligan = (np.concatenate(part, axis=-1) for part in zip(*after, strict=True))
+        most = min(_MOST_POSITIONS, _MOST_CELLS // len(throws_for(points).chances))
+        for part in np.array_split(np.arange(size - first), -((first - size) // most)):
+            positions = slice(first + int(part[0]), first + int(part[-1]) + 1)
+            batches.append(Batch(positions, points, numbers.take(part, 2), hooligan.take(part, 1)))
+    return Layout(position, size, tuple(batches))
+
+
+def _reachable_totals(rules: HouseRules, ceiling: int) -> dict[int, Indices]:
+    totals = {ALL_OPEN: np.zeros(1, np.intp)}
+    for sheet in unfinished_sheets(rules):
+        for point in declarable(sheet, rules):
+            # The order in which points were shot for makes no difference, so one route will do.
+            if (after := sheet ^ BIT[point]) not in totals:
+                reached = np.minimum(totals[sheet][:, None] + scores(rules)[point], ceiling)
+                totals[after] = np.flatnonzero(np.bincount(reached.ravel()))
+    return totals
+
+
+def _groups(rules: HouseRules) -> list[tuple[tuple[Point, ...], list[int]]]:
+    """Sheets with their stand-in points, fullest first."""
+    groups = defaultdict(list)
+    for sheet in unfinished_sheets(rules):
+        groups[sheet.bit_count(), _stand_ins(declarable(sheet, rules))].append(sheet)
+    return [(points, sheets) for (_, points), sheets in sorted(groups.items())]
+
+
+def _stand_ins(points: tuple[Point, ...]) -> tuple[Point, ...]:
+    """One number falls like any other, except that a straight treats 1 and 6 differently."""
+    if Point.H not in points:
+        return (*_ENDS, *_MIDDLES)[: len(points)]
+    ends = sum(point in _ENDS for point in points)
+    return (*_ENDS[:ends], *_MIDDLES[: len(points) - 1 - ends], Point.H)
+
+
+def _successors(
+    sheet: int, totals: Indices, position: Indices, rules: HouseRules
+) -> tuple[Indices, Indices]:
+    after = {
+        point: position[sheet ^ BIT[point]].take(scores(rules)[point][:, None] + totals)
+        for point in declarable(sheet, rules)
+    }
+    numbers = np.array([after[point] for point in (*_ENDS, *_MIDDLES) if point in after], np.intp)
+    return (
+        numbers.reshape(-1, rules.most_in_a_frame + 1, len(totals)),
+        after.get(Point.H, np.empty((0, len(totals)), np.intp)),
+    )

@@ -1,0 +1,57 @@
+"""What each move in one position is worth, leaving out the bonuses already earned."""
+
+from functools import cached_property
+
+from bank.odds.solver.choosing import ending_values, ties_with
+from bank.odds.solver.hooligan_chances import Aim, declared_hooligan, hooligan_chance
+from bank.odds.solver.induction import Solution
+from bank.odds.solver.number_chances import count_chances
+from bank.odds.solver.sheets import bits_of
+from bank.odds.solver.throws import showing
+from bank.rules import Declare, Frame, Keep, Move, Pass, Point
+
+
+class Position:
+    """A frame in play, as a solution sees it."""
+
+    def __init__(self, solution: Solution, frame: Frame) -> None:
+        self._solution = solution
+        self._frame = frame
+        self._sheet = bits_of(frame.sheet.open_points)
+        self._total = frame.sheet.total
+
+    def value(self, move: Move) -> float:
+        frame = self._frame
+        match move:
+            case Pass():
+                return float(self._solution.after_pass[self._sheet, self._total])
+            case Declare(Point.H):
+                shape = showing(Point.H, frame.throws[-1].dice)
+                miss, make, aim = self.hooligan
+                made = float(declared_hooligan(frame.throws_left, aim)[shape, 1])
+                return made * make + (1 - made) * miss
+            case Declare(point):
+                return self._number(point, showing(point, frame.throws[-1].dice))
+            case _ if frame.point is None:
+                return float(self._solution.before_frame[self._sheet, self._total])
+            case _ if frame.point is Point.H:
+                miss, make, _ = self.hooligan
+                made = self.chance_of_hooligan(move)
+                return made * make + (1 - made) * miss
+            case _:
+                return self._number(frame.point, frame.count)
+
+    def chance_of_hooligan(self, move: Move) -> float:
+        """After this keep or throw, for a player who goes on as is best."""
+        kept = frozenset(self._frame.kept + (move.faces if isinstance(move, Keep) else ()))
+        return hooligan_chance(kept, self._frame.throws_left, self.hooligan[2])
+
+    @cached_property
+    def hooligan(self) -> tuple[float, float, Aim]:
+        """The values of missing and of making H, and which to try for."""
+        miss, make = ending_values(self._solution, self._sheet, Point.H, self._total).tolist()
+        return miss, make, Aim.MAKE if make >= ties_with(miss) else Aim.MISS
+
+    def _number(self, point: Point, count: int) -> float:
+        chances = count_chances(count, self._frame.throws_left, self._solution.rules.fresh_dice)
+        return float(chances.dot(ending_values(self._solution, self._sheet, point, self._total)))
