@@ -5,11 +5,19 @@ import codecs
 from bank.odds.limits import MAX_FILE_BYTES
 from bank.refusals import BadOdds
 
-_NOT_TEXT = "This is not a plain text file. Save the odds as text and try again."
+_NOT_TEXT = "This is not a plain text file. Save the odds as CSV or TOML and try again."
+_WORKBOOK = (
+    "This is not a plain text file: it looks like a workbook or a document, such as .xlsx. "
+    "Save the sheet as CSV, or copy its cells and paste them."
+)
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DOCUMENT_MARKS = (b"%PDF-", b"{\\rtf")
 
 
 def decode(data: bytes | str) -> str:
     """The text, with no byte-order mark and with plain line ends."""
+    if isinstance(data, bytes) and data.startswith(_WORKBOOK_MARKS + _DOCUMENT_MARKS):
+        raise BadOdds(_WORKBOOK)
     if len(data) > MAX_FILE_BYTES or (
         isinstance(data, str) and len(data.encode(errors="replace")) > MAX_FILE_BYTES
     ):

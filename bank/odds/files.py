@@ -1,18 +1,41 @@
 """The one reader for odds files."""
 
+import re
+
 from bank.odds.decoding import decode
 from bank.odds.document import odds_from_document
 from bank.odds.model import Odds
+from bank.odds.spreadsheet import read_spreadsheet
 from bank.odds.toml_text import read_toml
 from bank.refusals import BadOdds
 
+_SECTION_OR_KIND = re.compile(
+    r"^[ \t]*+(?:\[[ \t]*+(?:pays|bank|pot|bonus|fee|rules)[ \t]*+\]|kind[ \t]*+=)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Excel's own first line, "sep=;", is no setting.
+_SETTING = re.compile(r"""(?!"?sep=)(?:"[^"]*+"|'[^']*+'|[\w.+-]++)\s*+=""", re.IGNORECASE)
+
 
 def read_odds(data: bytes | str, *, name: str | None = None) -> Odds:
-    """Read a file's content, or raise BadOdds. `name` is for a file that does not name itself."""
-    text = decode(data)
+    """Read TOML, CSV or pasted cells, or raise BadOdds. `name` is for a file that has none."""
+    text = _unfenced(decode(data))
     if not text.strip():
         raise BadOdds("The odds file is empty.")
-    document, places = read_toml(text)
+    document, places = read_toml(text) if _is_toml(text) else read_spreadsheet(text)
     if name:
         document.setdefault("name", name)
     return odds_from_document(document, places)
+
+
+def _unfenced(text: str) -> str:
+    """Text copied from a chat or a manual may bring its code fence. Line numbers are kept."""
+    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
+        return re.sub("```.*", "", text.rstrip().removesuffix("```"), count=1)
+    return text
+
+
+def _is_toml(text: str) -> bool:
+    lines = (line.strip() for line in text.split("\n"))
+    first = next((line for line in lines if line and not line.startswith("#")), "")
+    return bool(_SECTION_OR_KIND.search(text) or _SETTING.match(first))
