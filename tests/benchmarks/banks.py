@@ -1,0 +1,74 @@
+"""Banks with long histories, built and audited once and then kept under .bench/."""
+
+import hashlib
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from itertools import cycle, islice
+from multiprocessing import get_context
+from pathlib import Path
+
+from bank.audit.stored import audit
+from bank.ops.opening import open_store
+from bank.store.engine import sqlite_url
+from bank.store.models import Head
+from bank.tables.offers import get_table
+from tests.benchmarks import bulk
+from tests.benchmarks.measuring import timed
+from tests.support.club import START, Club
+
+ROOT = Path(__file__).parents[2]
+# So few that each one's own history grows with the journal too.
+PLAYERS = [f"Player {number}" for number in range(1, 11)]
+GAMES_A_TRANSACTION = 2000
+
+
+@contextmanager
+def bank_of(entries):
+    """The URL of a throw-away SQLite bank with this many entries, to the next whole game."""
+    with tempfile.TemporaryDirectory() as name:
+        yield sqlite_url(shutil.copytree(_kept(entries), Path(name, "bank")))
+
+
+def _kept(entries):
+    sources = [*sorted(ROOT.glob("migrations/versions/*.py")), Path(bulk.__file__), Path(__file__)]
+    key = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    folder = ROOT / ".bench" / f"{entries}-{key}"
+    if not folder.exists():
+        folder.parent.mkdir(exist_ok=True)
+        for stale in folder.parent.glob(f"{entries}-*"):
+            shutil.rmtree(stale)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as name:
+            _build(Path(name, "bank"), entries)
+            Path(name, "bank").rename(folder)
+    return folder
+
+
+def _build(folder, entries):
+    print(f"Building a bank of {entries:,} entries ...", file=sys.stderr)
+    store = open_store(sqlite_url(folder), START)
+    try:
+        building, _ = timed(fill, Club(store, bankroll=10_000_000), entries)
+        with store.read() as session:
+            auditing, report = timed(audit, session)
+    finally:
+        store.engine.dispose()
+    assert report.is_sound, report.findings[:5]
+    print(
+        f"{report.entries:,} entries built in {building / 1000:.0f} s; "
+        f"{report.replayed:,} games replayed and found sound in {auditing / 1000:.0f} s",
+        file=sys.stderr,
+    )
+
+
+def fill(club, entries):
+    players = [club.player(name, 1_000_000).id for name in PLAYERS]
+    table = club.read(get_table, club.table())
+    wanted = entries - club.read(lambda session: session.get(Head, 1).number)
+    games = range(1, (wanted + 1) // 2 + 1)
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        played = pool.map(bulk.play_game, games, cycle(players), chunksize=250)
+        while batch := list(islice(played, GAMES_A_TRANSACTION)):
+            club.do(bulk.store_games, batch, table.id, table.odds_id)

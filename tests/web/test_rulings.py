@@ -1,0 +1,79 @@
+import pytest
+
+from tests.support.books import checked_journal, entries_of
+from tests.support.club import ALWAYS_HELD
+
+
+@pytest.fixture
+def ann(club):
+    return club.player()
+
+
+def test_a_held_payout_is_released_once(club, visit, ann):
+    game = club.play(club.table(ALWAYS_HELD), ann).id
+    phone, banker = visit(ann), visit(club.banker)
+    assert "waits for the banker" in phone.get(f"/games/{game}").text
+    assert club.balance(ann) == 90
+    first, second = (banker.get("/house").fill("Release") for _ in range(2))
+    assert "is paid" in banker.send(first).notices
+    assert "not waiting" in banker.send(second).notices
+    late = banker.press("Decline", at=f"/house/games/{game}/decline/{ann.id}", reason="Too late")
+    assert "not waiting" in late.text
+    assert "You are paid 30 chips" in phone.get(f"/games/{game}").text
+    assert club.balance(ann) == 120
+
+
+@pytest.mark.parametrize("ruling", ["Decline", "Void"])
+def test_a_ruling_needs_a_reason_which_the_player_sees(club, visit, ann, ruling):
+    game = club.enter(club.table(ALWAYS_HELD), ann)
+    path = f"/house/games/{game}/void"
+    if ruling == "Decline":
+        club.finish(game)
+        path = f"/house/games/{game}/decline/{ann.id}"
+    phone, banker = visit(ann), visit(club.banker)
+    assert banker.press(ruling, at=path, reason=" ").error_beside("reason")
+    assert club.balance(ann) == 90
+    banker.press(ruling, reason="The lights went out")
+    for each in (f"/games/{game}", "/statement"):
+        assert "The lights went out" in phone.get(each).text
+    assert banker.press(ruling, at=path, reason="Again").status == 409
+    assert club.balance(ann) == 100
+
+
+def test_a_deposit_is_reversed_once_with_a_reason_which_the_player_sees(club, visit, ann):
+    banker, path = visit(club.banker), f"/journal/{entries_of(club.store, 'deposit')[-1]['number']}"
+    second = banker.get(path).fill("Reverse", reason="Again")
+    assert banker.press("Reverse", at=path).error_beside("reason")
+    banker.press("Reverse", reason="Meant for Bo")
+    assert "already reversed" in banker.send(second).text
+    assert "Meant for Bo" in visit(ann).get("/statement").text
+    assert club.balance(ann) == 0
+
+
+def test_reversing_spent_chips_names_the_shortfall(club, visit, ann):
+    path = f"/journal/{entries_of(club.store, 'deposit')[-1]['number']}"
+    club.enter(club.table(), ann)
+    page = visit(club.banker).press("Reverse", at=path, reason="Mistyped")
+    assert "10 short" in page.text and page.typed_in("reason") == "Mistyped"
+    assert club.balance(ann) == 90
+
+
+def test_awkward_names_and_reasons_stay_text(club, visit):
+    typed = '=1+1 <i id=x>x</i> a"; b\n{{ 7*7 }}'
+    shown = typed.replace("\n", " ")
+    phone, banker = visit(), visit(club.banker)
+    club.odds()
+    pages = [
+        banker.press("Open the table", at="/house/tables/new", name=typed),
+        phone.press("Sign up", at="/sign-up", name=typed, password="246810"),
+        phone.pay(),
+    ]
+    game = phone.page.path
+    pages += [banker.get("/house"), banker.get("/desk")]
+    banker.press("Void", at=f"/house{game}/void", reason=typed)
+    entry = f"/journal/{len(checked_journal(club.store))}"
+    pages += [phone.get(game), phone.get("/statement"), banker.get("/journal"), banker.get(entry)]
+    pages.append(banker.press("Save", at="/settings", title=typed))
+    for page in pages:
+        assert shown in page.document.text, page.path
+        assert "<i id=x>" not in page.html, page.path
