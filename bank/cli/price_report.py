@@ -1,0 +1,88 @@
+"""A price in plain words, for a terminal."""
+
+from collections.abc import Iterator
+
+from bank.odds import BeatTheBank, Odds, PayTable, Pot, returns_wording, share_wording
+from bank.odds.solver import Outlook, Price
+
+# Of the return. A smaller gap between the two ways of playing is not worth a paragraph.
+_NOTABLE_GAP = 0.05
+
+
+def report(odds: Odds, price: Price) -> Iterator[str]:
+    yield odds.name
+    yield f"Fees from {odds.min_fee:,} to {odds.max_fee:,} chips."
+    yield ""
+    if isinstance(odds.terms, Pot):
+        yield from _pot(odds.terms)
+    elif price.best and price.score_play:
+        yield from _verdict(price.best, price.score_play)
+        yield ""
+        if isinstance(odds.terms, PayTable):
+            yield from _pay_table(odds.terms, price.best)
+        else:
+            yield from _beat_the_bank(odds.terms)
+        yield ""
+        yield "Chips paid back for every 100 paid in:"
+        yield f"{100 * price.best_return:9.2f}  to the best possible play"
+        yield f"{100 * price.score_play.returns:9.2f}  to a player who just goes for a high total"
+        yield (
+            f"{100 * price.rounded_return:9.2f}  in whole chips at a fee of "
+            f"{price.least_favourable_fee:,}, where rounding down costs the player most"
+        )
+        yield ""
+        yield (
+            f"At a fee of {odds.max_fee:,}, one game can pay {odds.largest_payout(odds.max_fee):,}"
+            f", so the house sets {odds.reserve(odds.max_fee):,} aside for it."
+        )
+
+
+def warning(price: Price) -> str | None:
+    back = f"The best play gets back {100 * price.best_return:,.2f} of every 100 chips paid in."
+    if round(price.best_return, 9) > 1:
+        return f"These odds lose the house money. {back}"
+    return f"These odds are hard on players. {back}" if price.is_risky else None
+
+
+def _verdict(best: Outlook, score_play: Outlook) -> Iterator[str]:
+    kept = 100 * (1 - best.returns)
+    outcome = f"keeps {kept:.1f}" if kept >= 0 else f"LOSES {-kept:,.1f}"
+    yield f"For every 100 chips paid in, the house {outcome} on average against the best play."
+    yield f"Such a player wins {_how_often(best.win_chance)}."
+    if best.returns - score_play.returns > _NOTABLE_GAP:
+        yield (
+            "It pays to play for these odds and not for a high total: the best play averages "
+            f"a total of {best.mean_total:.0f}, against {score_play.mean_total:.0f}."
+        )
+
+
+def _pay_table(table: PayTable, best: Outlook) -> Iterator[str]:
+    if table.bands:
+        yield f"{'Total':<10} {'Pays':<12} {'Chance':>7}"
+    for band, chance in zip(table.bands, best.band_chances, strict=True):
+        yield f"{band.totals:<10} {band.wording:<12} {chance:>7.2%}  {_how_often(chance)}"
+    if table.hooligan_bonus:
+        yield f"Making H adds {share_wording(table.hooligan_bonus)} of the fee."
+    if table.five_bonus:
+        yield f"Each frame of five or more adds {share_wording(table.five_bonus)} of the fee."
+
+
+def _beat_the_bank(terms: BeatTheBank) -> Iterator[str]:
+    yield f"Beating the bank pays {returns_wording(terms.returns)}."
+    tie = "gives the fee back" if terms.ties_push else "loses"
+    yield f"The bank has a head start of {terms.head_start}, and a tie {tie}."
+
+
+def _pot(pot: Pot) -> Iterator[str]:
+    yield "Players play each other, so the house risks nothing."
+    cap = "" if pot.rake_cap is None else f", up to {pot.rake_cap:,} chips"
+    yield f"It keeps {share_wording(pot.rake)} of each pot{cap}."
+    yield f"The rest is shared from first place down: {', '.join(f'{n}%' for n in pot.split)}."
+
+
+def _how_often(chance: float) -> str:
+    if chance < 1e-9:
+        return "less than one game in a billion" if chance else "no game at all"
+    if chance > 0.4:
+        return f"about {100 * chance:.0f} games in 100"
+    return f"about one game in {1 / chance:,.0f}"

@@ -1,0 +1,83 @@
+"""What one night at a table could do to the house's chips, if everyone plays their best."""
+
+from dataclasses import dataclass
+from math import floor, sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bank.odds.limits import MAX_CHIPS
+from bank.odds.model import Odds
+from bank.odds.solver import Outlook, price
+from bank.refusals import BadOdds
+
+MOST_GAMES = 10_000
+_MOST_NIGHTS = 20_000
+_GAMES_SIMULATED = 10_000_000
+_GAMES_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class NightRisk:
+    """Results are the house's, in chips: a loss is negative."""
+
+    # Exact.
+    expected: float
+    deviation: float
+    worst: int
+    covered: int | None
+    # Simulated. Every night is played to its end, even one on which the house runs dry.
+    low: int
+    median: int
+    high: int
+    losing_chance: float
+    dry_chance: float
+    nights: int
+
+
+def night_risk(odds: Odds, bankroll: int, fee: int, games: int, seed: int = 0) -> NightRisk:
+    """The house runs dry when what it has left cannot meet the next game's reserve."""
+    odds.require_fee(fee)
+    if not 1 <= games <= MOST_GAMES:
+        raise BadOdds(f"A night has from 1 to {MOST_GAMES:,} games.", field="games")
+    if not 0 <= bankroll <= MAX_CHIPS:
+        raise BadOdds(f"The bankroll is from 0 to {MAX_CHIPS:,} chips.", field="bankroll")
+    outlook = price(odds).best
+    if outlook is None:
+        raise BadOdds("The house risks nothing on a pot, since players pay each other.")
+    mean, variance = outlook.at_fee(fee)
+    reserve = odds.reserve(fee)
+    results, troughs = _simulate(outlook, fee, games, seed)
+    low, median, high = map(int, np.percentile(results, (5, 50, 95), method="nearest"))
+    return NightRisk(
+        expected=games * (fee - mean),
+        deviation=sqrt(games * variance),
+        worst=games * (fee - odds.largest_payout(fee)),
+        covered=bankroll // reserve if reserve else None,
+        low=low,
+        median=median,
+        high=high,
+        losing_chance=float(np.mean(results < 0)),
+        dry_chance=float(np.mean(troughs < reserve - bankroll)),
+        nights=len(results),
+    )
+
+
+def _simulate(
+    outlook: Outlook, fee: int, games: int, seed: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each night's result, and the lowest that it stood at the start of any game."""
+    # The limits on fees, odds and games keep every sum within 64 bits.
+    gains = np.array([fee - floor(fee * returns) for returns, _ in outlook.payouts], np.int64)
+    chances = np.array([chance for _, chance in outlook.payouts])
+    chances /= chances.sum()
+    generator = np.random.default_rng(seed)
+    nights = min(_MOST_NIGHTS, _GAMES_SIMULATED // games)
+    batch = _GAMES_AT_ONCE // games
+    results, troughs = np.empty((2, nights), np.int64)
+    for done in range(0, nights, batch):
+        size = (min(batch, nights - done), games)
+        standing = generator.choice(gains, size, p=chances).cumsum(axis=1)
+        results[done : done + batch] = standing[:, -1]
+        troughs[done : done + batch] = standing[:, :-1].min(axis=1, initial=0)
+    return results, troughs
