@@ -10,6 +10,8 @@ from bank.refusals import BadOdds
 
 _SEPARATORS = "\t;,|"
 _SEPARATOR_HINT = re.compile(r'\A"?sep=.*', re.IGNORECASE)
+# The space tells a comment from a spreadsheet's #REF!, which must not hide its row.
+_COMMENT = re.compile(r"^#(?: .*)?$", re.MULTILINE)
 # Pasting through a web page or a message turns each tab into a run of spaces.
 _GAP = re.compile(r"[ \u00a0]{2,}")
 _SPACE_AFTER_QUOTE = re.compile(r'" ++(?=[\t;,|\n]|\Z)')
@@ -33,7 +35,7 @@ def read_rows(text: str, makes_sense: Callable[[Row], bool]) -> list[Row]:
     csv.Sniffer goes by regularity alone, which titles and decimal commas defeat.
     """
     text = _SEPARATOR_HINT.sub("", text.translate(_INVISIBLE))
-    text = "\n".join("" if line.lstrip().startswith("#") else line for line in text.split("\n"))
+    text = _COMMENT.sub("", text)
     text = _SPACE_AFTER_QUOTE.sub('"', text)
     readings = [(text, separator) for separator in _SEPARATORS if separator in text]
     readings.append((_GAP.sub("\t", text), "\t"))

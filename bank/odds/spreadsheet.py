@@ -25,6 +25,8 @@ def read_spreadsheet(text: str) -> tuple[dict[str, Any], Places]:
     lines: dict[KeyPath, int] = {}
     for row in rows:
         _require_known_cells(row, columns)
+        if not any(map(row.at, (*columns.totals, columns.odds))):
+            continue
         totals = _totals(row, columns)
         if totals in pays:
             raise BadOdds(
@@ -92,7 +94,10 @@ def _totals(row: Row, columns: Columns) -> str:
         return low
     high = rest[0]
     if not low:
-        return f"0-{high}" if high.isdecimal() else high
+        raise BadOdds(
+            f"Line {row.line}: 'from' is empty. Write the band's lowest total, which may be 0.",
+            field="pays",
+        )
     for end in (low, high):
         # Checked apart, so that a date in one cell is still named as a date.
         if end not in _NO_END:

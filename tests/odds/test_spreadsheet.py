@@ -38,6 +38,7 @@ def test_listed_files(case):
     [
         "75-84,3 to 2\n85+,3 to 1",
         f"```csv\n{CLEAN}```\n",
+        "total,odds,notes\n75-84,3:2,\n,,ask the banker\n85+,3:1,",
         "75-84;1,5 to 1\n85+;3,0 to 1",
         "85\t\t3:1\n75\t84\t3:2",
         "Friday, at the club\n\nPunkte;Quote\n75-84;3:2\n85+;3:1",
@@ -50,10 +51,6 @@ def test_listed_files(case):
 )
 def test_cells_as_people_save_them(text):
     assert read_odds(text) == read_odds(CLEAN)
-
-
-def test_an_empty_from_starts_at_nothing():
-    assert read_odds("from,to,odds\n,29,push").terms.bands == (Band(0, 29, 1),)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +68,8 @@ def test_an_empty_from_starts_at_nothing():
         ("from,odds\n75,evens", "Line 1.*columns must be"),
         ("total,odds,pays\n75,evens,3:1", "Line 1.*each once"),
         ("from,to,odds\n75,,evens\n85,94,3:1", "Lines 2 and 3"),
+        ("from,to,odds\n,84,evens", "Line 2.*'from' is empty"),
+        ("from,to,odds\n#REF!,84,evens\n85,,3:1", "Line 2.*not a total"),
         ("total,odds", "no bands"),
         ("Dear diary", "No odds were found"),
         ("".join(f"{total},push\n" for total in range(501)), "500 bands"),
