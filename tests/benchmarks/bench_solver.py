@@ -6,7 +6,6 @@ import sys
 from bank.odds import PayTable
 from bank.odds.solver import bank_totals
 from bank.odds.solver.induction import solve
-from bank.odds.solver.sheets import ALL_OPEN
 from bank.odds.solver.solutions import prizes_for
 from tests.benchmarks.measuring import Row, timed
 from tests.odds.solver.reference import pays_against, reference_for_table, reference_return
@@ -35,7 +34,7 @@ print(most / 1e6)
 
 def _solver(odds):
     """Past the cache of answers. As in the reference, tables that odds do not change are kept."""
-    return solve(prizes_for(odds.terms, odds.rules), odds.rules).before_frame[ALL_OPEN, 0]
+    return solve(prizes_for(odds.terms, odds.rules), odds.rules).at_the_start
 
 
 def _reference(odds):

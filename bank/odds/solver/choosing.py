@@ -26,7 +26,7 @@ def ties_with(best: Values) -> Values:
 def ending_values(solution: Solution, sheet: int, point: Point, totals: Indices | int) -> Floats:
     """The value of finishing the frame on each count: the last axis. `totals` may be a column."""
     reached = totals + scores(solution.rules)[point]
-    values: Floats = solution.before_frame[sheet ^ BIT[point]].take(reached)
+    values: Floats = solution.before_frame.take(solution.position[sheet ^ BIT[point]].take(reached))
     if point is Point.H:
         if solution.prizes.hooligan_bonus:
             values[..., 1] += solution.prizes.hooligan_bonus

@@ -12,6 +12,7 @@ from bank.odds.solver.sheets import (
     NONE_OPEN,
     SHEETS,
     Indices,
+    Positions,
     count_of_totals,
     declarable,
     scores,
@@ -22,24 +23,24 @@ from bank.rules import HouseRules, Point
 
 _ENDS = (Point.ONE, Point.SIX)
 _MIDDLES = (Point.TWO, Point.THREE, Point.FOUR, Point.FIVE)
-# Batches this small stay in the processor's cache. Their matrix products also stay under the
-# size at which OpenBLAS wakes its threads, which would only compete with the server's.
+# Batches this small keep each matrix product under the size at which OpenBLAS wakes its
+# threads, which would only compete with the server's.
 _MOST_POSITIONS = 1280
-_MOST_CELLS = 48_000
+MOST_CELLS = 128_000
 
 
 class Batch(NamedTuple):
     positions: slice
     points: tuple[Point, ...]
     """Points that see the dice just as each of these positions' own points do. H is last."""
-    after_numbers: Indices
+    after_numbers: Positions
     """The next position, by number, count and position."""
-    after_hooligan: Indices
+    after_hooligan: Positions
     """The next position, by count and position. It is empty unless H may be declared."""
 
 
 class Layout(NamedTuple):
-    position: Indices
+    position: Positions
     """By sheet and total. Full sheets come first, numbered by their total."""
     size: int
     batches: tuple[Batch, ...]
@@ -51,7 +52,7 @@ def lay_out(rules: HouseRules, ceiling: int) -> Layout:
     """Totals from `ceiling` upwards count as one: they must all pay the same."""
     totals = _reachable_totals(rules, ceiling)
     capped = np.minimum(np.arange(count_of_totals(rules)), ceiling)
-    position = np.zeros((SHEETS, len(capped)), np.intp)
+    position = np.zeros((SHEETS, len(capped)), np.uint16)
     position[NONE_OPEN] = capped
     size = ceiling + 1
     batches = []
@@ -63,7 +64,8 @@ def lay_out(rules: HouseRules, ceiling: int) -> Layout:
             size += len(totals[sheet])
         after = [_successors(sheet, totals[sheet], position, rules) for sheet in sheets]
         numbers, hooligan = (np.concatenate(part, axis=-1) for part in zip(*after, strict=True))
-        most = min(_MOST_POSITIONS, _MOST_CELLS // len(throws_for(points).chances))
+        rows = max(len(throws_for(points).chances), numbers[..., 0].size)
+        most = min(_MOST_POSITIONS, MOST_CELLS // rows)
         for part in np.array_split(np.arange(size - first), -((first - size) // most)):
             positions = slice(first + int(part[0]), first + int(part[-1]) + 1)
             batches.append(Batch(positions, points, numbers.take(part, 2), hooligan.take(part, 1)))
@@ -98,14 +100,14 @@ def _stand_ins(points: tuple[Point, ...]) -> tuple[Point, ...]:
 
 
 def _successors(
-    sheet: int, totals: Indices, position: Indices, rules: HouseRules
-) -> tuple[Indices, Indices]:
+    sheet: int, totals: Indices, position: Positions, rules: HouseRules
+) -> tuple[Positions, Positions]:
     after = {
         point: position[sheet ^ BIT[point]].take(scores(rules)[point][:, None] + totals)
         for point in declarable(sheet, rules)
     }
-    numbers = np.array([after[point] for point in (*_ENDS, *_MIDDLES) if point in after], np.intp)
+    numbers = np.array([after[point] for point in (*_ENDS, *_MIDDLES) if point in after], np.uint16)
     return (
         numbers.reshape(-1, rules.most_in_a_frame + 1, len(totals)),
-        after.get(Point.H, np.empty((0, len(totals)), np.intp)),
+        after.get(Point.H, np.empty((0, len(totals)), np.uint16)),
     )

@@ -19,12 +19,13 @@ class Position:
         self._frame = frame
         self._sheet = bits_of(frame.sheet.open_points)
         self._total = frame.sheet.total
+        self._position = solution.position[self._sheet, self._total]
 
     def value(self, move: Move) -> float:
         frame = self._frame
         match move:
             case Pass():
-                return float(self._solution.after_pass[self._sheet, self._total])
+                return float(self._solution.after_pass[self._position])
             case Declare(Point.H):
                 shape = showing(Point.H, frame.throws[-1].dice)
                 miss, make, aim = self.hooligan
@@ -33,7 +34,7 @@ class Position:
             case Declare(point):
                 return self._number(point, showing(point, frame.throws[-1].dice))
             case _ if frame.point is None:
-                return float(self._solution.before_frame[self._sheet, self._total])
+                return float(self._solution.before_frame[self._position])
             case _ if frame.point is Point.H:
                 miss, make, _ = self.hooligan
                 made = self.chance_of_hooligan(move)

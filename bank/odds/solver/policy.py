@@ -68,7 +68,7 @@ def _moves(
     values = np.empty((len(points) + may_pass, len(chances), len(totals)))
     for place, declaration in enumerate(declarations):
         declaration.values.take(showing[place], 0, out=values[place], mode="clip")
-    values[len(points) :] = solution.after_pass[sheet, totals]
+    values[len(points) :] = solution.after_pass[solution.position[sheet, totals]]
     return declarations, values
 
 

@@ -9,7 +9,7 @@ from bank.odds.model import Odds
 from bank.odds.solver.outlook import Outlook, outlook
 from bank.odds.solver.policy import frame_endings
 from bank.odds.solver.rounding import least_favourable_fee
-from bank.odds.solver.sheets import ALL_OPEN, Floats
+from bank.odds.solver.sheets import Floats
 from bank.odds.solver.solutions import best_play, score_play
 from bank.odds.solver.spread import spread
 from bank.odds.terms import Band, BeatTheBank, PayTable, Pot
@@ -62,7 +62,7 @@ def best_return(odds: Odds) -> float:
     """The return under best play alone, which takes a fraction of the work of `price`."""
     if isinstance(odds.terms, Pot):
         return float(1 - odds.terms.rake)
-    return float(best_play(odds.terms, odds.rules).before_frame[ALL_OPEN, 0])
+    return best_play(odds.terms, odds.rules).at_the_start
 
 
 @lru_cache(maxsize=32)

@@ -12,6 +12,8 @@ from bank.rules.point import POINTS
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+# Sheets times totals is at most 128 times 416, and these tables are the solver's largest.
+Positions = NDArray[np.uint16]
 
 BIT = {point: 1 << place for place, point in enumerate(POINTS)}
 ALL_OPEN = sum(BIT.values())
