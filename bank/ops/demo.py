@@ -48,7 +48,7 @@ def _stage(session: Session, now: datetime) -> list[Person]:
         deposit(session, Transfer(player.id, 1000), cashier, now)
     tables = [
         open_table(session, TablePlan(odds.name, publish(session, odds, banker, now).id), banker)
-        for odds, _ in presets().values()
+        for odds, _ in presets().values() if odds.kind != 'pot'
     ]
     for _ in range(GAMES):
         player, table = random.choice(players), random.choice(tables)

@@ -24,9 +24,12 @@ def roll_of(seat: Seat) -> Roll:
     return dice_source(seat.game).roll_for(seat.number)
 
 
+def moves_of(seat: Seat) -> list[Move]:
+    return [parse_move(move) for _, move, _ in seat.moves]
+
+
 def play_of(seat: Seat) -> Play:
-    moves = [parse_move(move) for _, move, _ in seat.moves]
-    return Play.replay(seat.game.odds.rules, moves, roll_of(seat))
+    return Play.replay(seat.game.odds.rules, moves_of(seat), roll_of(seat))
 
 
 def sheet_from(rules: HouseRules, frames: Sequence[Any]) -> Sheet:

@@ -10,9 +10,11 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.fairness import canonical
-from bank.ledger import Draft, EntryKind
+from bank.ledger import Draft, Entry, EntryKind
+from bank.ledger.journal import read_line
+from bank.odds.solver import price
 from bank.odds import Odds, read_odds
-from bank.refusals import NotFound
+from bank.refusals import NotFound, RiskNotAccepted
 from bank.store.models import OddsVersion
 from bank.store.resources import resource_folder
 
@@ -35,17 +37,45 @@ def presets() -> dict[str, Preset]:
     return found
 
 
-def publish(session: Session, odds: Odds, actor: Person, now: datetime) -> OddsVersion:
+def publish(
+    session: Session, odds: Odds, actor: Person, now: datetime, *, accept_risk: bool = False
+) -> OddsVersion:
     actor.require(Role.BANKER)
+    priced = price(odds)
+    if priced.is_risky and not accept_risk:
+        raise RiskNotAccepted(
+            f"These odds return {priced.best_return:.1%} to the best play, which is outside "
+            "75% to 100%. Confirm that you accept this.",
+            "accept_risk",
+        )
     document = odds.to_document()
     books = ledger.lock(session, now)
     version = OddsVersion(
-        document=canonical(document).decode(), published_at=books.now, published_by=actor.id
+        document=canonical(document).decode(),
+        published_at=books.now,
+        published_by=actor.id,
+        entry=books.number + 1,
     )
     session.add(version)
     session.flush()
-    books.post(Draft(EntryKind.ODDS, data={"odds": version.id, "document": document}), actor.id)
+    terms = {
+        "odds": version.id,
+        "document": document,
+        "best_return": f"{priced.best_return:.6f}",
+        "risk_accepted": priced.is_risky,
+    }
+    books.post(Draft(EntryKind.ODDS, data=terms), actor.id)
     return version
+
+
+def publication(session: Session, version: OddsVersion) -> Entry:
+    return read_line(session, version.entry).entry
+
+
+def predecessor(session: Session, version: OddsVersion) -> OddsVersion | None:
+    """What to compare a version with: the latest of its name, or failing that, of its kind."""
+    earlier = [each for each in versions(session, version.id) if each.odds.kind is version.odds.kind]
+    return min(earlier, key=lambda each: each.odds.name != version.odds.name, default=None)
 
 
 def get_version(session: Session, odds_id: int) -> OddsVersion:

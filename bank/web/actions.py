@@ -88,8 +88,8 @@ def attempt(form: Form, handle: Callable[[], Response]) -> Response | None:
     return None
 
 
-def page(template: str, **values: Any) -> ResponseReturnValue:
-    return render_template(template, **values), g.get("status", HTTPStatus.OK)
+def page(template: str, status: int | None = None, **values: Any) -> ResponseReturnValue:
+    return render_template(template, **values), status or g.get("status", HTTPStatus.OK)
 
 
 def form_page(form: Form, title: str, label: str, **values: Any) -> ResponseReturnValue:

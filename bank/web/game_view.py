@@ -6,9 +6,11 @@ from typing import Self
 from bank.accounts import Person
 from bank.ledger import Entry, EntryKind
 from bank.ledger.journal import Filter, read_page
+from bank.odds import Kind
+from bank.odds.solver import Advice, Slip, advise, slips
 from bank.rules import Sheet
 from bank.store.models import Game, Hold, Seat, Status
-from bank.tables.positions import play_of, seats_to_move, sheet_of
+from bank.tables.positions import moves_of, play_of, roll_of, seats_to_move, sheet_of
 from bank.web.context import reading
 from bank.web.felt import Felt, Prize, prizes
 
@@ -40,6 +42,21 @@ class GameView:
         if self.shown is None or self.felt is None:
             return None, None
         return prizes(self.game.odds, self.shown.fee, self.felt.play.sheet, self.felt.so_far)
+
+    @property
+    def hints(self) -> list[Advice]:
+        frame = self.felt.play.frame if self.felt else None
+        if not (self.is_my_turn and self.game.odds.hints and frame and len(frame.legal_moves) > 1):
+            return []
+        return advise(self.game.odds, frame)
+
+    @property
+    def slips(self) -> list[Slip] | None:
+        """My choices that cost chips. None where best play is not defined, or there was no play."""
+        game, mine = self.game, self.mine
+        if not (mine and mine.moves) or game.odds.kind is Kind.POT or game.status is Status.VOID:
+            return None
+        return slips(game.odds, moves_of(mine), roll_of(mine))
 
     @property
     def rulings(self) -> list[Entry]:

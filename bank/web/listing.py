@@ -54,6 +54,9 @@ class Names:
             if data["method"] == "free":
                 return "Chips given" if is_in else "Chips given back"
             return f"{'Buy-in' if is_in else 'Cash-out'} ({data['method']})"
+        if entry.kind is EntryKind.ODDS and data["risk_accepted"]:
+            warning = f"warned of a {float(data['best_return']):.1%} return"
+            return f"{_WORDING[entry.kind].format_map(data)}, though {warning}"
         if entry.kind is EntryKind.ROLE:
             return f"{self.person(data['account'])} made {data['role']}"
         if entry.kind is EntryKind.SETTLEMENT and account and owner:

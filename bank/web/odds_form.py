@@ -86,6 +86,7 @@ class OddsForm(Form):
         description="Optional. Larger payouts wait for you to release them.",
     )
     notes = TextAreaField("Notes for players", description="Optional. Shown before they pay.")
+    accept_risk = BooleanField("I understand. Publish these odds, and note in the ledger that I was warned.")
 
     @classmethod
     def showing(cls, odds: Odds) -> Self:
@@ -109,6 +110,14 @@ class OddsForm(Form):
             len(self.pays) > SPARE_ROWS and all(row.is_blank for row in self._rows[-SPARE_ROWS:])
         ):
             self.pays.append_entry()
+
+    def checked(self) -> Odds | None:
+        """The odds so far, or None with a message beside whatever is wrong."""
+        try:
+            return self.odds() if self.validate() else None
+        except BadOdds as refusal:
+            self.refuse(refusal)
+            return None
 
     def odds(self) -> Odds:
         kind = Kind(self.kind.data)

@@ -12,20 +12,10 @@ from bank import ledger
 from bank.fairness import sha256_hex
 from bank.odds import returns_wording, share_wording
 from bank.rules import Point
+from bank.odds.solver import price
+from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
-
-
-def chips(amount: int) -> str:
-    return f"{amount:,}".replace("-", "−")
-
-
-def signed(amount: int) -> str:
-    return f"+{amount:,}" if amount > 0 else chips(amount)
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{chips(number)} {noun if abs(number) == 1 else plural or noun + 's'}"
 
 
 def when(moment: datetime) -> str:
@@ -56,12 +46,17 @@ def _surroundings() -> dict[str, Any]:
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
-        chips=chips,
-        signed=signed,
-        counted=counted,
+        chips=figures.chips,
+        signed=figures.signed,
+        counted=figures.counted,
+        per_hundred=figures.per_hundred,
+        percent=figures.percent,
+        how_often=figures.how_often,
+        move_words=figures.move_words,
+        price=price,
         when=when,
         returns=returns_wording,
         share=share_wording,
     )
-    app.jinja_env.globals.update(asset=asset, new_key=secrets.token_urlsafe, POINTS=tuple(Point))
+    app.jinja_env.globals.update(asset=asset, charts=charts, new_key=secrets.token_urlsafe, POINTS=tuple(Point))
     app.context_processor(_surroundings)

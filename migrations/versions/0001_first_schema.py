@@ -166,6 +166,7 @@ def _create_tables() -> None:
         sa.Column("document", sa.Text(), nullable=False),
         sa.Column("published_at", sa.DateTime(), nullable=False),
         sa.Column("published_by", WHOLE, nullable=False),
+        sa.Column("entry", WHOLE, nullable=False),
         sa.ForeignKeyConstraint(
             ["published_by"], ["accounts.id"], name="fk_odds_versions_published_by"
         ),

@@ -74,7 +74,7 @@ class Club:
         return player
 
     def odds(self, text=SATURDAY):
-        return self.do(publish, read_odds(text), self.banker, self.now).id
+        return self.do(publish, read_odds(text), self.banker, self.now, accept_risk=True).id
 
     def table(self, text=SATURDAY, name="Corner table", **plan):
         return self.do(open_table, TablePlan(name, self.odds(text), **plan), self.banker).id

@@ -45,6 +45,8 @@ class OddsVersion(Base):
     document: Mapped[str]
     published_at: Mapped[datetime]
     published_by: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
+    # The journal entry that holds the same document.
+    entry: Mapped[int]
 
     @property
     def odds(self) -> Odds:

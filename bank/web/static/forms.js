@@ -35,6 +35,7 @@
 
   document.querySelector("[aria-invalid]")?.focus();
   document.addEventListener("click", ({ target }) => {
+    if (target.matches("[data-print]")) print();
     const menu = document.querySelector(".menu[open]");
     if (menu && !menu.contains(target)) menu.open = false;
   });

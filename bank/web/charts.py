@@ -1,0 +1,58 @@
+"""The geometry of the SVG charts. Templates draw it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from bank.odds import Odds, PayTable
+
+WIDTH, HEIGHT = 400, 120
+SHADES = 4
+
+
+class Bar(NamedTuple):
+    total: int
+    chance: float
+    x: float
+    height: float
+    # 0 for a total that pays nothing; darker as the prize grows.
+    shade: int
+
+
+@dataclass(frozen=True)
+class Histogram:
+    bars: list[Bar]
+    bar_width: float
+    ticks: list[Bar]
+
+
+def histograms(odds: Odds, *distributions: Sequence[float]) -> list[Histogram]:
+    """All on the same scales, so that they can be compared by eye."""
+    bands = odds.terms.bands if isinstance(odds.terms, PayTable) else ()
+    longest = max(map(len, distributions))
+    last_likely = max(
+        sum(chance < 0.9995 for chance in accumulate(each)) for each in distributions
+    )
+    last_band = max((band.low + 5 for band in bands if band.low < longest), default=0)
+    totals = range(max(last_likely, last_band, 40) + 1)
+    tallest, width = max(map(max, distributions)), WIDTH / len(totals)
+    shades = _shades(odds, totals)
+    charts = []
+    for chances in distributions:
+        padded = [*chances, *[0.0] * len(totals)]
+        bars = [
+            Bar(total, padded[total], total * width, padded[total] / tallest * HEIGHT, shades[total])
+            for total in totals
+        ]
+        charts.append(Histogram(bars, width, bars[:: 20 if len(bars) < 200 else 50]))
+    return charts
+
+
+def _shades(odds: Odds, totals: range) -> list[int]:
+    if not isinstance(odds.terms, PayTable):
+        return [0] * len(totals)
+    prizes = sorted({band.returns for band in odds.terms.bands if band.returns})
+    shade = {prize: 1 + rank * SHADES // len(prizes) for rank, prize in enumerate(prizes)}
+    bands = map(odds.terms.band_for, totals)
+    return [shade.get(band.returns, 0) if band else 0 for band in bands]

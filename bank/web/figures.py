@@ -1,0 +1,44 @@
+"""Numbers in words, for people who are no statisticians."""
+
+from bank.rules import Declare, Keep, Move
+
+_SMALL = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def chips(amount: float) -> str:
+    return f"{round(amount):,}".replace("-", "−")
+
+
+def signed(amount: float) -> str:
+    return f"+{chips(amount)}" if round(amount) > 0 else chips(amount)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{chips(number)} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def per_hundred(share: float, decimals: int = 1) -> str:
+    return f"{share * 100:,.{decimals}f}".replace("-", "−")
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{per_hundred(share, decimals)}%"
+
+
+def how_often(chance: float, noun: str = "game") -> str:
+    if chance <= 0:
+        return "never"
+    if chance > 1 - 1e-9:
+        return f"every {noun}"
+    if chance < 1e-6:
+        return f"less than one {noun} in a million"
+    if chance > 0.36:
+        return f"about {min(round(chance * 100), 99)} {noun}s in 100"
+    one_in = round(float(f"{1 / chance:.2g}"))
+    return f"about one {noun} in {_SMALL[one_in - 2] if one_in <= 10 else chips(one_in)}"
+
+
+def move_words(move: Move) -> str:
+    if isinstance(move, Keep):
+        return f"Keep {', '.join(map(str, move.faces)) or 'none'}"
+    return f"Declare {move.point}" if isinstance(move, Declare) else str(move).capitalize()

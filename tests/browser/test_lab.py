@@ -1,0 +1,92 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from bank.odds import read_odds
+from tests.support.browsing import DESKTOP, follow, play_to_the_end, press, sign_in, tap
+from tests.support.club import SATURDAY
+
+CASES = Path(__file__).parent.parent / "cases"
+
+
+def test_a_ruinous_table_is_priced_as_it_is_typed_and_needs_confirming(device, hall):
+    page = sign_in(device(hall[1].address, DESKTOP), "Banker")
+    page.goto("/odds/lab")
+    verdict = page.locator("#verdict")
+    expect(verdict).to_contain_text("you keep 4.7 on average")
+    expect(page.locator("#price")).to_contain_text("wins about one game in three")
+    expect(page.locator("#night")).to_contain_text("simulated")
+
+    page.get_by_label("Odds, row 1").fill("3")
+    expect(page.locator(".band").first).to_contain_text("3 for 1")
+    expect(verdict).to_contain_text("No price yet")
+    for row, band in enumerate([("0-29", "2 to 1"), ("90+", "3 to 1"), ("", ""), ("", "")], 1):
+        page.get_by_label(f"Total, row {row}").fill(band[0])
+        page.get_by_label(f"Odds, row {row}").fill(band[1])
+    expect(verdict).to_contain_text("lose 161.6")
+    expect(page.locator("#price")).to_contain_text("scoring low on purpose")
+    expect(page.locator("#price figure")).to_have_count(2)
+
+    press(page, "Publish")
+    expect(page.locator("#risk")).to_contain_text("Confirm that you accept")
+    expect(page.get_by_label("Total, row 1")).to_have_value("0-29")
+    page.get_by_label("I understand").check()
+    press(page, "Publish")
+    page.wait_for_url("**/tables/new*")
+    page.goto("/journal")
+    expect(page.locator("main")).to_contain_text("warned of a 261.6% return")
+
+
+def test_import_fit_export_and_history(device, hall):
+    club, server = hall
+    club.odds(SATURDAY)
+    page = sign_in(device(server.address, DESKTOP), "Banker")
+    page.goto("/odds/lab/import")
+    page.get_by_label("Or paste cells").fill("75-85\tevens\n85+\t3 to 1")
+    press(page, "Read them")
+    expect(page.locator(".error")).to_contain_text("both cover 85")
+    expect(page.get_by_label("Or paste cells")).to_have_value("75-85\tevens\n85+\t3 to 1")
+    page.get_by_label("A file").set_input_files(CASES / "odds-files/pasted.tsv")
+    press(page, "Read them")
+    expect(page.locator("#verdict")).to_contain_text("keep 4.7")
+
+    page.get_by_label("I want to keep").fill("10")
+    press(page, "Propose odds")
+    press(page, "Use these")
+    expect(page.locator("#verdict")).to_contain_text("keep 10.")
+    with page.expect_download() as saved:
+        press(page, "Save as a file")
+    exported = read_odds(saved.value.path().read_bytes())
+    press(page, "Publish")
+    page.wait_for_url("**/tables/new*")
+    assert read_odds(page.request.get("/odds/2.toml").body()) == exported
+
+    page.goto("/odds")
+    page.get_by_text("from version 1").click()
+    expect(page.locator("details[open]")).to_contain_text("→")
+    page.get_by_role("link", name="Copy to the lab").last.click()
+    expect(page.locator("#verdict")).to_contain_text("keep 4.7")
+    page.goto("/odds/1")
+    expect(page.locator("main")).to_contain_text("95.2595%")
+    follow(page, "Wall sheet")
+    expect(page.locator("main")).to_contain_text("25 to 1")
+
+
+def test_a_player_sees_the_return_hints_and_what_they_left_behind(device, hall):
+    club, server = hall
+    ann = club.player("Ann")
+    silent = club.enter(club.table("hints = false\n" + SATURDAY), ann)
+    game = club.enter(club.table(), ann)
+    page = sign_in(device(server.address), "Ann")
+    page.goto(f"/games/{silent}")
+    tap(page)
+    expect(page.locator(".hint")).to_have_count(0)
+    page.goto(f"/games/{game}")
+    tap(page)
+    page.get_by_text("Hint").click()
+    expect(page.locator(".hint tbody tr")).to_have_count(8)
+    expect(page.locator(".hint tbody tr").first).to_contain_text("best")
+    play_to_the_end(page)
+    expect(page.locator("main")).to_contain_text("chips on the table")
+    press(page, "Play again")
+    expect(page.locator("main")).to_contain_text("95.3 of every 100 chips")
