@@ -26,9 +26,9 @@ def demo(lan: bool, host: str | None, port: int) -> None:
         url = sqlite_url(folder)
         cast = stage_demo(url)
         app = create_app(folder, url=url)
-        service(app).demo_accounts = cast
+        service(app).demo_accounts = cast.by_role
+        service(app).timekeeper.chores.append(cast.bots)
         announce("The demo", address, lan)
         # uvicorn sends the signal again once it has stopped; this lets the folder be removed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         run(listener, Gateway(app))
-        service(app).store.engine.dispose()

@@ -2,8 +2,9 @@
 
 import secrets
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -18,11 +19,17 @@ from bank.refusals import (
     HouseCannotCover,
     NotAllowed,
     NotEnoughChips,
+    OddsChanged,
+    TooManyWaiting,
 )
 from bank.store.models import Game, Seat, Status
-from bank.tables.games import lock_game, require_unfinished
-from bank.tables.offers import require_open
+from bank.tables.games import lock_game, require_running, require_unfinished
+from bank.tables.offers import is_outdated, require_open
 from bank.tables.playing import begin
+
+MOST_GAMES_WAITED_FOR = 5
+# Counted from the latest fee.
+GATHERING_LAPSES = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
@@ -41,9 +48,11 @@ def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: 
     _require_room(game, entrant.player)
     _require_fee(game, entrant.fee)
     books = ledger.lock(session, now)
+    _require_few_waiting(session, game, entrant.player)
     _require_funds(books, game, entrant)
     seat = _seat(game, entrant, now)
     books.post(_fee_paid(game, seat), actor.id)
+    game.deadline = now + GATHERING_LAPSES
     if len(game.seats) == game.table.seats:
         begin(game, now)
     session.flush()
@@ -61,8 +70,23 @@ def _require_room(game: Game, player: Person) -> None:
         raise AlreadySeated(f"{player.name} has already paid for this game.")
     require_gathering(game)
     require_open(game.table)
+    require_running(game.table)
+    if is_outdated(game):
+        raise OddsChanged("The odds at this table have changed. Look at them again in the lobby.")
     if game.offered_to not in (None, player.id):
         raise NotAllowed("This game was offered to another player.")
+
+
+def _require_few_waiting(session: Session, game: Game, player: Person) -> None:
+    if len(game.seats) + 1 == game.table.seats:
+        return
+    unfinished = (
+        select(Game.status).join(Seat).where(Seat.account_id == player.id, Seat.payout.is_(None))
+    )
+    if session.scalars(unfinished).all().count(Status.GATHERING) >= MOST_GAMES_WAITED_FOR:
+        raise TooManyWaiting(
+            f"You can wait for {MOST_GAMES_WAITED_FOR} games at once. Leave one first."
+        )
 
 
 def fixed_fee(game: Game) -> int | None:
@@ -107,14 +131,17 @@ def _seat(game: Game, entrant: Entrant, now: datetime) -> Seat:
     return seat
 
 
-def _fee_paid(game: Game, seat: Seat) -> Draft:
+def fee_legs(game: Game, seat: Seat) -> list[Leg]:
     """The house puts up the rest of the largest possible payout, so a win can always be paid."""
     reserve = game.odds.reserve(seat.fee)
-    legs = [
+    return [
         Leg(player_account(seat.account_id), -seat.fee),
         *([Leg(HOUSE, -reserve)] if reserve else []),
         Leg(escrow_account(game.id), seat.fee + reserve),
     ]
+
+
+def _fee_paid(game: Game, seat: Seat) -> Draft:
     terms = {
         "game": game.id,
         "table": game.table_id,
@@ -125,4 +152,4 @@ def _fee_paid(game: Game, seat: Seat) -> Draft:
     }
     if game.server_seed is not None and seat.seed is not None:
         terms |= {"commitment": commitment(game.server_seed), "seed_hash": seed_hash(seat.seed)}
-    return Draft(EntryKind.FEE, legs, terms)
+    return Draft(EntryKind.FEE, fee_legs(game, seat), terms)

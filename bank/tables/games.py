@@ -7,8 +7,8 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 from sqlalchemy.orm.attributes import set_committed_value
 
-from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated
-from bank.store.models import Game, Record, Seat, Status
+from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated, TablePaused
+from bank.store.models import Game, Record, Seat, Status, Table
 
 _GAMES = select(Game).options(
     joinedload(Game.table, innerjoin=True), joinedload(Game.odds_version, innerjoin=True)
@@ -63,6 +63,11 @@ def require_seat(game: Game, account_id: int) -> Seat:
 def require_unfinished(game: Game) -> None:
     if game.is_over:
         raise GameOver("This game is over.")
+
+
+def require_running(table: Table) -> None:
+    if table.is_stopped:
+        raise TablePaused("The banker has paused play. Nothing is lost; it will go on from here.")
 
 
 def games_with_status(session: Session, *statuses: Status) -> list[Game]:

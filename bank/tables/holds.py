@@ -58,7 +58,7 @@ def _decide(
     kind = EntryKind.RELEASE if outcome is Hold.RELEASED else EntryKind.DECLINE
     about = {"game": game.id, "table": game.table_id, "player": seat.account_id}
     books.post(Draft(kind, legs, about, reason), actor.id)
-    seat.hold = outcome
+    seat.hold, seat.won = outcome, paid - seat.fee
     game.version += 1
     if all(other.hold is not Hold.WAITING for other in game.seats):
         game.status = Status.SETTLED

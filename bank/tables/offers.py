@@ -14,9 +14,14 @@ from bank.refusals import BadTable, NotFound, TableClosed
 from bank.rules import Pace
 from bank.store.models import Game, Status, Table
 from bank.store.text import require_text
+from bank.tables.games import get_game, lock_game, require_seat
 from bank.tables.publishing import get_version
+from bank.tables.room import touch_room
+from bank.tables.settling import refund
 
 MOST_SEATS = 100
+USUAL_TURN_SECONDS = 60
+LONGEST_TURN_SECONDS = 3600
 LONGEST_TABLE_NAME = 40
 
 
@@ -26,20 +31,28 @@ class TablePlan:
     odds_id: int
     seats: int = 1
     pace: Pace = Pace.TURNS
+    # 0 for no clock. By default a shared table has one, and a table for one does not.
+    turn_seconds: int | None = None
 
 
 def open_table(session: Session, plan: TablePlan, actor: Person) -> Table:
     actor.require(Role.BANKER)
     version = get_version(session, plan.odds_id)
+    seconds = plan.turn_seconds
+    if seconds is None:
+        seconds = USUAL_TURN_SECONDS if plan.seats > 1 else 0
+    if not 0 <= seconds <= LONGEST_TURN_SECONDS:
+        raise BadTable(f"A turn lasts at most {LONGEST_TURN_SECONDS:,} seconds.", "turn_seconds")
     table = Table(
         name=require_text(plan.name, field="name", longest=LONGEST_TABLE_NAME),
         odds_version=version,
         seats=plan.seats,
         pace=plan.pace,
+        turn_seconds=seconds or None,
     )
     _require_suited(table, version.odds)
     session.add(table)
-    session.flush()
+    touch_room(session)
     return table
 
 
@@ -77,6 +90,7 @@ def _withdraw_offers(session: Session, table: Table) -> None:
         # Once a fee has been paid the journal names the game, even if that player has left.
         if game.version == 0:
             session.delete(game)
+    touch_room(session)
 
 
 def offer_game(
@@ -98,7 +112,9 @@ def offer_game(
             Game.offered_to == offered_to,
         )
     )
-    if game is None:
+    if game and is_outdated(game) and is_outdated(game := lock_game(session, game.id)):
+        refund(session, game, "Everyone had left, and the odds have changed.", None, now)
+    if game is None or game.is_over:
         game = Game(
             table=table,
             odds_version=table.odds_version,
@@ -110,6 +126,22 @@ def offer_game(
         session.add(game)
         session.flush()
     return game
+
+
+def offer_rematch(session: Session, game_id: int, player: Person, now: datetime) -> Game:
+    """Tells the others, and seats nobody: each must pay again."""
+    offered = offer_game(session, get_game(session, game_id).table_id, player, now)
+    played = lock_game(session, game_id)
+    require_seat(played, player.id)
+    if played.is_over and played.rematch_by is None:
+        played.rematch_by = player.id
+        played.version += 1
+    return offered
+
+
+def is_outdated(game: Game) -> bool:
+    """An empty game has nobody to whom its old odds are owed."""
+    return game.status is Status.GATHERING and game.odds_id != game.table.odds_id and not game.seats
 
 
 def require_open(table: Table) -> None:

@@ -1,22 +1,27 @@
-"""Starting a game and making its moves."""
+"""Making moves, whether the player chooses them or the service does."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy.orm import Session
 
-from bank.accounts import Person
-from bank.refusals import NotYourTurn, StaleMove
+from bank.accounts import DESK, Person
+from bank.odds.solver import best_move
+from bank.refusals import GameNotStarted, NotYourTurn, StaleMove
 from bank.rules import Move, Play
 from bank.store.models import Game, Seat, Status
-from bank.tables.games import lock_game, require_seat, require_unfinished
+from bank.tables.games import lock_game, require_running, require_seat, require_unfinished
 from bank.tables.positions import dice_source, play_of, roll_of, seats_to_move
 from bank.tables.settling import settle
+
+# After this long with no move, a game with no clock is played out.
+SILENCE = timedelta(days=1)
 
 
 def begin(game: Game, now: datetime) -> None:
     game.order = list(dice_source(game).order_round(len(game.seats), game.table.pace).order)
     game.status = Status.PLAYING
     game.version += 1
+    _wind_clocks(game, seats_to_move(game), now)
 
 
 def make_move(
@@ -24,15 +29,64 @@ def make_move(
 ) -> Game:
     game = lock_game(session, game_id)
     seat = require_seat(game, player.id)
-    require_unfinished(game)
+    _require_playing(game)
+    require_running(game.table)
     if step != seat.step:
         raise StaleMove("The game has moved on since then.", "step")
     if seat not in seats_to_move(game):
         raise NotYourTurn("It is not your turn.")
     _apply(seat, play_of(seat), move)
-    if not seats_to_move(game):
-        settle(session, game, player.id, now)
+    carry_on(session, game, player.id, now)
     return game
+
+
+def set_autopilot(
+    session: Session, game_id: int, player_id: int, is_on: bool, actor: Person, now: datetime
+) -> Game:
+    """The service plays each of this player's turns as it comes, until they take over again."""
+    game = lock_game(session, game_id)
+    seat = require_seat(game, player_id)
+    _require_playing(game)
+    if actor.id == player_id:
+        require_running(game.table)
+    else:
+        actor.require(*DESK)
+    seat.on_autopilot = is_on
+    game.version += 1
+    carry_on(session, game, actor.id, now)
+    return game
+
+
+def play_out(session: Session, game: Game, actor_id: int | None, now: datetime) -> None:
+    for seat in game.seats:
+        seat.on_autopilot = True
+    carry_on(session, game, actor_id, now)
+
+
+def play_frame(seat: Seat) -> None:
+    """Best play, or score play in a pot."""
+    play, frames = play_of(seat), len(seat.frames)
+    while play.frame and len(seat.frames) == frames:
+        play = _apply(seat, play, best_move(seat.game.odds, play.frame), auto=True)
+
+
+def carry_on(session: Session, game: Game, actor_id: int | None, now: datetime) -> None:
+    """After any change: plays the seats on autopilot, then settles or waits for a person."""
+    waiting = seats_to_move(game)
+    while absent := [seat for seat in waiting if seat.on_autopilot]:
+        for seat in absent:
+            play_frame(seat)
+        waiting = seats_to_move(game)
+    if waiting:
+        _wind_clocks(game, waiting, now)
+    else:
+        settle(session, game, actor_id, now)
+
+
+def _require_playing(game: Game) -> None:
+    require_unfinished(game)
+    if game.status is Status.GATHERING:
+        raise GameNotStarted("This game has not started.")
 
 
 def _apply(seat: Seat, play: Play, move: Move, *, auto: bool = False) -> Play:
@@ -41,4 +95,15 @@ def _apply(seat: Seat, play: Play, move: Move, *, auto: bool = False) -> Play:
     seat.moves = [*seat.moves, [seat.game.version, str(move), auto]]
     if len(play.sheet.frames) > len(seat.frames):
         seat.frames = [[frame.point.value, frame.count] for frame in play.sheet.frames]
+        seat.deadline = None
     return play
+
+
+def _wind_clocks(game: Game, waiting: list[Seat], now: datetime) -> None:
+    """A turn is a whole frame, so only a seat whose frame has just come round gets new time."""
+    if game.table.turn_seconds is None:
+        game.deadline = now + SILENCE
+        return
+    for seat in waiting:
+        seat.deadline = seat.deadline or now + timedelta(seconds=game.table.turn_seconds)
+    game.deadline = min(seat.deadline for seat in waiting if seat.deadline)

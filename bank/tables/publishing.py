@@ -12,8 +12,8 @@ from bank.accounts import Person, Role
 from bank.fairness import canonical
 from bank.ledger import Draft, Entry, EntryKind
 from bank.ledger.journal import read_line
-from bank.odds.solver import price
 from bank.odds import Odds, read_odds
+from bank.odds.solver import price
 from bank.refusals import NotFound, RiskNotAccepted
 from bank.store.models import OddsVersion
 from bank.store.resources import resource_folder
@@ -74,7 +74,9 @@ def publication(session: Session, version: OddsVersion) -> Entry:
 
 def predecessor(session: Session, version: OddsVersion) -> OddsVersion | None:
     """What to compare a version with: the latest of its name, or failing that, of its kind."""
-    earlier = [each for each in versions(session, version.id) if each.odds.kind is version.odds.kind]
+    earlier = [
+        each for each in versions(session, version.id) if each.odds.kind is version.odds.kind
+    ]
     return min(earlier, key=lambda each: each.odds.name != version.odds.name, default=None)
 
 

@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.fairness import canonical, sha256_hex, write_record
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, held_account, player_account
-from bank.store.models import Game, Hold, Record, Status
+from bank.store.models import Game, Hold, Record, Room, Status
 from bank.store.text import require_reason
 from bank.tables.games import lock_game, require_unfinished
 from bank.tables.positions import facts_of
@@ -24,6 +25,10 @@ def settle(session: Session, game: Game, actor_id: int | None, now: datetime) ->
             seat.hold = Hold.WAITING
     game.status = Status.HELD if any(seat.hold for seat in game.seats) else Status.SETTLED
     _pay_out(session, game, record, actor_id, now)
+    # Read under the ledger's lock, so that the game falls in the same night as its entry.
+    night = session.scalar(select(Room.night))
+    for seat in game.seats:
+        seat.night, seat.won = night, (seat.payout or 0) - seat.fee
 
 
 def void_game(session: Session, game_id: int, reason: str, actor: Person, now: datetime) -> Game:
@@ -51,11 +56,11 @@ def _pay_out(
     now: datetime,
     reason: str | None = None,
 ) -> None:
-    game.ended_at = now
+    game.ended_at, game.deadline = now, None
     game.version += 1
     paid = []
     for seat in game.seats:
-        payout = seat.payout or 0
+        payout, seat.deadline = seat.payout or 0, None
         paid.append(Leg(player_account(seat.account_id), 0 if seat.hold else payout))
         if seat.hold:
             paid.append(Leg(held_account(game.id, seat.account_id), payout))

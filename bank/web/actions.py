@@ -63,6 +63,18 @@ def press(use_case: UseCase, back: str) -> Response:
         return go(back, refusal.message, "refused")
 
 
+def press_and_return(
+    use_case: Callable[[Session], object], back: str, message: str | None = None
+) -> Response:
+    """For a button that leads back to the same page either way."""
+
+    def run(session: Session) -> Done:
+        use_case(session)
+        return Done(back, message)
+
+    return press(run, back)
+
+
 def submit(form: Form, use_case: UseCase) -> Response | None:
     """None means that the form should be shown, with what was typed and any messages."""
     return attempt(form, lambda: perform(use_case))

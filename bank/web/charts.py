@@ -31,9 +31,7 @@ def histograms(odds: Odds, *distributions: Sequence[float]) -> list[Histogram]:
     """All on the same scales, so that they can be compared by eye."""
     bands = odds.terms.bands if isinstance(odds.terms, PayTable) else ()
     longest = max(map(len, distributions))
-    last_likely = max(
-        sum(chance < 0.9995 for chance in accumulate(each)) for each in distributions
-    )
+    last_likely = max(sum(chance < 0.9995 for chance in accumulate(each)) for each in distributions)
     last_band = max((band.low + 5 for band in bands if band.low < longest), default=0)
     totals = range(max(last_likely, last_band, 40) + 1)
     tallest, width = max(map(max, distributions)), WIDTH / len(totals)
@@ -42,7 +40,9 @@ def histograms(odds: Odds, *distributions: Sequence[float]) -> list[Histogram]:
     for chances in distributions:
         padded = [*chances, *[0.0] * len(totals)]
         bars = [
-            Bar(total, padded[total], total * width, padded[total] / tallest * HEIGHT, shades[total])
+            Bar(
+                total, padded[total], total * width, padded[total] / tallest * HEIGHT, shades[total]
+            )
             for total in totals
         ]
         charts.append(Histogram(bars, width, bars[:: 20 if len(bars) < 200 else 50]))

@@ -10,6 +10,7 @@ from flask import Flask, current_app, g
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy.orm import Session
 
+from bank.ops.timekeeper import Timekeeper
 from bank.store.settings import Settings, read_settings
 from bank.store.transactions import Store
 
@@ -23,6 +24,7 @@ class Service:
     store: Store
     clock: Callable[[], datetime]
     folder: Path
+    timekeeper: Timekeeper
     # Where other devices reach the bank, if that is not where this request did.
     address: str | None = None
     # By role: whom the demo's one-click sign-in lets a visitor be. Empty in a real bank.

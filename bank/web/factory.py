@@ -10,6 +10,7 @@ from flask_wtf import CSRFProtect
 from sqlalchemy import URL
 
 from bank.ops.opening import bring_up_to_date
+from bank.ops.timekeeper import Timekeeper
 from bank.store import keys
 from bank.store.engine import data_folder, database_url, engine_options, prepare
 from bank.store.resources import resource_folder
@@ -52,7 +53,7 @@ def create_app(
         # Browsers share cookies between ports, so a demo must not sign anyone out of a real bank.
         app.config["SESSION_COOKIE_NAME"] = f"hooligan-{keys.public_key(session)[:8]}"
     app.extensions["hooligan"] = Service(
-        store, clock, folder, address=os.environ.get("HOOLIGAN_ADDRESS")
+        store, clock, folder, Timekeeper(store, clock), address=os.environ.get("HOOLIGAN_ADDRESS")
     )
 
     app.url_map.converters["id"] = IdConverter

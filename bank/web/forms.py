@@ -3,10 +3,11 @@
 import re
 import secrets
 import unicodedata
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import wtforms
-from wtforms import Field, HiddenField, StringField
+from wtforms import Field, HiddenField, SelectChoice, StringField
 from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
@@ -85,6 +86,10 @@ class WholeField(Field):
 
 class ReasonForm(Form):
     reason = StringField("Reason", description="The player and the auditor will see this.")
+
+
+def options(labels: Mapping[Any, str]) -> list[SelectChoice]:
+    return [SelectChoice(str(value), label) for value, label in labels.items()]
 
 
 def text(field: StringField) -> str:

@@ -1,41 +1,109 @@
 """A game as one person sees it."""
 
+import math
 from dataclasses import dataclass
-from typing import Self
+from datetime import timedelta
+from functools import cached_property
 
 from bank.accounts import Person
-from bank.ledger import Entry, EntryKind
+from bank.fairness import BANK_SEAT
+from bank.ledger import Entry
 from bank.ledger.journal import Filter, read_page
-from bank.odds import Kind
+from bank.odds import BeatTheBank, Kind
 from bank.odds.solver import Advice, Slip, advise, slips
-from bank.rules import Sheet
+from bank.rules import Dice, Pace, Play, Point, Sheet, play_bank
 from bank.store.models import Game, Hold, Seat, Status
-from bank.tables.positions import moves_of, play_of, roll_of, seats_to_move, sheet_of
-from bank.web.context import reading
+from bank.tables.clock import falls_due
+from bank.tables.positions import dice_source, moves_of, play_of, roll_of, seats_to_move, sheet_of
+from bank.web.context import now, reading
 from bank.web.felt import Felt, Prize, prizes
+
+# A result this fresh is revealed; an older one is simply shown.
+JUST_NOW = timedelta(seconds=8)
 
 
 @dataclass(frozen=True)
 class GameView:
     game: Game
-    mine: Seat | None
-    to_move: list[Seat]
-    # The seat whose dice are on the felt.
-    shown: Seat | None
-    felt: Felt | None
+    viewer: Person | None = None
 
-    @classmethod
-    def of(cls, game: Game, person: Person) -> Self:
-        mine = game.seat_of(person.id)
-        shown = (mine or game.seats[0]) if game.order else None
-        return cls(game, mine, seats_to_move(game), shown, Felt(play_of(shown)) if shown else None)
+    @cached_property
+    def mine(self) -> Seat | None:
+        return self.game.seat_of(self.viewer.id) if self.viewer else None
+
+    @cached_property
+    def to_move(self) -> list[Seat]:
+        return seats_to_move(self.game)
 
     @property
     def is_my_turn(self) -> bool:
-        return self.mine in self.to_move
+        return self.mine in self.to_move and not self.game.table.is_stopped
+
+    @property
+    def in_turns(self) -> bool:
+        return self.game.table.pace is Pace.TURNS and len(self.game.seats) > 1
+
+    @cached_property
+    def last_to_move(self) -> Seat | None:
+        moved = [seat for seat in self.game.seats if seat.moves]
+        return max(moved, key=lambda seat: seat.moves[-1][0], default=None)
+
+    @cached_property
+    def shown(self) -> Seat | None:
+        """Whose dice are on the felt. They stay there until the next player throws."""
+        if not self.game.order:
+            return None
+        if self.mine and (self.mine in self.to_move or not self.in_turns or self.game.is_over):
+            return self.mine
+        return self.last_to_move or self.seats[0]
+
+    @cached_property
+    def felt(self) -> Felt | None:
+        return Felt(play_of(self.shown)) if self.shown else None
+
+    @property
+    def seats(self) -> list[Seat]:
+        """In order of play, and best first once the game is over."""
+        seats = [self.game.seats[number - 1] for number in self.game.order] or self.game.seats
+        return sorted(seats, key=lambda seat: -(seat.total or 0))
+
+    def place(self, seat: Seat) -> int:
+        return 1 + sum((other.total or 0) > (seat.total or 0) for other in self.game.seats)
 
     def sheet(self, seat: Seat) -> Sheet:
         return sheet_of(seat)
+
+    def played_for(self, seat: Seat) -> set[Point]:
+        """The points in whose frames the service made a move."""
+        if not any(auto for _, _, auto in seat.moves):
+            return set()
+        play, roll, frames = Play.start(self.game.odds.rules), roll_of(seat), set()
+        for move, (_, _, auto) in zip(moves_of(seat), seat.moves, strict=True):
+            if auto:
+                frames.add(len(play.finished))
+            play = play.move(move, roll)
+        return {result.point for index, result in enumerate(play.sheet.frames) if index in frames}
+
+    @property
+    def order_round(self) -> list[tuple[Seat, list[Dice]]]:
+        if not (self.in_turns and self.game.order):
+            return []
+        found = dice_source(self.game).order_round(len(self.game.seats), Pace.TURNS)
+        return [
+            (
+                self.game.seats[number - 1],
+                [each.dice for each in found.throws if each.seat == number],
+            )
+            for number in found.order
+        ]
+
+    @property
+    def seconds_left(self) -> int | None:
+        seat = (
+            self.mine if self.mine in self.to_move else self.to_move[0] if self.in_turns else None
+        )
+        due = falls_due(self.game.table, seat.deadline) if seat else None
+        return max(0, math.ceil((due - now()).total_seconds())) if due else None
 
     @property
     def prizes(self) -> tuple[Prize | None, Prize | None]:
@@ -50,23 +118,38 @@ class GameView:
             return []
         return advise(self.game.odds, frame)
 
+
+class ResultView(GameView):
+    """What may be shown only when the game is over."""
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.game.ended_at is not None and now() - self.game.ended_at < JUST_NOW
+
+    @cached_property
+    def bank(self) -> Play | None:
+        game = self.game
+        if not isinstance(game.odds.terms, BeatTheBank) or game.status is Status.VOID:
+            return None
+        return play_bank(game.odds.rules, dice_source(game).roll_for(BANK_SEAT))
+
     @property
     def slips(self) -> list[Slip] | None:
-        """My choices that cost chips. None where best play is not defined, or there was no play."""
+        """My choices that cost chips. None where best play is not defined, or I made no choice."""
         game, mine = self.game, self.mine
-        if not (mine and mine.moves) or game.odds.kind is Kind.POT or game.status is Status.VOID:
+        if mine is None or game.odds.kind is Kind.POT or game.status is Status.VOID:
+            return None
+        if all(auto for _, _, auto in mine.moves):
             return None
         return slips(game.odds, moves_of(mine), roll_of(mine))
 
     @property
     def rulings(self) -> list[Entry]:
         """The void or the declined wins, whose reasons the players are owed."""
-        declined = any(seat.hold is Hold.DECLINED for seat in self.game.seats)
-        if self.game.status is not Status.VOID and not declined:
+        game = self.game
+        if game.status is not Status.VOID and all(
+            seat.hold is not Hold.DECLINED for seat in game.seats
+        ):
             return []
-        lines = read_page(
-            reading(), Filter(game=self.game.id), size=2 * len(self.game.seats) + 1
-        ).lines
-        return [
-            line.entry for line in lines if line.entry.kind in (EntryKind.VOID, EntryKind.DECLINE)
-        ]
+        lines = read_page(reading(), Filter(game=game.id), size=2 * len(game.seats) + 1).lines
+        return [line.entry for line in lines if line.entry.note]

@@ -18,7 +18,7 @@ from wtforms import (
 from bank.odds import Kind, Odds, odds_from_document, parse_returns, parse_totals
 from bank.odds.limits import MAX_BANDS
 from bank.refusals import BadOdds
-from bank.web.forms import Form, WholeField, text
+from bank.web.forms import Form, WholeField, options, text
 
 SPARE_ROWS = 2
 
@@ -51,20 +51,20 @@ class OddsForm(Form):
     name = StringField("Name")
     kind = RadioField(
         "Kind of game",
-        choices=[
-            (Kind.PAY_TABLE.value, "Pay table"),
-            (Kind.BEAT_THE_BANK.value, "Beat the bank"),
-            (Kind.POT.value, "Pot"),
-        ],
+        choices=options(
+            {Kind.PAY_TABLE: "Pay table", Kind.BEAT_THE_BANK: "Beat the bank", Kind.POT: "Pot"}
+        ),
     )
     pays = FieldList(FormField(BandRow), max_entries=MAX_BANDS + SPARE_ROWS)
-    bonus_hooligan = StringField("Bonus for making H", description="A share of the fee, like 25%.")
-    bonus_five = StringField("Bonus for five of a number", description="Paid for each such frame.")
+    bonus_hooligan = StringField("Bonus for H", description="A share of the fee, like 25%.")
+    bonus_five = StringField(
+        "Bonus for five", description="For each frame that counts five or more."
+    )
     bank_odds = StringField("A win pays", default="evens")
     bank_head_start = WholeField("The bank's head start", least=0, optional=True, default=5)
     bank_ties = RadioField(
         "On a tie",
-        choices=[("push", "The fee comes back"), ("lose", "The bank wins")],
+        choices=options({"push": "The fee comes back", "lose": "The bank wins"}),
         default="push",
     )
     pot_split = StringField(
@@ -86,7 +86,9 @@ class OddsForm(Form):
         description="Optional. Larger payouts wait for you to release them.",
     )
     notes = TextAreaField("Notes for players", description="Optional. Shown before they pay.")
-    accept_risk = BooleanField("I understand. Publish these odds, and note in the ledger that I was warned.")
+    accept_risk = BooleanField(
+        "I understand. Publish these odds, and note in the ledger that I was warned."
+    )
 
     @classmethod
     def showing(cls, odds: Odds) -> Self:

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,12 @@ from flask import Flask, current_app, g, url_for
 from bank import ledger
 from bank.fairness import sha256_hex
 from bank.odds import returns_wording, share_wording
+from bank.odds.solver import best_return, price
 from bank.rules import Point
-from bank.odds.solver import price
 from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
+from bank.web.qr import public_url, qr_image
 
 
 def when(moment: datetime) -> str:
@@ -44,7 +45,7 @@ def _surroundings() -> dict[str, Any]:
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
         chips=figures.chips,
         signed=figures.signed,
@@ -54,9 +55,17 @@ def install(app: Flask) -> None:
         how_often=figures.how_often,
         move_words=figures.move_words,
         price=price,
+        best_return=lru_cache(maxsize=256)(best_return),
         when=when,
         returns=returns_wording,
         share=share_wording,
     )
-    app.jinja_env.globals.update(asset=asset, charts=charts, new_key=secrets.token_urlsafe, POINTS=tuple(Point))
+    app.jinja_env.globals.update(
+        asset=asset,
+        public_url=public_url,
+        qr_image=qr_image,
+        charts=charts,
+        new_key=secrets.token_urlsafe,
+        POINTS=tuple(Point),
+    )
     app.context_processor(_surroundings)

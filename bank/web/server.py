@@ -47,7 +47,7 @@ def run(listener: socket.socket, gateway: Gateway, workers: int = 1) -> None:
         workers=workers,
         http="httptools",
         ws="none",
-        lifespan="off",
+        lifespan="on",
         log_level="warning",
         # Addresses can hold one-time secrets.
         access_log=False,

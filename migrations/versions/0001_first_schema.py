@@ -119,6 +119,18 @@ def _create_tables() -> None:
     )
     op.create_index("ix_idempotency_keys_used_at", "idempotency_keys", ["used_at"])
     op.create_table(
+        "room",
+        sa.Column("id", WHOLE, autoincrement=False, nullable=False),
+        sa.Column("night", WHOLE, nullable=False),
+        sa.Column("is_paused", sa.Boolean(), nullable=False),
+        sa.Column("clocks_since", sa.DateTime(), nullable=False),
+        sa.Column("heartbeat", sa.DateTime(), nullable=False),
+        sa.Column("version", WHOLE, nullable=False),
+        sa.Column("pauses", WHOLE, nullable=False),
+        sa.CheckConstraint("id = 1", name=op.f("ck_room_one_row")),
+        sa.PrimaryKeyConstraint("id", name="pk_room"),
+    )
+    op.create_table(
         "sign_in_attempts",
         sa.Column("id", WHOLE, nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
@@ -145,6 +157,7 @@ def _create_tables() -> None:
         sa.Column("token_hash", sa.Text(), nullable=False),
         sa.Column("account_id", WHOLE, nullable=False),
         sa.Column("for_api", sa.Boolean(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_logins_account_id"),
         sa.PrimaryKeyConstraint("id", name="pk_logins"),
@@ -188,7 +201,10 @@ def _create_tables() -> None:
         sa.Column("odds_id", WHOLE, nullable=False),
         sa.Column("seats", WHOLE, nullable=False),
         sa.Column("pace", sa.String(20), nullable=False),
+        sa.Column("turn_seconds", WHOLE, nullable=True),
         sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("is_paused", sa.Boolean(), nullable=False),
+        sa.Column("resumed_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["odds_id"], ["odds_versions.id"], name="fk_tables_odds_id"),
         sa.PrimaryKeyConstraint("id", name="pk_tables"),
     )
@@ -205,12 +221,16 @@ def _create_tables() -> None:
         sa.Column("version", WHOLE, nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("ended_at", sa.DateTime(), nullable=True),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("rematch_by", WHOLE, nullable=True),
         sa.ForeignKeyConstraint(["odds_id"], ["odds_versions.id"], name="fk_games_odds_id"),
         sa.ForeignKeyConstraint(["offered_to"], ["accounts.id"], name="fk_games_offered_to"),
+        sa.ForeignKeyConstraint(["rematch_by"], ["accounts.id"], name="fk_games_rematch_by"),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name="fk_games_table_id"),
         sa.PrimaryKeyConstraint("id", name="pk_games"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_games_deadline", "games", ["deadline"])
     op.create_index(
         "ix_games_status_table_id_offered_to", "games", ["status", "table_id", "offered_to"]
     )
@@ -225,12 +245,18 @@ def _create_tables() -> None:
         sa.Column("entered_at", sa.DateTime(), nullable=False),
         sa.Column("moves", sa.JSON(), nullable=False),
         sa.Column("frames", sa.JSON(), nullable=False),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("on_autopilot", sa.Boolean(), nullable=False),
         sa.Column("total", WHOLE, nullable=True),
         sa.Column("payout", WHOLE, nullable=True),
         sa.Column("hold", sa.String(20), nullable=True),
+        sa.Column("night", WHOLE, nullable=True),
+        sa.Column("won", WHOLE, nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name="fk_seats_account_id"),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name="fk_seats_game_id"),
         sa.PrimaryKeyConstraint("game_id", "account_id", name="pk_seats"),
     )
     op.create_index("ix_seats_account_id_game_id", "seats", ["account_id", "game_id"])
     op.create_index("ix_seats_account_id_payout", "seats", ["account_id", "payout"])
+    op.create_index("ix_seats_night_total", "seats", ["night", "total"])
+    op.create_index("ix_seats_night_won", "seats", ["night", "won"])

@@ -20,7 +20,7 @@ from bank.tables import games, holds, offers
 from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, PASSWORD, Club
 
-FIXED_SIZE = {"bank", "head", "tables", "CONSTANT"}
+FIXED_SIZE = {"bank", "head", "room", "tables", "CONSTANT"}
 
 
 @pytest.fixture

@@ -10,24 +10,33 @@ ANYONE = SIGNED_IN | {SIGNED_OUT}
 
 BY_BLUEPRINT = {
     "account": SIGNED_IN,
+    "board": ANYONE,
     "desk": DESK,
     "door": ANYONE,
     "games": SIGNED_IN,
     "house": BANKER,
     "journal": OVERSEERS,
+    "lab": BANKER,
+    "live": ANYONE,
     "lobby": SIGNED_IN,
-    "odds": BANKER,
+    "odds": SIGNED_IN,
     "setup": BANKER,
     "static": ANYONE,
     "tables": BANKER,
 }
 BY_ENDPOINT = {
     "account.statement": PLAYER,
+    "games.autopilot": PLAYER,
+    "games.leave_game": PLAYER,
     "games.move": PLAYER,
     "games.pay": PLAYER,
+    "games.play_out": DESK,
+    "games.rematch": PLAYER,
+    "games.start": PLAYER | DESK,
     "journal.reverse_entry": BANKER,
     "lobby.join": PLAYER,
     "lobby.rules": ANYONE,
+    "odds.shelf": OVERSEERS,
     "setup.first_visit": ANYONE,
 }
 

@@ -1,6 +1,6 @@
 """The schema as the code sees it. Only migrations create it; a test compares the two."""
 
-from bank.store.models.bank import Bank, IdempotencyKey
+from bank.store.models.bank import Bank, IdempotencyKey, Room
 from bank.store.models.base import Base
 from bank.store.models.games import Game, Hold, OddsVersion, Seat, Status, Table
 from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, Record
@@ -22,6 +22,7 @@ __all__ = [
     "OddsVersion",
     "Record",
     "Role",
+    "Room",
     "Seat",
     "SignInAttempt",
     "Status",

@@ -21,6 +21,23 @@ class Bank(Base):
     signing_key: Mapped[bytes]
 
 
+class Room(Base):
+    """One row, for what every table shares. Change it last of all: after the ledger, if at all."""
+
+    __tablename__ = "room"
+    __table_args__ = (CheckConstraint("id = 1", name="one_row"),)
+
+    id: Mapped[ChosenId]
+    night: Mapped[int] = mapped_column(default=1)
+    is_paused: Mapped[bool] = mapped_column(default=False)
+    # When clocks last started again, after a pause or a time with no server running.
+    clocks_since: Mapped[datetime]
+    heartbeat: Mapped[datetime]
+    # These grow with changes that post no entry, so that open pages notice them.
+    version: Mapped[int] = mapped_column(default=0)
+    pauses: Mapped[int] = mapped_column(default=0)
+
+
 class IdempotencyKey(Base):
     __tablename__ = "idempotency_keys"
 

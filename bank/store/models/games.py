@@ -6,11 +6,12 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import ForeignKey, Index, select
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from bank.odds import Odds, odds_from_document
 from bank.rules import Pace
+from bank.store.models.bank import Room
 from bank.store.models.base import Base, Id
 from bank.store.models.people import Account
 
@@ -63,9 +64,25 @@ class Table(Base):
     odds_id: Mapped[int] = mapped_column(ForeignKey("odds_versions.id"))
     seats: Mapped[int]
     pace: Mapped[Pace]
+    # None for no clock.
+    turn_seconds: Mapped[int | None]
     is_open: Mapped[bool] = mapped_column(default=True, index=True)
+    is_paused: Mapped[bool] = mapped_column(default=False)
+    resumed_at: Mapped[datetime | None]
+
+    # Read with the table, which saves every move a query.
+    room_is_paused: Mapped[bool] = column_property(
+        select(Room.is_paused).scalar_subquery(), expire_on_flush=False
+    )
+    room_clocks_since: Mapped[datetime] = column_property(
+        select(Room.clocks_since).scalar_subquery(), expire_on_flush=False
+    )
 
     odds_version: Mapped[OddsVersion] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.is_paused or self.room_is_paused
 
 
 class Game(Base):
@@ -90,6 +107,9 @@ class Game(Base):
     version: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime]
     ended_at: Mapped[datetime | None]
+    # When the clock next has something to do here.
+    deadline: Mapped[datetime | None] = mapped_column(index=True)
+    rematch_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
 
     table: Mapped[Table] = relationship()
     odds_version: Mapped[OddsVersion] = relationship()
@@ -111,7 +131,12 @@ class Game(Base):
 
 class Seat(Base):
     __tablename__ = "seats"
-    __table_args__ = (Index(None, "account_id", "game_id"), Index(None, "account_id", "payout"))
+    __table_args__ = (
+        Index(None, "account_id", "game_id"),
+        Index(None, "account_id", "payout"),
+        Index(None, "night", "total"),
+        Index(None, "night", "won"),
+    )
 
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
     account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), primary_key=True)
@@ -124,10 +149,16 @@ class Seat(Base):
     moves: Mapped[list[Any]] = mapped_column(default=list)
     # [point, count] for each finished frame.
     frames: Mapped[list[Any]] = mapped_column(default=list)
+    # When this seat's turn runs out, while it is to move at a table with a clock.
+    deadline: Mapped[datetime | None]
+    on_autopilot: Mapped[bool] = mapped_column(default=False)
     total: Mapped[int | None]
     # None until the game is over.
     payout: Mapped[int | None]
     hold: Mapped[Hold | None]
+    # Set when the game is settled: its night, and what the player gained or lost by it.
+    night: Mapped[int | None]
+    won: Mapped[int | None]
 
     game: Mapped[Game] = relationship(back_populates="seats")
     account: Mapped[Account] = relationship(lazy="joined", innerjoin=True)

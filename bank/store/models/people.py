@@ -37,6 +37,7 @@ class Login(Base):
     token_hash: Mapped[str] = mapped_column(unique=True)
     account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), index=True)
     for_api: Mapped[bool]
+    label: Mapped[str | None]
     created_at: Mapped[datetime]
 
 

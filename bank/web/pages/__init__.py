@@ -2,9 +2,37 @@
 
 from flask import Flask
 
-from bank.web.pages import account, desk, door, games, house, journal, lab, lobby, odds, setup, tables
+from bank.web.pages import (
+    account,
+    board,
+    desk,
+    door,
+    games,
+    house,
+    journal,
+    lab,
+    live,
+    lobby,
+    odds,
+    setup,
+    tables,
+)
 
 
 def install(app: Flask) -> None:
-    for part in (account, desk, door, games, house, journal, lab, lobby, odds, setup, tables):
+    for part in (
+        account,
+        board,
+        desk,
+        door,
+        games,
+        house,
+        journal,
+        lab,
+        live,
+        lobby,
+        odds,
+        setup,
+        tables,
+    ):
         app.register_blueprint(part.blueprint)

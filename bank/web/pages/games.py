@@ -1,23 +1,26 @@
 """One game, from paying to being paid."""
 
-from flask import Blueprint, Response, request, url_for
+from flask import Blueprint, Response, g, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 from wtforms import HiddenField, StringField
 
 from bank import ledger
-from bank.accounts import Role
+from bank.accounts import DESK, Role
 from bank.fairness import commitment
 from bank.rules import Keep, Throw, parse_move
 from bank.store.models import Game, Status
 from bank.tables.entering import Entrant, enter, fixed_fee
 from bank.tables.games import get_game, last_fee, record_text
-from bank.tables.playing import make_move
-from bank.web.actions import Done, page, press, submit
+from bank.tables.gathering import fewest_players, leave, start_game
+from bank.tables.offers import offer_rematch
+from bank.tables.playing import make_move, set_autopilot
+from bank.web.actions import Done, page, press, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.forms import Form, WholeField, text
-from bank.web.game_view import GameView
+from bank.web.game_view import GameView, ResultView
 from bank.web.guards import allow, me, signed_in
+from bank.web.pages.live import follow
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 
@@ -35,13 +38,19 @@ class FeeForm(Form):
 @blueprint.get("")
 @signed_in
 def show(game_id: int) -> ResponseReturnValue:
+    follow(f"game-{game_id}")
     game = get_game(reading(), game_id)
     if game.status is Status.GATHERING and me().is_player and not game.seat_of(me().id):
         odds = game.odds
         usual = min(max(last_fee(reading(), me().id) or 10, odds.min_fee), odds.max_fee)
         return _entry_page(game, FeeForm(data={"fee": fixed_fee(game) or usual}))
-    template = "game/result.html" if game.is_over else "game/play.html"
-    return page(template, game=game, view=GameView.of(game, me()))
+    if game.is_over:
+        return page("game/result.html", game=game, view=ResultView(game, me()))
+    view = GameView(game, me())
+    if game.status is Status.PLAYING:
+        return page("game/play.html", game=game, view=view)
+    may_start = (view.mine or me().role in DESK) and len(game.seats) >= fewest_players(game)
+    return page("game/gathering.html", game=game, view=view, may_start=may_start)
 
 
 @blueprint.post("")
@@ -63,6 +72,8 @@ def pay(game_id: int) -> ResponseReturnValue:
 
 
 def _entry_page(game: Game, form: FeeForm) -> ResponseReturnValue:
+    # The form must not change under someone who is typing in it.
+    g.topic = None
     bankroll = ledger.balance(reading(), ledger.HOUSE)
     return page(
         "game/enter.html",
@@ -93,6 +104,55 @@ def move(game_id: int) -> ResponseReturnValue:
         return Done(here)
 
     return press(play, back=here)
+
+
+@blueprint.post("/start")
+@allow(Role.PLAYER, *DESK)
+def start(game_id: int) -> ResponseReturnValue:
+    actor, here = me(), url_for(".show", game_id=game_id)
+    return press_and_return(lambda session: start_game(session, game_id, actor, now()), here)
+
+
+@blueprint.post("/leave")
+@allow(Role.PLAYER)
+def leave_game(game_id: int) -> ResponseReturnValue:
+    player = me()
+
+    def stand_up(session: Session) -> Done:
+        leave(session, game_id, player.id, player, now())
+        return Done(url_for("lobby.tables"), "You have your fee back.")
+
+    return press(stand_up, back=url_for(".show", game_id=game_id))
+
+
+@blueprint.post("/autopilot")
+@allow(Role.PLAYER)
+def autopilot(game_id: int) -> ResponseReturnValue:
+    return _set_autopilot(game_id, me().id, request.form.get("on") == "yes")
+
+
+@blueprint.post("/play-out/<id:account_id>")
+@allow(*DESK)
+def play_out(game_id: int, account_id: int) -> ResponseReturnValue:
+    return _set_autopilot(game_id, account_id, True)
+
+
+def _set_autopilot(game_id: int, account_id: int, is_on: bool) -> ResponseReturnValue:
+    actor, here = me(), url_for(".show", game_id=game_id)
+    return press_and_return(
+        lambda session: set_autopilot(session, game_id, account_id, is_on, actor, now()), here
+    )
+
+
+@blueprint.post("/rematch")
+@allow(Role.PLAYER)
+def rematch(game_id: int) -> ResponseReturnValue:
+    player = me()
+
+    def offer(session: Session) -> Done:
+        return Done(url_for(".show", game_id=offer_rematch(session, game_id, player, now()).id))
+
+    return press(offer, back=url_for("lobby.tables"))
 
 
 @blueprint.get("/record.json")

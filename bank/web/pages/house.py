@@ -11,12 +11,14 @@ from bank.store.models import Status
 from bank.tables.games import games_with_status, get_game, require_seat
 from bank.tables.holds import decline, release
 from bank.tables.offers import list_tables, players_covered
+from bank.tables.room import get_room
 from bank.tables.settling import void_game
 from bank.web.actions import Done, form_page, page, press, submit
 from bank.web.context import now, reading
 from bank.web.forms import ReasonForm, text
 from bank.web.guards import allow, me
 from bank.web.pages.desk import TransferForm
+from bank.web.pages.live import follow
 
 blueprint = Blueprint("house", __name__, url_prefix="/house")
 
@@ -24,9 +26,11 @@ blueprint = Blueprint("house", __name__, url_prefix="/house")
 @blueprint.get("")
 @allow(Role.BANKER)
 def overview() -> ResponseReturnValue:
+    follow("room")
     session = reading()
     return page(
         "banker/overview.html",
+        room=get_room(session),
         bankroll=ledger.balance(session, ledger.HOUSE),
         in_escrow=family_total(session, "escrow"),
         tables=list_tables(session, only_open=False),

@@ -96,7 +96,9 @@ def _show(form: OddsForm, odds: Odds | None) -> ResponseReturnValue:
         "bankroll": ledger.balance(reading(), ledger.HOUSE),
         "fee": min(max(10, odds.min_fee), odds.max_fee) if odds else 10,
     }
-    asked = Questions(request.form if "ask-edge" in request.form else None, prefix="ask", data=usual)
+    asked = Questions(
+        request.form if "ask-edge" in request.form else None, prefix="ask", data=usual
+    )
     answers = _answer(asked, odds) if odds else {}
     return page("odds/lab.html", form=form, odds=odds, asked=asked, **answers)
 
@@ -106,7 +108,9 @@ def _answer(asked: Questions, odds: Odds) -> dict[str, Any]:
     if asked.validate() and odds.kind is not Kind.POT:
         try:
             odds.require_fee(asked.fee.value)
-            answers["night"] = night_risk(odds, asked.bankroll.value, asked.fee.value, asked.games.value)
+            answers["night"] = night_risk(
+                odds, asked.bankroll.value, asked.fee.value, asked.games.value
+            )
         except FeeOutOfRange as refusal:
             asked.fee.errors = [refusal.message]
     if request.form.get("do") == "fit":

@@ -5,11 +5,13 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from bank.accounts import Role
-from bank.tables.games import unfinished_games
+from bank.store.models import Status
+from bank.tables.games import games_with_status, unfinished_games
 from bank.tables.offers import list_tables, offer_game
 from bank.web.actions import Done, page, press
 from bank.web.context import now, reading
 from bank.web.guards import allow, me, public, signed_in
+from bank.web.pages.live import follow
 
 blueprint = Blueprint("lobby", __name__)
 
@@ -17,8 +19,10 @@ blueprint = Blueprint("lobby", __name__)
 @blueprint.get("/lobby")
 @signed_in
 def tables() -> ResponseReturnValue:
+    follow("room")
     return page(
         "player/lobby.html",
+        gathering={game.table_id: game for game in games_with_status(reading(), Status.GATHERING)},
         tables=list_tables(reading()),
         my_games=unfinished_games(reading(), me().id),
     )

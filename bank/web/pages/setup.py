@@ -9,7 +9,7 @@ from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 from werkzeug import Response
-from wtforms import RadioField, SelectField, StringField
+from wtforms import RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
 from bank.accounts.passwords import SHORTEST_FOR_STAFF, Password
@@ -19,7 +19,7 @@ from bank.store.settings import Chips, change_settings
 from bank.store.text import require_text
 from bank.web.actions import Done, attempt, form_page, page, submit
 from bank.web.context import now, reading, settings, write
-from bank.web.forms import Form, WholeField, text
+from bank.web.forms import Form, WholeField, options, text
 from bank.web.guards import allow, public
 from bank.web.pages.door import new_password_field, welcome
 
@@ -29,8 +29,8 @@ LONGEST_BANK_NAME = 40
 
 
 @cache
-def _time_zones() -> list[tuple[str, str]]:
-    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
+def _time_zones() -> list[SelectChoice]:
+    return options({zone: zone.replace("_", " ") for zone in sorted(available_timezones())})
 
 
 class BankForm(Form):
@@ -56,10 +56,12 @@ class SetUpForm(BankForm):
     )
     chips = RadioField(
         "What are chips?",
-        choices=[
-            (Chips.PLAY.value, "Play chips: just for fun, and each new player is given some"),
-            (Chips.SOLD.value, "Sold at the desk: players buy in and cash out"),
-        ],
+        choices=options(
+            {
+                Chips.PLAY: "Play chips: just for fun, and each new player is given some",
+                Chips.SOLD: "Sold at the desk: players buy in and cash out",
+            }
+        ),
         default=Chips.PLAY.value,
     )
 

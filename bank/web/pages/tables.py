@@ -3,22 +3,37 @@
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
-from wtforms import SelectField, StringField
+from wtforms import RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
-from bank.tables.offers import TablePlan, get_table, open_table, reprice_table, set_table_open
-from bank.tables.publishing import versions
-from bank.web.actions import Done, form_page, go, press, submit
-from bank.web.context import reading
-from bank.web.forms import Form, text
+from bank.odds import Kind
+from bank.rules import Pace
+from bank.tables.clock import pause_room, pause_table
+from bank.tables.offers import (
+    LONGEST_TABLE_NAME,
+    LONGEST_TURN_SECONDS,
+    MOST_SEATS,
+    USUAL_TURN_SECONDS,
+    TablePlan,
+    get_table,
+    open_table,
+    reprice_table,
+    set_table_open,
+)
+from bank.tables.publishing import get_version, versions
+from bank.web.actions import Done, form_page, go, press, press_and_return, submit
+from bank.web.context import now, reading
+from bank.web.forms import Form, WholeField, options, text
 from bank.web.guards import allow, me
 from bank.web.routing import id_argument
 
 blueprint = Blueprint("tables", __name__, url_prefix="/house/tables")
 
 
-def _published() -> list[tuple[int, str]]:
-    return [(each.id, f"{each.odds.name} (version {each.id})") for each in versions(reading())]
+def _published() -> list[SelectChoice]:
+    return options(
+        {each.id: f"{each.odds.name} (version {each.id})" for each in versions(reading())}
+    )
 
 
 class RepriceForm(Form):
@@ -27,17 +42,54 @@ class RepriceForm(Form):
 
 class TableForm(RepriceForm):
     name = StringField("Name of the table", default="Main table")
+    seats = WholeField(
+        "Seats",
+        most=MOST_SEATS,
+        default=1,
+        description="With one seat, any number of people can each play their own game at once.",
+    )
+    pace = RadioField(
+        "With more than one seat",
+        choices=options(
+            {
+                Pace.TURNS: "Players take turns",
+                Pace.TOGETHER: "Everyone plays at once: better for a crowd",
+            }
+        ),
+        default=Pace.TURNS.value,
+    )
+    turn_seconds = WholeField(
+        "Seconds for a frame",
+        least=0,
+        most=LONGEST_TURN_SECONDS,
+        optional=True,
+        description=f"Optional. A shared table allows {USUAL_TURN_SECONDS}; type 0 for no clock.",
+    )
+
+    def plan(self) -> TablePlan:
+        return TablePlan(
+            text(self.name),
+            self.odds.data,
+            self.seats.value,
+            Pace(self.pace.data),
+            self.turn_seconds.data,
+        )
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def new() -> ResponseReturnValue:
-    form, banker = TableForm(data={"odds": id_argument("odds")}), me()
+    suggested: dict[str, object] = {}
+    if odds_id := id_argument("odds"):
+        odds = get_version(reading(), odds_id).odds
+        seats = 6 if odds.kind is Kind.POT else 1
+        suggested = {"odds": odds_id, "name": odds.name[:LONGEST_TABLE_NAME], "seats": seats}
+    form, banker = TableForm(data=suggested), me()
     if not form.odds.choices:
         return go(url_for("odds.shelf"), "First choose the odds that the table will offer.")
 
     def open_it(session: Session) -> Done:
-        table = open_table(session, TablePlan(text(form.name), form.odds.data), banker)
+        table = open_table(session, form.plan(), banker)
         return Done(url_for("house.overview"), f"{table.name} is open.")
 
     return submit(form, open_it) or form_page(form, "Open a table", "Open the table")
@@ -69,3 +121,22 @@ def open_or_close(table_id: int) -> ResponseReturnValue:
         return Done(back, f"{table.name} is {'open' if table.is_open else 'closed'}.")
 
     return press(switch, back)
+
+
+@blueprint.post("/<id:table_id>/pause")
+@allow(Role.BANKER)
+def pause(table_id: int) -> ResponseReturnValue:
+    banker, is_paused = me(), request.form.get("paused") == "yes"
+    return press_and_return(
+        lambda session: pause_table(session, table_id, is_paused, banker, now()),
+        url_for("house.overview"),
+    )
+
+
+@blueprint.post("/pause")
+@allow(Role.BANKER)
+def pause_all() -> ResponseReturnValue:
+    banker, is_paused = me(), request.form.get("paused") == "yes"
+    return press_and_return(
+        lambda session: pause_room(session, is_paused, banker, now()), url_for("house.overview")
+    )

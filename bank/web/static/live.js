@@ -27,6 +27,7 @@
       main.className = freshMain.className;
       main.replaceChildren(...freshMain.children);
     }
+    for (const open of main.querySelectorAll("details[id][open]")) fresh.getElementById(open.id)?.setAttribute("open", "");
     for (const region of regions(fresh)) {
       const old = byId(region.id);
       // A region with an unchanged stamp is left alone, so that nothing moves under a finger.
@@ -34,7 +35,7 @@
     }
 
     if (!hadFocus.isConnected) refocus(hadFocus);
-    const said = main.querySelector("[data-announce]")?.textContent ?? "";
+    const said = [...main.querySelectorAll("[data-announce]")].map((each) => each.textContent).join(". ");
     if (said !== byId("announcer").textContent) byId("announcer").textContent = said;
     document.dispatchEvent(new Event("swapped"));
   }
@@ -71,5 +72,75 @@
     if (event.submitter?.name) body.append(event.submitter.name, event.submitter.value);
     await load(form.action, { method: "POST", body });
     sending = false;
+    catchUp();
   });
+
+  // Following a topic: by stream where the server has one, and otherwise by asking.
+  const REST = main.dataset.stream?.includes("/game-") ? 150 : 900;
+  const POLL = 2000;
+  // The server pings every ten seconds. A sleeping phone's stream dies without saying so.
+  const SILENCE = 25000;
+  let stream;
+  let heardAt = 0;
+  let triedAt = 0;
+  let heardVersion;
+  let refreshing = false;
+  let touching = false;
+
+  async function catchUp() {
+    if (sending || refreshing || touching || !heardVersion || heardVersion === main.dataset.version) return;
+    refreshing = true;
+    const version = heardVersion;
+    if (await load(location.href) && heardVersion === version) heardVersion = null;
+    setTimeout(() => { refreshing = false; catchUp(); }, byId("offline").hidden ? REST : POLL);
+  }
+
+  function hear(version) {
+    heardVersion = version;
+    setOffline(false);
+    catchUp();
+  }
+
+  function hangUp() {
+    stream?.close();
+    stream = null;
+  }
+
+  function listen() {
+    hangUp();
+    heardAt = triedAt = Date.now();
+    stream = new EventSource(main.dataset.stream);
+    stream.onmessage = (event) => { heardAt = Date.now(); hear(event.data); };
+    stream.addEventListener("ping", () => { heardAt = Date.now(); setOffline(false); });
+    stream.onerror = hangUp;
+  }
+
+  async function keepInTouch() {
+    // Browsers allow six connections to a host, so a hidden tab gives its own up.
+    if (document.hidden || Date.now() - heardAt > SILENCE) hangUp();
+    if (stream) return;
+    try {
+      const response = await fetch(main.dataset.poll, { signal: AbortSignal.timeout(5000) });
+      if (!response.ok) throw new Error(response.statusText);
+      const wasOffline = !byId("offline").hidden;
+      hear(await response.text());
+      if (!document.hidden && (wasOffline || Date.now() - triedAt > SILENCE)) listen();
+    } catch {
+      setOffline(true);
+    }
+  }
+
+  if (main.dataset.stream) {
+    if (!document.hidden) listen();
+    setInterval(keepInTouch, POLL);
+    addEventListener("online", keepInTouch);
+    addEventListener("offline", () => { hangUp(); setOffline(true); });
+    addEventListener("pagehide", hangUp);
+    document.addEventListener("visibilitychange", () => { triedAt = 0; keepInTouch(); });
+    // A button replaced between the finger's landing and lifting would lose the tap.
+    addEventListener("pointerdown", () => { touching = true; });
+    for (const lifted of ["pointerup", "pointercancel", "contextmenu"]) {
+      addEventListener(lifted, () => setTimeout(() => { touching = false; catchUp(); }, 50));
+    }
+  }
 })();

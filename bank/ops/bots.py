@@ -1,0 +1,55 @@
+"""The demo's bots. They take empty seats beside a person, and play slowly enough to watch."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Person
+from bank.cashier.transfers import Transfer, deposit
+from bank.odds.solver import best_move
+from bank.refusals import Refusal
+from bank.store.models import Game, Status
+from bank.store.transactions import Store
+from bank.tables.entering import Entrant, enter
+from bank.tables.games import games_with_status
+from bank.tables.gathering import start_game
+from bank.tables.playing import make_move
+from bank.tables.positions import play_of, seats_to_move
+
+THINKING = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class Bots:
+    players: list[Person]
+    cashier: Person
+
+    def __call__(self, store: Store, now: datetime) -> None:
+        with store.read() as session:
+            games = games_with_status(session, Status.GATHERING, Status.PLAYING)
+        for game in games:
+            act = self._sit_down if game.status is Status.GATHERING else self._move
+            # A person may have moved first; the next tick sees that.
+            with suppress(Refusal):
+                store.write(partial(act, game=game, now=now))
+
+    def _sit_down(self, session: Session, game: Game, now: datetime) -> None:
+        standing = [bot for bot in self.players if not game.seat_of(bot.id)]
+        if now - game.seats[-1].entered_at < THINKING:
+            return
+        if not standing:
+            start_game(session, game.id, self.players[0], now)
+            return
+        bot, fee = standing[0], game.seats[0].fee
+        if ledger.balance(session, ledger.player_account(bot.id)) < fee:
+            deposit(session, Transfer(bot.id, fee), self.cashier, now)
+        enter(session, game.id, Entrant(bot, fee), bot, now)
+
+    def _move(self, session: Session, game: Game, now: datetime) -> None:
+        for seat in seats_to_move(game):
+            if (bot := Person.of(seat.account)) in self.players and (frame := play_of(seat).frame):
+                make_move(session, game.id, seat.step, best_move(game.odds, frame), bot, now)

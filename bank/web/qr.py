@@ -1,0 +1,15 @@
+"""QR codes, and the address that they send phones to."""
+
+import segno
+from flask import request
+
+from bank.web.context import service
+
+
+def public_url(path: str) -> str:
+    """The banker's laptop may know the bank as localhost, which is no use to a phone."""
+    return (service().address or request.host_url).rstrip("/") + path
+
+
+def qr_image(text: str) -> str:
+    return segno.make(text, micro=False, error="m").svg_data_uri(scale=8, light="#fff", border=3)

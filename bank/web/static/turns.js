@@ -1,0 +1,61 @@
+// Makes it plain whose turn it is: a countdown, a buzz and a chime.
+"use strict";
+
+(() => {
+  const myTurn = () => document.querySelector("[data-turn]")?.dataset.turn ?? "";
+  const isMuted = () => localStorage.getItem("muted") === "yes";
+  let lastTurn = myTurn();
+  let audio;
+
+  function chime() {
+    [660, 880].forEach((pitch, index) => {
+      const at = audio.currentTime + index * 0.14;
+      const tone = new OscillatorNode(audio, { frequency: pitch });
+      const volume = new GainNode(audio);
+      volume.gain.setValueAtTime(0.3, at);
+      volume.gain.exponentialRampToValueAtTime(0.001, at + 0.35);
+      tone.connect(volume).connect(audio.destination);
+      tone.start(at);
+      tone.stop(at + 0.35);
+    });
+  }
+
+  function showMute() {
+    const button = document.querySelector("[data-mute]");
+    if (button) Object.assign(button, { hidden: false, textContent: isMuted() ? "Unmute" : "Mute" });
+  }
+
+  function countDown() {
+    const timer = document.querySelector("[data-seconds]");
+    if (!timer) return;
+    // The server gives seconds rather than a time, as a phone's clock may be wrong.
+    timer.endsAt ??= Date.now() + timer.dataset.seconds * 1000;
+    const left = Math.max(0, Math.ceil((timer.endsAt - Date.now()) / 1000));
+    timer.textContent = `${left} s`;
+    timer.classList.toggle("urgent", left <= 10);
+  }
+
+  document.addEventListener("swapped", () => {
+    if (myTurn() && myTurn() !== lastTurn) {
+      navigator.vibrate?.([150, 80, 150]);
+      if (!isMuted()) {
+        audio ??= new AudioContext();
+        if (audio.state === "running") chime();
+      }
+    }
+    lastTurn = myTurn();
+    showMute();
+    countDown();
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    // Phones allow sound only once the page has been touched.
+    (audio ??= new AudioContext()).resume();
+    if (target.matches("[data-mute]")) localStorage.setItem("muted", isMuted() ? "no" : "yes");
+    showMute();
+  });
+
+  showMute();
+  countDown();
+  setInterval(countDown, 500);
+})();
