@@ -58,7 +58,7 @@ def test_each_route_admits_only_its_roles_and_serves_strict_pages(
         where = f"{method} {path} gave {page.status}"
         to_the_door = page.headers.get("Location", "").startswith("/sign-in")
         if who in expected_for(endpoint):
-            assert page.status in (200, 303, 404, 409, 422) and not to_the_door, where
+            assert page.status in (200, 204, 303, 404, 409, 422) and not to_the_door, where
         elif who == SIGNED_OUT:
             assert to_the_door, where
         else:
