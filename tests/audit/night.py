@@ -5,11 +5,8 @@ from types import SimpleNamespace
 import orjson
 from sqlalchemy import text
 
-from bank import ledger
 from bank.cashier.transfers import Transfer, reverse, withdraw
-from bank.ledger import Draft, EntryKind, Leg
-from bank.ledger.journal import Filter, read_page
-from bank.tables.games import lock_game
+from bank.tables.gathering import leave
 from bank.tables.holds import decline, release
 from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, BEAT_THE_BANK, POT
@@ -33,7 +30,7 @@ def play_a_night(club):
     trio = club.table(BEAT_THE_BANK, seats=3)
     game = club.enter(trio, cy, seed="gone")
     club.enter(trio, ann, seed="stays")
-    club.do(_leave, game, cy.id, now)
+    club.do(leave, game, cy.id, cy, now)
     club.enter(trio, bob, seed="joins")
     club.enter(trio, cy, 20, seed="back")
     club.move(game)
@@ -42,17 +39,6 @@ def play_a_night(club):
     club.do(void_game, club.offer(held, cy), "Nobody paid", banker, now)
     club.enter(held, cy)
     return SimpleNamespace(ann=ann, bob=bob, won=won, games=6)
-
-
-def _leave(session, game_id, player_id, now):
-    game = lock_game(session, game_id)
-    fees = read_page(session, Filter(game=game_id, account=ledger.player_account(player_id)))
-    legs = [Leg(account, -amount) for account, amount in fees.lines[0].entry.legs]
-    about = {"game": game_id, "table": game.table_id, "player": player_id}
-    ledger.lock(session, now).post(Draft(EntryKind.LEAVE, legs, about), player_id)
-    game.seats.remove(game.seat_of(player_id))
-    for number, seat in enumerate(game.seats, 1):
-        seat.number = number
 
 
 def journal_of(club):

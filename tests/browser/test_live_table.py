@@ -1,0 +1,74 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.browsing import press, sign_in, tap
+from tests.support.club import POT
+from tests.tables.company import assert_sound, frames, in_order, to_move
+
+YOUR_TURN = re.compile("Your turn")
+COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => ++window.buzzes"
+
+
+def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream(device, hall):
+    club, server = hall
+    club.table(POT, seats=3)
+    pages, blocked = {}, []
+    for name in ("Ann", "Bob", "Cy"):
+        player, page = club.player(name), device(server.address)
+        page.add_init_script(COUNT_BUZZES)
+        if name == "Cy":
+            page.route("**/events/*", lambda route: (blocked.append(route), route.abort()))
+        pages[player] = sign_in(page, name)
+        press(page, re.compile("Play here|Join them"))
+        press(page, "Pay 10 and play")
+        page.wait_for_selector("#gathering, #seat")
+        page.evaluate("window.neverReloaded = true")
+    game = int(page.url.rpartition("/")[2])
+    for page in pages.values():
+        expect(page.locator("#seat")).to_contain_text("The order round")
+
+    def play_a_turn(watching=()):
+        (mover,) = to_move(club, game)
+        expect(pages[mover]).to_have_title(YOUR_TURN)
+        for other in set(watching) - {mover}:
+            expect(pages[other].locator("#seat")).to_contain_text(f"{mover.name}'s turn")
+            expect(pages[other]).not_to_have_title(YOUR_TURN)
+        while to_move(club, game) == [mover]:
+            tap(pages[mover])
+
+    for _ in pages:
+        play_a_turn(watching=pages)
+
+    sleeper = next(each for each in in_order(club, game) if each.name != "Cy")
+    while to_move(club, game) != [sleeper]:
+        play_a_turn()
+    play_a_turn()
+    phone = pages[sleeper]
+    phone.context.set_offline(True)
+    expect(phone.locator("#offline")).to_be_visible()
+    play_a_turn()
+    play_a_turn()
+    assert "Your turn" not in phone.title()
+    buzzes = phone.evaluate("buzzes")
+    phone.context.set_offline(False)
+    expect(phone).to_have_title(YOUR_TURN)
+    expect(phone.locator("#offline")).to_be_hidden()
+    assert phone.evaluate("buzzes") == buzzes + 1
+
+    while min(frames(club, game)) < 4:
+        play_a_turn()
+    # Polling waits up to two seconds at each turn, so only the streaming phones play on by hand.
+    polling = next(page for player, page in pages.items() if player.name == "Cy")
+    polling.get_by_text("Finish for me").dispatch_event("click")
+    polling.get_by_text("The service is playing for you").wait_for()
+    while to_move(club, game):
+        play_a_turn()
+
+    for player, page in pages.items():
+        seat = club.game(game).seat_of(player.id)
+        expect(page.locator("#result h1")).to_contain_text(f"Total {seat.total}.")
+        expect(page.locator("#balance")).to_contain_text(str(90 + seat.payout))
+        assert page is polling or page.evaluate("window.neverReloaded")
+    assert blocked
+    assert_sound(club)
