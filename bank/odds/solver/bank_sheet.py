@@ -26,7 +26,7 @@ def against_the_bank(terms: BeatTheBank, rules: HouseRules) -> tuple[Floats, Flo
     """The chances of losing, of a push and of winning, by the player's total."""
     bank = np.array(bank_totals(rules))
     # The bank's total that would tie, in a row with an impossible total added at each end.
-    padded = np.pad(bank, 1)
+    padded = np.concatenate(([0], bank, [0]))
     level = np.clip(np.arange(len(bank)) - terms.head_start + 1, 0, len(padded) - 1)
     under = np.concatenate(([0], padded.cumsum()))[level]
     over = np.concatenate((padded[::-1].cumsum()[::-1], [0]))[level + 1]

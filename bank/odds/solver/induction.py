@@ -5,20 +5,25 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from bank.odds.solver.hooligan_chances import Aim, declared_hooligan
+from bank.odds.solver.declarations import declarations
 from bank.odds.solver.layout import MOST_CELLS, Batch, lay_out
-from bank.odds.solver.number_chances import declared_number
 from bank.odds.solver.sheets import ALL_OPEN, Floats, Indices, Positions
-from bank.odds.solver.throws import SHAPES, throws_for
+from bank.odds.solver.throws import SHAPES, kinds_of, throws_for
 from bank.rules import HouseRules, Point
 from bank.rules.dice import DICE_IN_HAND
 
 # Tables whose last change of odds is at about the same total share a layout.
 _CEILING_STEP = 8
-# Against the bank, the highest totals differ only in digits that rounding has already blurred.
-_SAME_PAYOUT = 1e-14
+# Against the bank, the highest totals pay so nearly alike that choices between them are ties.
+_SAME_PAYOUT = 1e-12
 # In its default mode, `take` fills a copy of its output first. No index here is out of range.
 _UNBUFFERED: Final = "clip"
+# Seven points are halved three times, and each halving holds two arrays.
+_ROOM = 3 * 2 * MOST_CELLS
+# Making H is never worse than missing it, if it is short by no more than a rounding error.
+_AS_GOOD = 1 - 1e-14
+# With only one or two of 2 to 5, a 1 or a 6 is no help towards H. These are places in SHAPES.
+_ALIKE_FOR_MAKING = np.array([0, 1, 1, 3, 3, 5, 6, 7, 8])
 
 
 class Prizes(NamedTuple):
@@ -53,16 +58,18 @@ def solve(prizes: Prizes, rules: HouseRules) -> Solution:
     values[: ceiling + 1] = prizes.by_total[: ceiling + 1]
     # Fresh arrays for each step can cost more in page faults than the arithmetic does.
     # Each solve has its own room, so threads do not meet.
-    room = list(np.empty((2, MOST_CELLS)))
+    room = np.empty(_ROOM)
     for batch in layout.batches:
-        chances = throws_for(batch.points).chances
-        options, *second_throw = _options(*_outcomes(batch, values, prizes, room[0]), rules)
+        numbers, hooligan = _outcomes(batch, values, prizes, room)
+        wants_hooligan = bool(len(hooligan) and (hooligan[1] >= hooligan[0] * _AS_GOOD).all())
+        split, chances = _plan(batch.points, wants_hooligan)
+        options, *second_throw = _options(numbers, hooligan, rules, wants_hooligan)
         if second_throw:
-            passed = chances @ _best_by_throw(second_throw[0], batch.points, room)
+            passed = chances @ _best_by_throw(second_throw[0], split, room)
             after_pass[batch.positions] = passed
             # A pass is open on any throw, so it can be folded into any one point's values.
             np.maximum(options[0], passed, out=options[0])
-        values[batch.positions] = chances @ _best_by_throw(options, batch.points, room)
+        values[batch.positions] = chances @ _best_by_throw(options, split, room)
     return Solution(rules, prizes, ceiling, layout.position, values, after_pass)
 
 
@@ -84,56 +91,70 @@ def _outcomes(batch: Batch, values: Floats, prizes: Prizes, room: Floats) -> tup
     return numbers, hooligan
 
 
-def _options(numbers: Floats, hooligan: Floats, rules: HouseRules) -> list[list[Floats]]:
+def _options(
+    numbers: Floats, hooligan: Floats, rules: HouseRules, wants_hooligan: bool
+) -> list[list[Floats]]:
     """The value of declaring each point, by what is showing and by position.
 
     The first throw's options come first, then the second's if a pass can lead to it.
     """
-    number_chances, hooligan_chances = _declarations(rules.passing, rules.fresh_dice)
+    number_chances, making, missing = declarations(rules.passing, rules.fresh_dice)
     declared = number_chances @ numbers
     rows = DICE_IN_HAND + 1
     options = [list(declared[:, row : row + rows]) for row in range(0, len(number_chances), rows)]
     if len(hooligan):
-        making, missing = (hooligan_chances @ hooligan).reshape(2, len(options), len(SHAPES), -1)
-        for throw, best in zip(options, np.maximum(making, missing, out=making), strict=True):
+        declared = making @ hooligan
+        if not wants_hooligan:
+            np.maximum(declared, missing @ hooligan, out=declared)
+        for throw, best in zip(
+            options, declared.reshape(len(options), len(SHAPES), -1), strict=True
+        ):
             throw.append(best)
     return options
 
 
-@cache
-def _declarations(passing: bool, fresh_dice: bool) -> tuple[Floats, Floats]:
-    throws_left = (2, 1) if passing else (2,)
-    return (
-        np.vstack([declared_number(left, fresh_dice) for left in throws_left]),
-        np.vstack(
-            [declared_hooligan(left, aim) for aim in (Aim.MAKE, Aim.MISS) for left in throws_left]
-        ),
-    )
+class _Split(NamedTuple):
+    """Some points in two halves, and what each kind of throw is to either half."""
+
+    half: int
+    left: "_Split | None"
+    left_rows: Indices
+    right: "_Split | None"
+    right_rows: Indices
 
 
-def _best_by_throw(options: list[Floats], points: tuple[Point, ...], room: list[Floats]) -> Floats:
-    """The best of the options, by kind of throw and by position."""
-    best = options[0]
-    width = best.shape[1]
-    free, used = room
-    for option, (earlier, showing) in zip(options[1:], _refinements(points), strict=True):
-        size = len(earlier) * width
-        best = best.take(earlier, 0, free[:size].reshape(-1, width), _UNBUFFERED)
-        other = option.take(showing, 0, used[:size].reshape(-1, width), _UNBUFFERED)
-        np.maximum(best, other, out=best)
-        free, used = used, free
-    return best
+def _best_by_throw(options: list[Floats], split: _Split | None, room: Floats) -> Floats:
+    """The best of the options, by kind of throw and by position.
 
-
-@cache
-def _refinements(points: tuple[Point, ...]) -> list[tuple[Indices, Indices]]:
-    """Each further point splits the kinds of throw: which kind each came from, and what shows.
-
-    Taking the points one by one compares the early ones once for all throws that agree on them.
+    Each half of the points is settled first, since a half tells far fewer kinds of throw apart.
     """
-    steps = []
-    for place in range(1, len(points)):
-        showing = throws_for(points[: place + 1]).showing
-        is_new = np.diff(showing[:place], prepend=-1).any(axis=0)
-        steps.append((np.cumsum(is_new, dtype=np.intp) - 1, showing[place].copy()))
-    return steps
+    if split is None:
+        return options[0]
+    half, left, left_rows, right, right_rows = split
+    size = len(left_rows) * options[0].shape[1]
+    best = room[:size].reshape(len(left_rows), -1)
+    other = room[size : 2 * size].reshape(best.shape)
+    _best_by_throw(options[:half], left, room[size:]).take(left_rows, 0, best, _UNBUFFERED)
+    _best_by_throw(options[half:], right, room[2 * size :]).take(right_rows, 0, other, _UNBUFFERED)
+    return np.maximum(best, other, out=best)
+
+
+@cache
+def _plan(points: tuple[Point, ...], wants_hooligan: bool) -> tuple[_Split | None, Floats]:
+    """How to compare these points, and the chance of each kind of throw that results."""
+    showing, chances = throws_for(points)
+    if wants_hooligan:
+        showing = np.vstack((showing[:-1], _ALIKE_FOR_MAKING[showing[-1]]))
+    split, kinds = _split(showing)
+    return split, np.bincount(kinds, chances).astype(np.float64)
+
+
+def _split(showing: Indices) -> tuple[_Split | None, Indices]:
+    """Also gives the row of the best options that each of these throws lands in."""
+    if len(showing) == 1:
+        return None, showing[0]
+    half = (len(showing) + 1) // 2
+    (left, left_rows), (right, right_rows) = _split(showing[:half]), _split(showing[half:])
+    kinds = kinds_of(showing)
+    examples = np.unique(kinds, return_index=True)[1]
+    return _Split(half, left, left_rows[examples], right, right_rows[examples]), kinds

@@ -1,5 +1,6 @@
 """How finished sheets are spread, found by following a way of playing from the empty sheet."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -36,15 +37,14 @@ def spread(way: Way, rules: HouseRules, *, hooligans: bool = False, fives: bool 
         else:
             step[DICE_IN_HAND:] += fives * width
 
-    chances = {ALL_OPEN: np.zeros(size)}
+    chances: dict[int, Floats] = defaultdict(lambda: np.zeros(size))
     chances[ALL_OPEN][0] = 1
     for sheet in unfinished_sheets(rules):
         here = chances.pop(sheet)
-        cells = np.flatnonzero(here)
+        cells = (here > 0).nonzero()[0]
+        reaching = here[cells]
         for point, endings in way(sheet, cells % width).items():
-            arriving = np.bincount(
-                (cells + steps[point]).ravel(), (endings * here[cells]).ravel(), size
+            chances[sheet ^ BIT[point]] += np.bincount(
+                (cells + steps[point]).ravel(), (endings * reaching).ravel(), size
             )
-            after = sheet ^ BIT[point]
-            chances[after] = chances.get(after, np.zeros(size)) + arriving
     return chances[NONE_OPEN].reshape(shape)

@@ -51,9 +51,15 @@ def showing(point: Point, dice: tuple[int, ...]) -> int:
 def throws_for(points: tuple[Point, ...]) -> Throws:
     every = _every_throw()
     seen = every.showing[[POINTS.index(point) for point in points]]
-    codes = np.ravel_multi_index(tuple(seen), (len(SHAPES),) * len(points))
-    _, examples, kinds = np.unique(codes, return_index=True, return_inverse=True)
+    kinds = kinds_of(seen)
+    examples = np.unique(kinds, return_index=True)[1]
     return Throws(seen[:, examples], np.bincount(kinds, every.chances).astype(np.float64))
+
+
+def kinds_of(seen: Indices) -> Indices:
+    """Number throws (columns) in sorted order, alike if they show the same for each point."""
+    codes = np.ravel_multi_index(tuple(seen), (len(SHAPES),) * len(seen))
+    return np.unique(codes, return_inverse=True)[1]
 
 
 @cache
