@@ -8,7 +8,11 @@ from sqlalchemy.orm import Session
 
 from bank.accounts.person import Person
 from bank.fairness import sha256_hex
+from bank.refusals import NotFound
 from bank.store.models import Account, Login
+from bank.store.text import require_text
+
+LONGEST_LABEL = 60
 
 _HOLDER = (
     select(Account.id, Account.name, Account.role)
@@ -36,3 +40,35 @@ def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person 
 
 def close_login(session: Session, token: str) -> None:
     session.execute(delete(Login).where(Login.token_hash == _hashed(token)))
+
+
+def issue_token(
+    session: Session, person: Person, label: str | None, now: datetime
+) -> tuple[Login, str]:
+    """The token itself is returned this once, and stored nowhere."""
+    if label is not None:
+        label = require_text(label, field="label", longest=LONGEST_LABEL)
+    token = open_login(session, person, now, for_api=True)
+    login = session.scalars(select(Login).where(Login.token_hash == _hashed(token))).one()
+    login.label = label
+    return login, token
+
+
+def list_tokens(
+    session: Session, holder: Person, before: int | None, most: int
+) -> tuple[list[Login], int | None]:
+    """Newest first, with the `before` of the next page if there is one."""
+    query = select(Login).where(Login.account_id == holder.id, Login.for_api)
+    if before is not None:
+        query = query.where(Login.id < before)
+    found = list(session.scalars(query.order_by(Login.id.desc()).limit(most + 1)))
+    return found[:most], found[-2].id if len(found) > most else None
+
+
+def revoke_token(session: Session, token_id: int, holder: Person) -> Login:
+    theirs = (Login.id == token_id, Login.account_id == holder.id, Login.for_api)
+    login = session.scalar(select(Login).where(*theirs).with_for_update())
+    if login is None:
+        raise NotFound(f"You have no token {token_id}.")
+    session.delete(login)
+    return login

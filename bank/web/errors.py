@@ -1,16 +1,20 @@
 """The one place where a refusal becomes a response."""
 
+import json
 from http import HTTPStatus
 
-from flask import Flask, current_app, g, redirect, render_template, request, url_for
+from flask import Flask, Response, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from bank import refusals
 from bank.refusals import Refusal
 from bank.store.settings import default_settings
 from bank.store.transactions import DATABASE_TROUBLE, TRY_AGAIN
+from bank.web.guards import is_api_request
+
+PROBLEM_JSON = "application/problem+json"
 
 _STATUSES = {
     refusals.BadInput: HTTPStatus.UNPROCESSABLE_ENTITY,
@@ -27,6 +31,8 @@ _PLAIN_WORDS = {
     413: "That is more than the bank accepts in one request (256 KB).",
     500: "Something went wrong on our side. Nothing was left half done.",
 }
+# Spelled out, because Python's own names for statuses change between versions.
+_CODES = {404: "not_found", 405: "method_not_allowed", 413: "too_large", 500: "server_error"}
 
 
 def status_of(refusal: Refusal) -> HTTPStatus:
@@ -41,7 +47,22 @@ def _respond(status: int, message: str) -> ResponseReturnValue:
     return render_template("error.html", status=status, message=message), status
 
 
+def _problem(status: int, code: str, detail: str, field: str | None = None) -> Response:
+    """A problem document, as in RFC 9457."""
+    body = {"title": HTTPStatus(status).phrase, "status": status, "code": code, "detail": detail}
+    if field:
+        body["field"] = field
+    response = Response(json.dumps(body), status, content_type=PROBLEM_JSON)
+    if status == HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    elif status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response.headers["Retry-After"] = "1"
+    return response
+
+
 def _refused(refusal: Refusal) -> ResponseReturnValue:
+    if is_api_request():
+        return _problem(status_of(refusal), refusal.code, refusal.message, refusal.field)
     if isinstance(refusal, refusals.NotSignedIn):
         wanted = request.full_path.rstrip("?") if request.method == "GET" else None
         return redirect(url_for("door.sign_in", next=wanted), HTTPStatus.SEE_OTHER)
@@ -50,6 +71,12 @@ def _refused(refusal: Refusal) -> ResponseReturnValue:
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
+    if is_api_request():
+        code = _CODES.get(status, "bad_request")
+        response = _problem(status, code, _PLAIN_WORDS.get(status, error.name))
+        if isinstance(error, MethodNotAllowed):
+            response.allow.update(error.valid_methods or ())
+        return response
     if isinstance(error, CSRFError):
         return _respond(status, "That form has expired. Go back, reload, and send it again.")
     return _respond(status, _PLAIN_WORDS.get(status, error.name))

@@ -15,7 +15,7 @@ from bank.store import keys
 from bank.store.engine import data_folder, database_url, engine_options, prepare
 from bank.store.resources import resource_folder
 from bank.store.transactions import Store
-from bank.web import errors, guards, headers, pages, rendering
+from bank.web import api, errors, guards, headers, pages, rendering
 from bank.web.context import Service, db
 from bank.web.routing import IdConverter
 
@@ -59,5 +59,5 @@ def create_app(
     app.url_map.converters["id"] = IdConverter
     for part in (guards, headers, errors, rendering, pages):
         part.install(app)
-    CSRFProtect(app)
+    api.install(app, CSRFProtect(app))
     return app

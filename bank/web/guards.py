@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import flask_login
-from flask import Flask, current_app, request, session
+from flask import Flask, current_app, g, request, session
 
 from bank.accounts import Person, Role
 from bank.accounts.logins import close_login, holder_of, open_login
@@ -43,7 +43,21 @@ class _User(flask_login.UserMixin):  # type: ignore[misc]  # Flask-Login ships n
         return self.token
 
 
+def is_api_request() -> bool:
+    return request.path.startswith("/api/")
+
+
+def _bearer() -> Person | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return holder_of(reading(), token.strip(), for_api=True) if scheme.lower() == "bearer" else None
+
+
 def visitor() -> Person | None:
+    """The API knows people only by their token, and the pages only by their cookie."""
+    if is_api_request():
+        if "bearer" not in g:
+            g.bearer = _bearer()
+        return cast(Person | None, g.bearer)
     user = flask_login.current_user
     return user.person if user.is_authenticated else None
 
@@ -51,7 +65,8 @@ def visitor() -> Person | None:
 def me() -> Person:
     person = visitor()
     if person is None:
-        raise NotSignedIn("Sign in first.")
+        how = "Send a valid token, as `Authorization: Bearer TOKEN`."
+        raise NotSignedIn(how if is_api_request() else "Sign in first.")
     return person
 
 

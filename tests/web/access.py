@@ -10,6 +10,8 @@ ANYONE = SIGNED_IN | {SIGNED_OUT}
 
 BY_BLUEPRINT = {
     "account": SIGNED_IN,
+    # Each of its routes is listed in tests/api/test_access.py.
+    "api": set(),
     "board": ANYONE,
     "desk": DESK,
     "door": ANYONE,
@@ -20,9 +22,11 @@ BY_BLUEPRINT = {
     "live": ANYONE,
     "lobby": SIGNED_IN,
     "odds": SIGNED_IN,
+    "reference": ANYONE,
     "setup": BANKER,
     "static": ANYONE,
     "tables": BANKER,
+    "tokens": SIGNED_IN,
 }
 BY_ENDPOINT = {
     "account.statement": PLAYER,

@@ -26,6 +26,8 @@ def routes(app, things):
     addresses = app.url_map.bind("localhost")
     # Signing out comes last, or the rest would be walked signed out.
     for rule in sorted(app.url_map.iter_rules(), key=lambda rule: rule.endpoint == "door.sign_out"):
+        if rule.endpoint.startswith("api."):
+            continue
         values = {name: things.get(name, 1) for name in rule.arguments}
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
             yield rule.endpoint, method, addresses.build(rule.endpoint, values, method=method)

@@ -16,6 +16,7 @@ from bank.web.pages import (
     odds,
     setup,
     tables,
+    tokens,
 )
 
 
@@ -34,5 +35,6 @@ def install(app: Flask) -> None:
         odds,
         setup,
         tables,
+        tokens,
     ):
         app.register_blueprint(part.blueprint)

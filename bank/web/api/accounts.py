@@ -1,0 +1,99 @@
+"""Accounts and tokens."""
+
+from flask import request
+from pydantic import Field
+from sqlalchemy.orm import Session
+from typing_extensions import TypedDict
+
+from bank import ledger
+from bank.accounts import Role
+from bank.accounts.logins import LONGEST_LABEL, issue_token, list_tokens, revoke_token
+from bank.accounts.passwords import Password
+from bank.accounts.sign_in import authenticate
+from bank.cashier.joining import join
+from bank.ledger.entries import timestamp
+from bank.store.models import Login
+from bank.web.api.inputs import Body, Paging
+from bank.web.api.routing import ANYONE, SIGNED_IN, perform, route
+from bank.web.context import now, reading, store, write
+from bank.web.guards import me
+
+
+class Credentials(Body):
+    name: str
+    password: str
+
+
+class TokenRequest(Credentials):
+    label: str | None = Field(None, max_length=LONGEST_LABEL, description="What it is for.")
+
+
+class NewAccount(TypedDict):
+    id: int
+    name: str
+
+
+class Me(NewAccount):
+    role: Role
+    balance: int
+
+
+class Token(TypedDict):
+    id: int
+    label: str | None
+    created_at: str
+
+
+class NewToken(Token):
+    token: str
+
+
+class Tokens(TypedDict):
+    tokens: list[Token]
+    next: int | None
+
+
+def _token(login: Login) -> Token:
+    return {"id": login.id, "label": login.label, "created_at": timestamp(login.created_at)}
+
+
+@route("POST /accounts", ANYONE, creates=True)
+def sign_up(body: Credentials) -> NewAccount:
+    """Make a player's account."""
+    password = Password.choose(body.password, Role.PLAYER)
+    player = write(lambda session: join(session, body.name, password, now()))
+    return {"id": player.id, "name": player.name}
+
+
+@route("POST /tokens", ANYONE, creates=True)
+def make_token(body: TokenRequest) -> NewToken:
+    """Get a token, which is shown only this once."""
+    person = authenticate(store(), body.name, body.password, request.remote_addr or "", now())
+    # Not `perform`, which would save the token with the answer.
+    login, token = write(lambda session: issue_token(session, person, body.label, now()))
+    return {**_token(login), "token": token}
+
+
+@route("GET /tokens", SIGNED_IN)
+def read_tokens(query: Paging) -> Tokens:
+    """List your tokens, newest first."""
+    logins, older = list_tokens(reading(), me(), query.cursor, query.limit)
+    return {"tokens": [_token(login) for login in logins], "next": older}
+
+
+@route("DELETE /tokens/<id:token_id>", SIGNED_IN)
+def revoke(token_id: int) -> Token:
+    """Revoke one of your tokens."""
+
+    def run(session: Session) -> Token:
+        return _token(revoke_token(session, token_id, me()))
+
+    return perform(run)
+
+
+@route("GET /me", SIGNED_IN)
+def read_me() -> Me:
+    """Read your account and its chips."""
+    person = me()
+    chips = ledger.balance(reading(), ledger.player_account(person.id))
+    return {"id": person.id, "name": person.name, "role": person.role, "balance": chips}

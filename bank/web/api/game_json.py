@@ -1,0 +1,125 @@
+"""A game as the API shows it. Built from rows already loaded, so that a move reads none twice."""
+
+from datetime import datetime
+from functools import lru_cache
+
+from typing_extensions import TypedDict
+
+from bank.fairness import DiceSource, commitment
+from bank.ledger.entries import timestamp
+from bank.rules import HouseRules, Pace, Play, Point, parse_move
+from bank.store import models
+from bank.store.models import Hold, Status
+from bank.tables.clock import falls_due
+from bank.tables.positions import dice_source, seats_to_move
+
+
+class Frame(TypedDict):
+    point: Point
+    count: int
+    score: int
+
+
+class Seat(TypedDict):
+    """`dice`, `kept` and `point` are of the frame in hand, and empty between frames.
+
+    `last_throw` is the seat's latest throw, even one that ended a frame. `total` is the sheet's
+    so far. `seed` and `payout` are null until the game is over.
+    """
+
+    seat: int
+    account: int
+    name: str
+    fee: int
+    step: int
+    legal_moves: list[str]
+    sheet: list[Frame]
+    dice: list[int]
+    kept: list[int]
+    point: Point | None
+    last_throw: list[int]
+    deadline: str | None
+    autopilot: bool
+    total: int
+    payout: int | None
+    hold: Hold | None
+    seed: str | None
+
+
+class Game(TypedDict):
+    """`order` is the seats in order of play. `server_seed` is null until the game is over."""
+
+    id: int
+    status: Status
+    table: int
+    odds: int
+    pace: Pace
+    paused: bool
+    version: int
+    commitment: str | None
+    server_seed: str | None
+    order: list[int]
+    seats: list[Seat]
+
+
+def game_json(game: models.Game) -> Game:
+    secret = game.server_seed
+    source = dice_source(game) if secret and game.order else None
+    to_move = {seat.number for seat in seats_to_move(game)}
+    return {
+        "id": game.id,
+        "status": game.status,
+        "table": game.table_id,
+        "odds": game.odds_id,
+        "pace": game.table.pace,
+        "paused": game.table.is_stopped,
+        "version": game.version,
+        "commitment": commitment(secret) if secret else None,
+        "server_seed": secret.hex() if secret and game.is_over else None,
+        "order": game.order,
+        "seats": [_seat(game, seat, source, seat.number in to_move) for seat in game.seats],
+    }
+
+
+def _seat(game: models.Game, seat: models.Seat, source: DiceSource | None, to_move: bool) -> Seat:
+    rules = game.odds.rules
+    moves = tuple(move for _, move, _ in seat.moves)
+    play = _play(rules, source, seat.number, moves) if source else Play.start(rules)
+    in_hand = play.frame if play.frame and play.frame.throws else None
+    latest = in_hand or (play.finished[-1] if play.finished else None)
+    sheet: list[Frame] = [
+        {"point": point, "count": count, "score": rules.score(Point(point), count)}
+        for point, count in seat.frames
+    ]
+    return {
+        "seat": seat.number,
+        "account": seat.account_id,
+        "name": seat.account.name,
+        "fee": seat.fee,
+        "step": seat.step,
+        "legal_moves": [str(move) for move in play.legal_moves] if to_move else [],
+        "sheet": sheet,
+        "dice": list(in_hand.throws[-1].dice) if in_hand else [],
+        "kept": list(in_hand.kept) if in_hand else [],
+        "point": in_hand.point if in_hand else None,
+        "last_throw": list(latest.throws[-1].dice) if latest else [],
+        "deadline": _moment(falls_due(game.table, seat.deadline)),
+        "autopilot": seat.on_autopilot,
+        "total": sum(frame["score"] for frame in sheet),
+        "payout": seat.payout,
+        "hold": seat.hold,
+        "seed": seat.seed if game.is_over else None,
+    }
+
+
+@lru_cache(maxsize=1024)
+def _play(rules: HouseRules, source: DiceSource, seat: int, moves: tuple[str, ...]) -> Play:
+    """A seat that has not moved is not replayed, and one that has costs only its new moves."""
+    if not moves:
+        return Play.start(rules)
+    earlier = _play(rules, source, seat, moves[:-1])
+    return earlier.move(parse_move(moves[-1]), source.roll_for(seat))
+
+
+def _moment(at: datetime | None) -> str | None:
+    return timestamp(at) if at else None

@@ -1,0 +1,158 @@
+"""One game, from the offer to its record."""
+
+from typing import Any, Literal, NotRequired, cast
+
+import orjson
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from bank.accounts import DESK
+from bank.fairness.seeds import LONGEST_SEED
+from bank.rules import Pace, parse_move
+from bank.tables import entering, gathering, holds, offers, playing, settling
+from bank.tables.games import get_game, record_text, unfinished_games
+from bank.web.api.game_json import Game, game_json
+from bank.web.api.inputs import LARGEST_ID, Amount, Body, Id, ReasonBody
+from bank.web.api.routing import BANKER, PLAYER, SIGNED_IN, perform, route
+from bank.web.context import now, reading
+from bank.web.guards import me
+
+
+class EntryBody(Body):
+    fee: Amount
+    seed: str | None = Field(
+        None, min_length=1, max_length=LONGEST_SEED, description="If left out, one is drawn."
+    )
+
+
+class MoveBody(Body):
+    # Even a negative step is only a wrong one, and so a conflict.
+    step: int = Field(ge=-LARGEST_ID, le=LARGEST_ID, description="Your seat's.", examples=[0])
+    move: str = Field(description="One of your seat's `legal_moves`.", examples=["throw"])
+
+
+class AutopilotBody(Body):
+    on: bool
+
+
+class PlayOutBody(Body):
+    account: Id
+
+
+class DeclineBody(ReasonBody):
+    account: Id
+
+
+class Games(TypedDict):
+    games: list[Game]
+
+
+class Record(TypedDict):
+    """What `hooligan verify` needs to check a game."""
+
+    format: int
+    game: int
+    status: Literal["finished", "void"]
+    dice: Literal["derived", "entered"]
+    pace: Pace
+    odds: dict[str, Any]
+    commitment: NotRequired[str | None]
+    server_seed: NotRequired[str | None]
+    seats: list[dict[str, Any]]
+    frames: list[dict[str, Any]]
+    throws: NotRequired[list[dict[str, Any]]]
+
+
+@route("POST /tables/<id:table_id>/games", PLAYER)
+def offer(table_id: int) -> Game:
+    """Get the game that you would join here, with its commitment. This costs nothing."""
+    return perform(lambda s: game_json(offers.offer_game(s, table_id, me(), now())))
+
+
+@route("GET /me/games", PLAYER)
+def read_my_games() -> Games:
+    """List your unfinished games."""
+    return {"games": [game_json(game) for game in unfinished_games(reading(), me().id)]}
+
+
+@route("GET /games/<id:game_id>", SIGNED_IN)
+def read_game(game_id: int) -> Game:
+    """Read a game as it stands."""
+    return game_json(get_game(reading(), game_id))
+
+
+@route("POST /games/<id:game_id>/entries", PLAYER, creates=True)
+def enter(game_id: int, body: EntryBody) -> Game:
+    """Pay the fee and take a seat."""
+    entrant = entering.Entrant(me(), body.fee, body.seed)
+    return perform(lambda s: game_json(entering.enter(s, game_id, entrant, me(), now())))
+
+
+@route("POST /games/<id:game_id>/leave", PLAYER)
+def leave(game_id: int) -> Game:
+    """Leave a game that has not started, with your fee."""
+    return perform(lambda s: game_json(gathering.leave(s, game_id, me().id, me(), now())))
+
+
+@route("POST /games/<id:game_id>/start", PLAYER + DESK)
+def start(game_id: int) -> Game:
+    """Start a game before its seats are full."""
+    return perform(lambda s: game_json(gathering.start_game(s, game_id, me(), now())))
+
+
+@route("POST /games/<id:game_id>/moves", PLAYER)
+def move(game_id: int, body: MoveBody) -> Game:
+    """Make a move."""
+    step, chosen = body.step, parse_move(body.move)
+    return perform(lambda s: game_json(playing.make_move(s, game_id, step, chosen, me(), now())))
+
+
+@route("POST /games/<id:game_id>/autopilot", PLAYER)
+def autopilot(game_id: int, body: AutopilotBody) -> Game:
+    """Have the service finish for you, or take over again."""
+    return _set_autopilot(game_id, me().id, body.on)
+
+
+@route("POST /games/<id:game_id>/play-out", DESK)
+def play_out(game_id: int, body: PlayOutBody) -> Game:
+    """Have the service finish for a player who has left."""
+    return _set_autopilot(game_id, body.account, True)
+
+
+def _set_autopilot(game_id: int, player_id: int, is_on: bool) -> Game:
+    return perform(
+        lambda s: game_json(playing.set_autopilot(s, game_id, player_id, is_on, me(), now()))
+    )
+
+
+@route("POST /games/<id:game_id>/rematch", PLAYER)
+def rematch(game_id: int) -> Game:
+    """Offer a rematch, and get the game to enter. Nobody is seated until they pay."""
+    return perform(lambda s: game_json(offers.offer_rematch(s, game_id, me(), now())))
+
+
+@route("POST /games/<id:game_id>/void", BANKER)
+def void(game_id: int, body: ReasonBody) -> Game:
+    """Stop an unfinished game and return its fees."""
+    return perform(lambda s: game_json(settling.void_game(s, game_id, body.reason, me(), now())))
+
+
+@route("POST /games/<id:game_id>/release", BANKER)
+def release(game_id: int) -> Game:
+    """Pay a game's held payouts."""
+    return perform(lambda s: game_json(holds.release(s, game_id, me(), now())))
+
+
+@route("POST /games/<id:game_id>/decline", BANKER)
+def decline(game_id: int, body: DeclineBody) -> Game:
+    """Decline one player's held payout, and return their fee."""
+    return perform(
+        lambda s: game_json(holds.decline(s, game_id, body.account, body.reason, me(), now()))
+    )
+
+
+@route("GET /games/<id:game_id>/record", SIGNED_IN)
+def read_record(game_id: int) -> Record:
+    """Read the record of a game that is over."""
+    # A fragment is sent untouched, so these are the very bytes that the journal hashed.
+    return cast(Record, orjson.Fragment(record_text(reading(), game_id)))

@@ -1,0 +1,210 @@
+"""Odds, the tables that offer them, and pausing play."""
+
+from typing import Any
+
+from pydantic import Field
+from sqlalchemy.orm import Session
+from typing_extensions import TypedDict
+
+from bank.accounts import OVERSEERS
+from bank.ledger.entries import timestamp
+from bank.odds import Kind, read_odds
+from bank.odds.solver import price
+from bank.rules import Pace
+from bank.store import models
+from bank.tables import clock, offers, publishing
+from bank.tables.offers import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
+from bank.web.api.inputs import Body, Id, Paging
+from bank.web.api.routing import BANKER, SIGNED_IN, perform, route
+from bank.web.context import now, reading
+from bank.web.guards import me
+
+_A_POT = 'name = "Pot"\nkind = "pot"\n[pot]\nsplit = [70, 30]\n'
+
+
+class OddsBody(Body):
+    text: str = Field(description="An odds file: TOML, or a pay table as CSV.", examples=[_A_POT])
+    accept_risk: bool = Field(False, description="Needed for a return outside 75% to 100%.")
+
+
+class RepriceBody(Body):
+    odds: Id
+
+
+class TableBody(RepriceBody):
+    name: str
+    seats: int = Field(ge=1, le=MOST_SEATS)
+    pace: Pace = Pace.TURNS
+    turn_seconds: int | None = Field(
+        None,
+        ge=0,
+        le=LONGEST_TURN_SECONDS,
+        description="0 for no clock. By default a shared table has 60, and a table for one none.",
+    )
+
+
+class OpenBody(Body):
+    open: bool
+
+
+class PauseBody(Body):
+    paused: bool
+
+
+class Odds(TypedDict):
+    id: int
+    name: str
+    kind: Kind
+    published_at: str
+    document: dict[str, Any]
+
+
+class PricedOdds(Odds):
+    """`price` is what `hooligan odds --json` prints."""
+
+    price: dict[str, Any]
+
+
+class OddsPage(TypedDict):
+    odds: list[Odds]
+    next: int | None
+
+
+class Table(TypedDict):
+    """`paused` is true while either this table or the whole room is paused."""
+
+    id: int
+    name: str
+    odds: int
+    kind: Kind
+    min_fee: int
+    max_fee: int
+    seats: int
+    pace: Pace
+    turn_seconds: int | None
+    open: bool
+    paused: bool
+
+
+class Tables(TypedDict):
+    tables: list[Table]
+
+
+class Room(TypedDict):
+    paused: bool
+
+
+def _odds(version: models.OddsVersion) -> Odds:
+    return {
+        "id": version.id,
+        "name": version.odds.name,
+        "kind": version.odds.kind,
+        "published_at": timestamp(version.published_at),
+        "document": version.odds.to_document(),
+    }
+
+
+def _priced(version: models.OddsVersion) -> PricedOdds:
+    return {**_odds(version), "price": price(version.odds).to_json()}
+
+
+def _table(table: models.Table) -> Table:
+    odds = table.odds_version.odds
+    return {
+        "id": table.id,
+        "name": table.name,
+        "odds": table.odds_version.id,
+        "kind": odds.kind,
+        "min_fee": odds.min_fee,
+        "max_fee": odds.max_fee,
+        "seats": table.seats,
+        "pace": table.pace,
+        "turn_seconds": table.turn_seconds,
+        "open": table.is_open,
+        "paused": table.is_stopped,
+    }
+
+
+@route("POST /odds", BANKER, creates=True)
+def publish(body: OddsBody) -> PricedOdds:
+    """Publish odds as a version that never changes."""
+    odds = read_odds(body.text)
+    # The price is remembered, so working it out now keeps the solver outside the transaction.
+    price(odds)
+    return perform(
+        lambda s: _priced(publishing.publish(s, odds, me(), now(), accept_risk=body.accept_risk))
+    )
+
+
+@route("GET /odds", OVERSEERS)
+def read_versions(query: Paging) -> OddsPage:
+    """List published odds, newest first."""
+    found = publishing.versions(reading(), query.cursor, query.limit + 1)
+    older = found[-2].id if len(found) > query.limit else None
+    return {"odds": [_odds(version) for version in found[: query.limit]], "next": older}
+
+
+@route("GET /odds/<id:odds_id>", SIGNED_IN)
+def read_version(odds_id: int) -> PricedOdds:
+    """Read published odds with their price."""
+    return _priced(publishing.get_version(reading(), odds_id))
+
+
+@route("POST /tables", BANKER, creates=True)
+def open_table(body: TableBody) -> Table:
+    """Open a table."""
+    plan = TablePlan(body.name, body.odds, body.seats, body.pace, body.turn_seconds)
+
+    def run(session: Session) -> Table:
+        table = offers.open_table(session, plan, me())
+        session.flush()
+        return _table(table)
+
+    return perform(run)
+
+
+@route("GET /tables", SIGNED_IN)
+def read_tables() -> Tables:
+    """List the open tables. Staff also get the closed ones."""
+    found = offers.list_tables(reading(), only_open=me().is_player)
+    return {"tables": [_table(table) for table in found]}
+
+
+@route("GET /tables/<id:table_id>", SIGNED_IN)
+def read_table(table_id: int) -> Table:
+    """Read one table."""
+    return _table(offers.get_table(reading(), table_id))
+
+
+@route("POST /tables/<id:table_id>/odds", BANKER)
+def reprice(table_id: int, body: RepriceBody) -> Table:
+    """Change a table's odds. Anyone who has paid keeps the old ones."""
+    return perform(lambda s: _table(offers.reprice_table(s, table_id, body.odds, me())))
+
+
+@route("POST /tables/<id:table_id>/open", BANKER)
+def open_or_close(table_id: int, body: OpenBody) -> Table:
+    """Close a table to new fees, or open it again."""
+    return perform(lambda s: _table(offers.set_table_open(s, table_id, body.open, me())))
+
+
+@route("POST /tables/<id:table_id>/pause", BANKER)
+def pause_table(table_id: int, body: PauseBody) -> Table:
+    """Pause or resume one table."""
+
+    def run(session: Session) -> Table:
+        clock.pause_table(session, table_id, body.paused, me(), now())
+        return _table(offers.get_table(session, table_id))
+
+    return perform(run)
+
+
+@route("POST /room/pause", BANKER)
+def pause_room(body: PauseBody) -> Room:
+    """Pause or resume every table."""
+
+    def run(session: Session) -> Room:
+        clock.pause_room(session, body.paused, me(), now())
+        return {"paused": body.paused}
+
+    return perform(run)

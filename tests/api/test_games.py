@@ -1,0 +1,104 @@
+import json
+
+from sqlalchemy import event
+
+from bank.web.context import service
+from tests.support.books import checked_journal
+from tests.support.club import ALWAYS_HELD, POT
+
+
+def test_a_shared_game_is_left_started_paused_and_finished_for_its_players(club, call):
+    table, banker = club.table(POT, seats=3), call(club.banker)
+    people = [club.player("Ann"), club.player("Bob")]
+    ann, bob = players = [call(person) for person in people]
+    path = f"/games/{ann.post(f'/tables/{table}/games')['id']}"
+    bob.post(f"{path}/entries", fee=10)
+    assert bob.refused(f"{path}/start") == (409, "too_few_players")
+    assert bob.post(f"{path}/leave")["seats"] == [] and bob.get("/me")["balance"] == 100
+    for player in players:
+        player.post(f"{path}/entries", fee=10)
+    game = ann.post(f"{path}/start")
+    assert ann.get("/me/games") == {"games": [game]}
+    first, second = (number - 1 for number in game["order"])
+    assert game["seats"][first]["deadline"] == "2026-03-07T19:01:00.000Z"
+    assert game["seats"][second]["legal_moves"] == []
+
+    mover, waiter, moves = players[first], players[second], f"{path}/moves"
+    assert waiter.refused(moves, step=0, move="throw") == (409, "not_your_turn")
+    assert mover.refused(moves, step=1, move="throw") == (409, "stale_move")
+    assert mover.refused(moves, step=0, move="pass") == (409, "illegal_move")
+    assert mover.refused(moves, step=0, move="jump") == (422, "unknown_move")
+    for switch in (f"/tables/{table}/pause", "/room/pause"):
+        assert banker.post(switch, paused=True)["paused"] and ann.get(path)["paused"]
+        assert mover.refused(moves, step=0, move="throw") == (409, "table_paused")
+        assert not banker.post(switch, paused=False)["paused"]
+    assert ann.get(path) == game
+
+    for on in (True, False, True):
+        assert waiter.post(f"{path}/autopilot", on=on)["seats"][second]["autopilot"] is on
+    assert banker.post(f"{path}/play-out", account=people[first].id)["status"] == "settled"
+    rematch = ann.post(f"{path}/rematch")
+    assert (rematch["status"], rematch["seats"]) == ("gathering", [])
+    checked_journal(club.store)
+
+
+def test_seeds_stay_secret_until_the_game_is_over(club, call):
+    table, ann = club.table(seats=2), call(club.player())
+    game = club.enter(table, club.player("Bob"), seed="known to Bob")
+    shown = [ann.get(f"/games/{game}"), ann.post(f"/games/{game}/entries", fee=10)]
+    stored = club.game(game)
+    secrets = [stored.server_seed.hex(), "known to Bob", stored.seats[1].seed]
+    assert stored.seats[1].seed_by_server
+    assert not [secret for secret in secrets if secret in json.dumps(shown)]
+    over = call(club.banker).post(f"/games/{game}/void", reason="Closing time")
+    assert [over["server_seed"], *(seat["seed"] for seat in over["seats"])] == secrets
+    assert [seat["payout"] for seat in over["seats"]] == [10, 10]
+
+
+def test_a_held_payout_is_released_or_declined_once(club, call):
+    table, ann, banker = club.table(ALWAYS_HELD), club.player(), call(club.banker)
+    paid, declined = (f"/games/{club.play(table, ann).id}" for _ in range(2))
+    why = {"account": ann.id, "reason": "A cocked die"}
+    assert banker.post(f"{paid}/release")["seats"][0]["hold"] == "released"
+    assert banker.post(f"{declined}/decline", **why)["seats"][0]["hold"] == "declined"
+    assert banker.refused(f"{paid}/decline", **why) == (409, "nothing_held")
+    assert banker.refused(f"{declined}/release") == (409, "nothing_held")
+    newest = call(ann).get("/me/statement")["entries"][0]
+    assert (newest["amount"], newest["balance"], newest["note"]) == (10, 120, "A cocked die")
+
+
+def test_the_journal_is_paged_while_it_grows_and_an_entry_is_reversed_once(club, call):
+    ann, banker = club.player(), call(club.banker)
+    number = banker.post("/deposits", account=ann.id, amount=7)["number"]
+    undo = banker.post(f"/journal/{number}/reversal", reason="Wrong player")
+    assert banker.get(f"/journal/{number}")["reversed_by"] == undo["number"]
+    assert banker.refused(f"/journal/{number}/reversal", reason="Again")[1] == "already_reversed"
+    assert banker.get("/journal?kind=reversal")["entries"] == [undo]
+    lines = banker.get(f"/accounts/{ann.id}/statement")["entries"]
+    assert [line["balance"] for line in lines] == [100, 107, 100]
+
+    seen = (page := banker.get("/journal?limit=2"))["entries"]
+    while page["next"]:
+        banker.post("/deposits", account="house", amount=1)
+        seen += (page := banker.get(f"/journal?limit=2&cursor={page['next']}"))["entries"]
+    assert [entry["number"] for entry in seen] == list(range(undo["number"], 0, -1))
+
+
+def test_a_table_is_repriced_and_closed(club, call):
+    table, banker, ann = club.table(seats=2), call(club.banker), call(club.player())
+    pot = banker.post("/odds", text=POT)["id"]
+    assert banker.post(f"/tables/{table}/odds", odds=pot)["kind"] == "pot"
+    assert ann.get(f"/odds/{ann.get(f'/tables/{table}')['odds']}")["price"]["best_return"] == 0.95
+    assert banker.get("/odds?limit=1")["next"] == pot
+    closed = banker.post(f"/tables/{table}/open", open=False)
+    assert (ann.get("/tables")["tables"], banker.get("/tables")["tables"]) == ([], [closed])
+
+
+def test_a_move_reads_the_token_the_game_and_its_seats_and_nothing_else(app, club, call):
+    ann = club.player()
+    game, player, statements = club.enter(club.table(), ann), call(ann), []
+    engine = service(app).store.engine
+    event.listen(engine, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
+    player.post(f"/games/{game}/moves", step=0, move="throw")
+    verbs = [statement.split()[0] for statement in statements if "BEGIN" not in statement]
+    assert verbs == ["SELECT"] * 3 + ["UPDATE"] * 2
