@@ -33,9 +33,9 @@ class Batch(NamedTuple):
     positions: slice
     points: tuple[Point, ...]
     """Points that see the dice just as each of these positions' own points do. H is last."""
-    after_numbers: Indices
+    after_numbers: Positions
     """The next position, by number, count and position."""
-    after_hooligan: Indices
+    after_hooligan: Positions
     """The next position, by count and position. It is empty unless H may be declared."""
 
 
@@ -47,7 +47,7 @@ class Layout(NamedTuple):
     """Each depends only on those before it."""
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def lay_out(rules: HouseRules, ceiling: int) -> Layout:
     """Totals from `ceiling` upwards count as one: they must all pay the same."""
     totals = _reachable_totals(rules, ceiling)
@@ -63,10 +63,7 @@ def lay_out(rules: HouseRules, ceiling: int) -> Layout:
             position[sheet] = position[sheet, capped]
             size += len(totals[sheet])
         after = [_successors(sheet, totals[sheet], position, rules) for sheet in sheets]
-        # Narrower indices would be widened again by every solve.
-        numbers, hooligan = (
-            np.concatenate(part, axis=-1, dtype=np.intp) for part in zip(*after, strict=True)
-        )
+        numbers, hooligan = (np.concatenate(part, axis=-1) for part in zip(*after, strict=True))
         rows = max(len(throws_for(points).chances), numbers[..., 0].size)
         most = min(_MOST_POSITIONS, MOST_CELLS // rows)
         for part in np.array_split(np.arange(size - first), -((first - size) // most)):

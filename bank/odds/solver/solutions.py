@@ -11,12 +11,12 @@ from bank.odds.terms import BeatTheBank, PayTable
 from bank.rules import HouseRules
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def best_play(terms: PayTable | BeatTheBank, rules: HouseRules) -> Solution:
     return solve(prizes_for(terms, rules), rules)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def score_play(rules: HouseRules) -> Solution:
     return solve(Prizes(np.arange(count_of_totals(rules), dtype=np.float64)), rules)
 
