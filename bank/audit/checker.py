@@ -84,6 +84,7 @@ class Checker:
             books_only=self.books_only,
             head_number=self.memory.number,
             head_hash=shown(self.hash),
+            public_key=self.memory.public_key,
             finding_count=self.findings.count,
             findings=tuple(self.findings.first),
         )

@@ -21,6 +21,8 @@ def _opened(memory: Memory, data: Data, _legs: Legs) -> Legs:
     memory.findings.compare("the journal's format", _FORMAT, data["format"])
     if not re.fullmatch("[0-9a-f]{64}", data["public_key"]):
         memory.findings.add("the public key", "64 hex digits", data["public_key"])
+    elif memory.public_key is None:
+        memory.public_key = data["public_key"]
     return {}
 
 

@@ -103,6 +103,7 @@ class Memory:
     findings: Findings = field(default_factory=Findings)
     # Of the entry being read.
     number: int = 0
+    public_key: str | None = None
     # An account at zero is dropped.
     balances: Legs = field(default_factory=dict)
     odds: dict[int, Published] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """What an audit has to say."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 
 MOST_FINDINGS = 100
 _LONGEST_VALUE = 300
@@ -30,6 +31,8 @@ class Report:
     books_only: bool
     head_number: int
     head_hash: str
+    # From entry 1; None if that is too damaged to hold one.
+    public_key: str | None
     # All that were found; `findings` holds the first MOST_FINDINGS.
     finding_count: int
     findings: tuple[Finding, ...]
@@ -65,3 +68,8 @@ def shown(value: object) -> str:
     if len(text) > _LONGEST_VALUE:
         text = text[:_LONGEST_VALUE] + "..."
     return text if text.isprintable() else ascii(text)
+
+
+def key_fingerprint(public_key_hex: str) -> str:
+    """Short enough to read aloud: the first 128 bits of the key's SHA-256."""
+    return sha256(bytes.fromhex(public_key_hex)).digest()[:16].hex(" ", 2)

@@ -1,31 +1,21 @@
 """Auditing a database: its journal, and every table that repeats what the journal says."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from itertools import chain, groupby
+from collections.abc import Callable
+from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from sqlalchemy.orm import Session
 
 from bank.audit.checker import Checker
 from bank.audit.memory import Data
+from bank.audit.raw_tables import RawTables, Row
 from bank.audit.report import Report
 from bank.fairness import canonical
 
 # Told how many entries have been checked, and how many there are.
 Progress = Callable[[int, int], None]
-Row = tuple[Any, ...]
 
 _BATCH = 500
-# Plain SQL and no column types: conversion is slow, and would trip over damaged values.
-_AS_BYTES = {"sqlite": "CAST({} AS BLOB)", "postgresql": "convert_to({}, 'UTF8')"}
-_AS_TEXT = {"sqlite": "{}", "postgresql": "to_char({}, 'YYYY-MM-DD HH24:MI:SS.US')"}
-_ENTRIES = """
-    SELECT {body}, e.hash, {record}, n.salt, n.text,
-           e.number, e.kind, {at}, e.game_id, e.table_id, e.reverses
-    FROM entries e LEFT JOIN notes n ON n.entry = e.number {join} ORDER BY e.number
-"""
 _SEARCH_COLUMNS = ("number", "kind", "at", "game_id", "table_id", "reverses")
 _LEGS = "SELECT entry, account, amount, balance FROM legs ORDER BY entry"
 _MISFILED_RECORDS = """
@@ -39,8 +29,7 @@ def audit(
 ) -> Report:
     """The session must be a snapshot, as from `Store.read`."""
     checker = Checker(books_only=books_only)
-    with ExitStack() as cursors:
-        tables = _Tables(session, cursors)
+    with RawTables(session) as tables:
         head = list(tables.rows(f"SELECT number, hash, {tables.as_text('at')} FROM head"))
         total = next(tables.rows("SELECT max(number) FROM entries"))[0] or 0
         _check_journal(checker, tables, progress, total)
@@ -57,30 +46,8 @@ def audit(
     return checker.report()
 
 
-class _Tables:
-    def __init__(self, session: Session, cursors: ExitStack) -> None:
-        self._connection = session.connection()
-        self._cursors = cursors
-        self.as_bytes = _AS_BYTES[self._connection.dialect.name].format
-        self.as_text = _AS_TEXT[self._connection.dialect.name].format
-
-    def rows(self, query: str) -> Iterator[Row]:
-        result = self._connection.exec_driver_sql(query, execution_options={"stream_results": True})
-        self._cursors.enter_context(result)
-        return map(tuple, chain.from_iterable(result.partitions(_BATCH)))
-
-    def entries(self, *, with_records: bool) -> Iterator[Row]:
-        query = _ENTRIES.format(
-            body=self.as_bytes("e.body"),
-            at=self.as_text("e.at"),
-            record=self.as_bytes("r.body") if with_records else "NULL",
-            join="LEFT JOIN records r ON r.entry = e.number" if with_records else "",
-        )
-        return self.rows(query)
-
-
 def _check_journal(
-    checker: Checker, tables: _Tables, progress: Progress | None, total: int
+    checker: Checker, tables: RawTables, progress: Progress | None, total: int
 ) -> None:
     findings, balances = checker.findings, checker.memory.balances
     stored_legs = _StoredLegs(checker, tables)
@@ -104,7 +71,7 @@ def _check_journal(
 class _StoredLegs:
     """Walks the legs table in step with the journal."""
 
-    def __init__(self, checker: Checker, tables: _Tables) -> None:
+    def __init__(self, checker: Checker, tables: RawTables) -> None:
         self._findings = checker.findings
         self._groups = groupby(tables.rows(_LEGS), key=itemgetter(0))
         self._next = next(self._groups, None)
@@ -146,7 +113,7 @@ def _listed(legs: set[Row]) -> str | None:
     return ", ".join(sorted(str(leg[1:]) for leg in legs)) or None
 
 
-def _check_balances(checker: Checker, tables: _Tables) -> None:
+def _check_balances(checker: Checker, tables: RawTables) -> None:
     due = dict(checker.memory.balances)
     for account, chips in tables.rows("SELECT account, chips FROM balances"):
         checker.findings.compare(f"the stored balance of {account}", due.pop(account, 0), chips)
@@ -154,7 +121,7 @@ def _check_balances(checker: Checker, tables: _Tables) -> None:
         checker.findings.add(f"the stored balance of {account}", chips, 0)
 
 
-def _check_odds(checker: Checker, tables: _Tables) -> None:
+def _check_odds(checker: Checker, tables: RawTables) -> None:
     stored = {row[0]: row[1] for row in tables.rows("SELECT id, document FROM odds_versions")}
     for version in sorted(stored.keys() | checker.memory.odds.keys()):
         published = checker.memory.odds.get(version)
