@@ -1,5 +1,6 @@
 """Reading the journal, a page at a time, at a cost that does not grow with its length."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -26,7 +27,7 @@ class Filter:
     account: str | None = None
     game: int | None = None
     table: int | None = None
-    kind: EntryKind | None = None
+    kind: EntryKind | tuple[EntryKind, ...] | None = None
     since: datetime | None = None
     until: datetime | None = None
 
@@ -56,10 +57,12 @@ def read_page(
         for column, value in (
             (JournalLeg.account, chosen.account),
             (JournalEntry.table_id, chosen.table),
-            (JournalEntry.kind, chosen.kind),
         )
         if value is not None
     ]
+    if chosen.kind:
+        kinds = chosen.kind if isinstance(chosen.kind, tuple) else [chosen.kind]
+        conditions.append(JournalEntry.kind.in_(kinds))
     bounded = number if chosen.game is None else _OfGame.number
     bounds = []
     if before is not None:
@@ -89,6 +92,19 @@ def read_line(session: Session, number: int) -> Line:
     if row is None:
         raise NotFound(f"There is no entry {number}.")
     return Line(Entry.parse(*row[:3]), row[3], None)
+
+
+def balances_left(session: Session, entries: Sequence[Entry]) -> dict[tuple[int, str], int]:
+    """The balance that each leg left, by entry number and account."""
+    found: dict[tuple[int, str], int] = {}
+    wanted = {(entry.number, leg.account) for entry in entries for leg in entry.legs}
+    legs = select(JournalLeg.entry, JournalLeg.account, JournalLeg.balance).where(
+        JournalLeg.account.in_({account for _, account in wanted}),
+        JournalLeg.entry.in_({number for number, _ in wanted}),
+    )
+    for number, account, chips in session.execute(legs):
+        found[number, account] = chips
+    return found
 
 
 def last_before(session: Session, moment: datetime) -> int:

@@ -16,7 +16,7 @@ from bank.ledger.entries import NO_HASH
 from bank.refusals import TryAgain, UnusableDatabase
 from bank.store import keys
 from bank.store.engine import make_engine
-from bank.store.models import Bank, Head, Room
+from bank.store.models import Bank, Head, Night, Room
 from bank.store.resources import resource_folder
 from bank.store.transactions import Store
 
@@ -73,7 +73,7 @@ def _migrate(session: Session, now: datetime) -> None:
 
 def _open_books(session: Session, now: datetime) -> None:
     session.add_all([keys.new_bank(), Head(id=1, number=0, hash=NO_HASH, at=now)])
-    session.add(Room(id=1, clocks_since=now, heartbeat=now))
+    session.add_all([Room(id=1, clocks_since=now, heartbeat=now), Night(id=1, after_entry=0)])
     session.flush()
     opening = {"format": JOURNAL_FORMAT, "public_key": keys.public_key(session)}
     ledger.lock(session, now).post(Draft(EntryKind.OPENED, data=opening), None)

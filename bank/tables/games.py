@@ -7,6 +7,8 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 from sqlalchemy.orm.attributes import set_committed_value
 
+from bank.ledger import player_account
+from bank.ledger.journal import Filter, read_page
 from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated, TablePaused
 from bank.store.models import Game, Record, Seat, Status, Table
 
@@ -98,3 +100,12 @@ def read_record(session: Session, game_id: int) -> dict[str, Any]:
 def last_fee(session: Session, account_id: int) -> int | None:
     query = select(Seat.fee).where(Seat.account_id == account_id).order_by(Seat.game_id.desc())
     return session.scalar(query.limit(1))
+
+
+def latest_entry(session: Session, game_id: int, account_id: int) -> int:
+    """The number of a player's newest entry in a game: their fee, and later their payout."""
+    theirs = Filter(account=player_account(account_id), game=game_id)
+    if lines := read_page(session, theirs, size=1).lines:
+        return lines[0].entry.number
+    get_game(session, game_id)
+    raise NotSeated("Only a game's players have receipts for it.")

@@ -3,17 +3,17 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.fairness import canonical, sha256_hex, write_record
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, held_account, player_account
-from bank.store.models import Game, Hold, Record, Room, Status
+from bank.store.models import Game, Hold, Record, Status
 from bank.store.text import require_reason
 from bank.tables.games import lock_game, require_unfinished
 from bank.tables.positions import facts_of
+from bank.tables.tallies import count_game
 
 
 def settle(session: Session, game: Game, actor_id: int | None, now: datetime) -> None:
@@ -25,10 +25,7 @@ def settle(session: Session, game: Game, actor_id: int | None, now: datetime) ->
             seat.hold = Hold.WAITING
     game.status = Status.HELD if any(seat.hold for seat in game.seats) else Status.SETTLED
     _pay_out(session, game, record, actor_id, now)
-    # Read under the ledger's lock, so that the game falls in the same night as its entry.
-    night = session.scalar(select(Room.night))
-    for seat in game.seats:
-        seat.night, seat.won = night, (seat.payout or 0) - seat.fee
+    count_game(session, game, record)
 
 
 def void_game(session: Session, game_id: int, reason: str, actor: Person, now: datetime) -> Game:

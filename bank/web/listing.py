@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 from urllib.parse import urlencode
 
 from flask import request
 
 from bank.accounts.people import names_of
+from bank.audit.period import Summary
 from bank.ledger import CASH, HOUSE, Entry, EntryKind, held_account
 from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.names import owner_of
@@ -29,20 +31,26 @@ _WORDING = {
 class Names:
     """The people that some entries mention, read in one query."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        mentioned: list[int | None] = []
+    def __init__(self, entries: Iterable[Entry], also: Iterable[int | None] = ()) -> None:
+        mentioned = list(also)
         for entry in entries:
             mentioned += [entry.actor, entry.data.get("account")]
             mentioned += [owner_of(leg.account) for leg in entry.legs]
         self._names = names_of(reading(), mentioned)
 
+    @classmethod
+    def for_summary(cls, summary: Summary) -> Self:
+        cashiers = [till.cashier for till in summary.tills]
+        return cls(summary.notable, [*cashiers, *summary.opening.players, *summary.closing.players])
+
     def person(self, account_id: int | None) -> str:
         return "The service" if account_id is None else self._names[account_id]
 
-    def account(self, account: str) -> str:
+    def account(self, account: str, in_full: bool = False) -> str:
         if owner := owner_of(account):
             return f"Held for {self._names[owner]}" if "held" in account else self._names[owner]
-        return {HOUSE: "House", CASH: "Cash box"}.get(account, "Escrow")
+        escrow = f"Escrow, game {account.partition(':')[2]}" if in_full else "Escrow"
+        return {HOUSE: "House", CASH: "Cash box"}.get(account, escrow)
 
     def describe(self, entry: Entry, account: str | None = None) -> str:
         """With a player's account, from that player's side."""

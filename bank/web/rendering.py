@@ -9,10 +9,13 @@ from typing import Any
 from flask import Flask, current_app, g, url_for
 
 from bank import ledger
+from bank.audit.receipts import key_fingerprint
 from bank.fairness import sha256_hex
 from bank.odds import returns_wording, share_wording
 from bank.odds.solver import best_return, price
 from bank.rules import Point
+from bank.store.keys import public_key
+from bank.tables.positions import sheet_of
 from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
@@ -62,6 +65,8 @@ def install(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         asset=asset,
+        fingerprint=lambda: key_fingerprint(public_key(reading())),
+        sheet_of=sheet_of,
         public_url=public_url,
         qr_image=qr_image,
         charts=charts,

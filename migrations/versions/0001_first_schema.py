@@ -83,6 +83,15 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_bank"),
     )
     op.create_table(
+        "checks",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("heard_at", sa.DateTime(), nullable=False),
+        sa.Column("percent_done", WHOLE, nullable=False),
+        sa.Column("report", sa.JSON(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_checks"),
+    )
+    op.create_table(
         "entries",
         sa.Column("number", WHOLE, autoincrement=False, nullable=False),
         sa.Column("hash", sa.Text(), nullable=False),
@@ -119,9 +128,23 @@ def _create_tables() -> None:
     )
     op.create_index("ix_idempotency_keys_used_at", "idempotency_keys", ["used_at"])
     op.create_table(
+        "nights",
+        sa.Column("id", WHOLE, autoincrement=False, nullable=False),
+        sa.Column("after_entry", WHOLE, nullable=False),
+        sa.Column("closing_entry", WHOLE, nullable=True),
+        sa.Column("began_at", sa.DateTime(), nullable=True),
+        sa.Column("games", WHOLE, nullable=False),
+        sa.Column("fees", WHOLE, nullable=False),
+        sa.Column("payouts", WHOLE, nullable=False),
+        sa.Column("expected", sa.Double(), nullable=False),
+        sa.Column("variance", sa.Double(), nullable=False),
+        sa.Column("faces", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_nights"),
+    )
+    op.create_index("ix_nights_closing_entry", "nights", ["closing_entry"])
+    op.create_table(
         "room",
         sa.Column("id", WHOLE, autoincrement=False, nullable=False),
-        sa.Column("night", WHOLE, nullable=False),
         sa.Column("is_paused", sa.Boolean(), nullable=False),
         sa.Column("clocks_since", sa.DateTime(), nullable=False),
         sa.Column("heartbeat", sa.DateTime(), nullable=False),
@@ -209,6 +232,16 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_tables"),
     )
     op.create_index("ix_tables_is_open", "tables", ["is_open"])
+    op.create_table(
+        "tallies",
+        sa.Column("odds_id", WHOLE, autoincrement=False, nullable=False),
+        sa.Column("fee", WHOLE, autoincrement=False, nullable=False),
+        sa.Column("company", WHOLE, autoincrement=False, nullable=False),
+        sa.Column("sheets", WHOLE, nullable=False),
+        sa.Column("payouts", WHOLE, nullable=False),
+        sa.ForeignKeyConstraint(["odds_id"], ["odds_versions.id"], name="fk_tallies_odds_id"),
+        sa.PrimaryKeyConstraint("odds_id", "fee", "company", name="pk_tallies"),
+    )
     op.create_table(
         "games",
         sa.Column("id", WHOLE, nullable=False),

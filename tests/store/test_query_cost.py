@@ -20,7 +20,8 @@ from bank.tables import games, holds, offers
 from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, PASSWORD, Club
 
-FIXED_SIZE = {"bank", "head", "room", "tables", "CONSTANT"}
+# Of the nights, only the newest is read.
+FIXED_SIZE = {"bank", "head", "room", "nights", "tables", "CONSTANT"}
 
 
 @pytest.fixture

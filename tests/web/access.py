@@ -12,6 +12,7 @@ BY_BLUEPRINT = {
     "account": SIGNED_IN,
     # Each of its routes is listed in tests/api/test_access.py.
     "api": set(),
+    "audit": OVERSEERS,
     "board": ANYONE,
     "desk": DESK,
     "door": ANYONE,
@@ -23,12 +24,14 @@ BY_BLUEPRINT = {
     "lobby": SIGNED_IN,
     "odds": SIGNED_IN,
     "reference": ANYONE,
+    "replay": SIGNED_IN,
     "setup": BANKER,
     "static": ANYONE,
     "tables": BANKER,
     "tokens": SIGNED_IN,
 }
 BY_ENDPOINT = {
+    "account.receipt": PLAYER,
     "account.statement": PLAYER,
     "games.autopilot": PLAYER,
     "games.leave_game": PLAYER,
@@ -41,6 +44,8 @@ BY_ENDPOINT = {
     "lobby.join": PLAYER,
     "lobby.rules": ANYONE,
     "odds.shelf": OVERSEERS,
+    "replay.checker": ANYONE,
+    "replay.receipt": PLAYER,
     "setup.first_visit": ANYONE,
 }
 

@@ -19,7 +19,7 @@ def things(club, ann):
     """A value for each argument that a route takes."""
     table = club.table(ALWAYS_HELD)
     found = {"table_id": table, "game_id": club.play(table, ann).id, "account_id": ann.id}
-    return found | {"number": 3, "token": "spent", "role": "banker", "filename": "icon.svg"}
+    return found | {"number": 4, "token": "spent", "role": "banker", "filename": "icon.svg"}
 
 
 def routes(app, things):
@@ -37,7 +37,8 @@ def require_strict_page(page):
     policy = page.headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy and "*" not in policy
-    if not page.headers["Content-Type"].startswith("text/html"):
+    is_saved = "attachment" in page.headers.get("Content-Disposition", "")
+    if is_saved or not page.headers["Content-Type"].startswith("text/html"):
         return
     for element in page.document.all():
         assert element.tag != "style", page.path
@@ -49,8 +50,10 @@ def require_strict_page(page):
 
 @pytest.mark.parametrize("who", sorted(ANYONE))
 def test_each_route_admits_only_its_roles_and_serves_strict_pages(
-    app, club, visit, ann, things, who
+    app, club, visit, ann, things, who, monkeypatch
 ):
+    # A real check would outlive the test; the browser tests run one.
+    monkeypatch.setattr("bank.web.pages.audit.start_check", lambda store: None)
     person = {SIGNED_OUT: None, "player": ann}.get(who, who)
     visitor = visit(club.person("Sam", Role(who)) if person == who else person)
     missing = {name: NO_SUCH for name, value in things.items() if isinstance(value, int)}

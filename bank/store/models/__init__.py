@@ -4,6 +4,7 @@ from bank.store.models.bank import Bank, IdempotencyKey, Room
 from bank.store.models.base import Base
 from bank.store.models.games import Game, Hold, OddsVersion, Seat, Status, Table
 from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, Record
+from bank.store.models.nights import Check, Night, Tally
 from bank.store.models.people import Account, Login, Role, SignInAttempt
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Balance",
     "Bank",
     "Base",
+    "Check",
     "Game",
     "Head",
     "Hold",
@@ -18,6 +20,7 @@ __all__ = [
     "JournalEntry",
     "JournalLeg",
     "Login",
+    "Night",
     "Note",
     "OddsVersion",
     "Record",
@@ -27,4 +30,5 @@ __all__ = [
     "SignInAttempt",
     "Status",
     "Table",
+    "Tally",
 ]

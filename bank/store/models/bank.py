@@ -28,7 +28,6 @@ class Room(Base):
     __table_args__ = (CheckConstraint("id = 1", name="one_row"),)
 
     id: Mapped[ChosenId]
-    night: Mapped[int] = mapped_column(default=1)
     is_paused: Mapped[bool] = mapped_column(default=False)
     # When clocks last started again, after a pause or a time with no server running.
     clocks_since: Mapped[datetime]

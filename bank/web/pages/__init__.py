@@ -1,40 +1,12 @@
 """The pages, a blueprint for each part of the club."""
 
-from flask import Flask
+import importlib
+import pkgutil
 
-from bank.web.pages import (
-    account,
-    board,
-    desk,
-    door,
-    games,
-    house,
-    journal,
-    lab,
-    live,
-    lobby,
-    odds,
-    setup,
-    tables,
-    tokens,
-)
+from flask import Flask
 
 
 def install(app: Flask) -> None:
-    for part in (
-        account,
-        board,
-        desk,
-        door,
-        games,
-        house,
-        journal,
-        lab,
-        live,
-        lobby,
-        odds,
-        setup,
-        tables,
-        tokens,
-    ):
-        app.register_blueprint(part.blueprint)
+    """Every module here has one `blueprint`."""
+    for module in pkgutil.iter_modules(__path__, f"{__name__}."):
+        app.register_blueprint(importlib.import_module(module.name).blueprint)

@@ -10,10 +10,11 @@ from bank.accounts.passwords import Password
 from bank.accounts.people import set_password
 from bank.accounts.sign_in import authenticate
 from bank.ledger import player_account
-from bank.ledger.journal import Filter
-from bank.refusals import WrongPassword
+from bank.ledger.journal import Filter, read_line
+from bank.refusals import NotAllowed, WrongPassword
 from bank.web.actions import attempt, form_page, page
-from bank.web.context import now, store, write
+from bank.web.context import now, reading, store, write
+from bank.web.downloads import receipt_download
 from bank.web.forms import Form, text
 from bank.web.guards import allow, me, signed_in
 from bank.web.listing import listing
@@ -33,6 +34,14 @@ class PasswordForm(Form):
 @allow(Role.PLAYER)
 def statement() -> ResponseReturnValue:
     return page("player/statement.html", listing=listing(Filter(player_account(me().id))))
+
+
+@blueprint.get("/statement/<id:number>/receipt.json")
+@allow(Role.PLAYER)
+def receipt(number: int) -> ResponseReturnValue:
+    if player_account(me().id) not in dict(read_line(reading(), number).entry.legs):
+        raise NotAllowed("That entry is not on your statement.")
+    return receipt_download(number)
 
 
 @blueprint.route("/password", methods=["GET", "POST"])

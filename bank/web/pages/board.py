@@ -7,6 +7,7 @@ from bank.store.models import Status
 from bank.tables.games import games_with_status
 from bank.tables.honours import best_totals, biggest_wins
 from bank.tables.room import get_room
+from bank.tables.tallies import tonight
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.game_view import GameView
@@ -23,7 +24,7 @@ MOST_ROWS = 16
 def scoreboard() -> ResponseReturnValue:
     follow("board")
     session = reading()
-    room = get_room(session)
+    room, night = get_room(session), tonight(session).id
     views = [GameView(game) for game in games_with_status(session, Status.PLAYING)]
     # The biggest games and their leaders first, as a screen holds only so many.
     sheets = sorted(
@@ -35,6 +36,6 @@ def scoreboard() -> ResponseReturnValue:
         room=room,
         sheets=sheets[:MOST_ROWS],
         others=max(0, len(sheets) - MOST_ROWS),
-        totals=best_totals(session, room.night),
-        wins=biggest_wins(session, room.night),
+        totals=best_totals(session, night),
+        wins=biggest_wins(session, night),
     )

@@ -25,7 +25,7 @@ blueprint = Blueprint("door", __name__)
 _HOMES = {
     Role.PLAYER: "lobby.tables",
     Role.CASHIER: "desk.counter",
-    Role.AUDITOR: "journal.entries",
+    Role.AUDITOR: "audit.overview",
     Role.BANKER: "house.overview",
 }
 

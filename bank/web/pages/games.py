@@ -1,6 +1,6 @@
 """One game, from paying to being paid."""
 
-from flask import Blueprint, Response, g, request, url_for
+from flask import Blueprint, g, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 from wtforms import HiddenField, StringField
@@ -11,7 +11,7 @@ from bank.fairness import commitment
 from bank.rules import Keep, Throw, parse_move
 from bank.store.models import Game, Status
 from bank.tables.entering import Entrant, enter, fixed_fee
-from bank.tables.games import get_game, last_fee, record_text
+from bank.tables.games import get_game, last_fee
 from bank.tables.gathering import fewest_players, leave, start_game
 from bank.tables.offers import offer_rematch
 from bank.tables.playing import make_move, set_autopilot
@@ -153,10 +153,3 @@ def rematch(game_id: int) -> ResponseReturnValue:
         return Done(url_for(".show", game_id=offer_rematch(session, game_id, player, now()).id))
 
     return press(offer, back=url_for("lobby.tables"))
-
-
-@blueprint.get("/record.json")
-@signed_in
-def record(game_id: int) -> ResponseReturnValue:
-    saved_as = {"Content-Disposition": f"attachment; filename=hooligan-game-{game_id}.json"}
-    return Response(record_text(reading(), game_id), mimetype="application/json", headers=saved_as)

@@ -17,10 +17,10 @@ from bank.refusals import BadOdds, FeeOutOfRange
 from bank.tables.publishing import DEFAULT_PRESET, get_version, presets, publish
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, reading
+from bank.web.downloads import download
 from bank.web.forms import Form, WholeField, text
 from bank.web.guards import allow, me
 from bank.web.odds_form import OddsForm
-from bank.web.pages.odds import toml_download
 from bank.web.routing import id_argument
 
 blueprint = Blueprint("lab", __name__, url_prefix="/odds/lab")
@@ -66,7 +66,7 @@ def work() -> ResponseReturnValue:
 
     odds = form.checked()
     if odds and wanted == "export":
-        return toml_download(odds, "odds")
+        return download(odds.to_toml(), "odds.toml", "application/toml")
     if wanted == "publish" and (done := submit(form, put_up)):
         return done
     return _show(form, odds)

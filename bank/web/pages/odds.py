@@ -1,25 +1,20 @@
 """Presets, and the history of published odds."""
 
-from flask import Blueprint, Response, url_for
+from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import OVERSEERS
-from bank.odds import Odds
 from bank.odds.changes import changes
 from bank.tables.publishing import get_version, predecessor, presets, publication, versions
 from bank.web.actions import page
 from bank.web.context import reading
+from bank.web.downloads import download
 from bank.web.guards import allow, signed_in
 from bank.web.routing import id_argument
 
 blueprint = Blueprint("odds", __name__, url_prefix="/odds")
 
 PAGE = 20
-
-
-def toml_download(odds: Odds, stem: str) -> Response:
-    saved_as = {"Content-Disposition": f"attachment; filename={stem}.toml"}
-    return Response(odds.to_toml(), mimetype="application/toml", headers=saved_as)
 
 
 @blueprint.get("")
@@ -49,5 +44,6 @@ def wall_sheet(odds_id: int) -> ResponseReturnValue:
 
 @blueprint.get("/<id:odds_id>.toml")
 @signed_in
-def download(odds_id: int) -> ResponseReturnValue:
-    return toml_download(get_version(reading(), odds_id).odds, f"odds-{odds_id}")
+def as_file(odds_id: int) -> ResponseReturnValue:
+    odds = get_version(reading(), odds_id).odds
+    return download(odds.to_toml(), f"odds-{odds_id}.toml", "application/toml")

@@ -1,0 +1,95 @@
+"""What happened between two entries, added up from the journal itself."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank.audit.trial_balance import Position, position_after
+from bank.ledger import CASH, HOUSE, Entry, EntryKind
+from bank.ledger.journal import read_line
+from bank.ledger.names import owner_of
+from bank.odds import Kind
+from bank.store.models import JournalEntry, Note, OddsVersion
+
+_FEES = (EntryKind.FEE, EntryKind.LEAVE, EntryKind.VOID)
+_PAYOUTS = (EntryKind.SETTLEMENT, EntryKind.DECLINE)
+_NOTABLE = (EntryKind.VOID, EntryKind.REVERSAL, EntryKind.DECLINE)
+
+
+class Till(NamedTuple):
+    is_bankroll: bool
+    method: str
+    cashier: int | None
+
+
+@dataclass
+class Flow:
+    taken_in: int = 0
+    paid_out: int = 0
+
+
+@dataclass
+class Summary:
+    opening: Position
+    closing: Position
+    first: Entry | None = None
+    last: Entry | None = None
+    # Net of reversals, each of which counts against the till that made the mistake.
+    tills: defaultdict[Till, Flow] = field(default_factory=lambda: defaultdict(Flow))
+    games: int = 0
+    # Net of fees returned.
+    fees: int = 0
+    payouts: int = 0
+    # Part of the house's result.
+    rake: int = 0
+    notable: list[Entry] = field(default_factory=list)
+
+    @property
+    def result(self) -> int:
+        return self.fees - self.payouts
+
+    def flow(self, method: str | None = None) -> Flow:
+        flows = [flow for till, flow in self.tills.items() if method in (None, till.method)]
+        return Flow(sum(each.taken_in for each in flows), sum(each.paid_out for each in flows))
+
+
+def summarise(session: Session, after: int, through: int) -> Summary:
+    summary = Summary(position_after(session, after), position_after(session, through))
+    pots = {each.id for each in session.scalars(select(OddsVersion)) if each.odds.kind is Kind.POT}
+    rows = (
+        select(JournalEntry.body, JournalEntry.hash, Note.text)
+        .outerjoin(Note)
+        .where(JournalEntry.number > after, JournalEntry.number <= through)
+        .order_by(JournalEntry.number)
+    )
+    for row in session.execute(rows.execution_options(yield_per=1000)):
+        entry = summary.last = Entry.parse(*row)
+        summary.first = summary.first or entry
+        to_players = sum(leg.amount for leg in entry.legs if owner_of(leg.account))
+        if entry.kind in _FEES:
+            summary.fees -= to_players
+        elif entry.kind in _PAYOUTS:
+            summary.payouts += to_players
+        elif entry.amount(CASH):
+            _count_money(session, summary, entry)
+        if entry.kind is EntryKind.SETTLEMENT:
+            summary.games += 1
+            summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
+        if entry.kind in _NOTABLE and any(leg.amount for leg in entry.legs):
+            summary.notable.append(entry)
+    return summary
+
+
+def _count_money(session: Session, summary: Summary, entry: Entry) -> None:
+    is_reversal = entry.kind is EntryKind.REVERSAL
+    original = read_line(session, entry.data["reverses"]).entry if is_reversal else entry
+    flow = summary.tills[
+        Till(original.data["player"] is None, original.data["method"], original.actor)
+    ]
+    if original.kind is EntryKind.DEPOSIT:
+        flow.taken_in -= entry.amount(CASH)
+    else:
+        flow.paid_out += entry.amount(CASH)

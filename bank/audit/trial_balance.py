@@ -1,0 +1,52 @@
+"""Where every chip was, just after a given entry."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, ScalarSelect, Text, cast, literal, select
+from sqlalchemy.orm import Session
+
+from bank.ledger import CASH, HOUSE
+from bank.store.models import Account, Balance, JournalLeg
+
+
+@dataclass(frozen=True)
+class Position:
+    # Chips that have come in and not gone out: the cash account, seen from the other side.
+    issued: int
+    house: int
+    # By account id; those with no chips are left out.
+    players: dict[int, int]
+
+    @property
+    def with_players(self) -> int:
+        return sum(self.players.values())
+
+    @property
+    def in_games(self) -> int:
+        """In escrow, or held for release."""
+        return self.issued - self.house - self.with_players
+
+
+def _balance_after(account: str | ColumnElement[str], number: int) -> ScalarSelect[int]:
+    legs = select(JournalLeg.balance).where(
+        JournalLeg.account == account, JournalLeg.entry <= number
+    )
+    return legs.order_by(JournalLeg.entry.desc()).limit(1).scalar_subquery()
+
+
+def position_after(session: Session, number: int) -> Position:
+    cash, house = session.execute(
+        select(_balance_after(CASH, number), _balance_after(HOUSE, number))
+    ).one()
+    theirs = _balance_after(literal("player:") + cast(Account.id, Text), number)
+    players = {
+        owner: chips for owner, chips in session.execute(select(Account.id, theirs)) if chips
+    }
+    return Position(-(cash or 0), house or 0, players)
+
+
+def trial_balance(session: Session) -> dict[str, int]:
+    """Every account that is not at zero. In sound books they sum to nothing."""
+    return {
+        row.account: row.chips for row in session.execute(select(Balance.account, Balance.chips))
+    }

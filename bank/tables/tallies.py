@@ -1,0 +1,58 @@
+"""Running totals of settled games, kept so that no page has to add up the past."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank.odds import Kind, Odds
+from bank.odds.solver import price
+from bank.store.dialects import upsert
+from bank.store.models import Game, Night, Seat, Tally
+
+_TONIGHT = (
+    select(Night).order_by(Night.id.desc()).limit(1).execution_options(populate_existing=True)
+)
+
+
+def tonight(session: Session) -> Night:
+    return session.scalars(_TONIGHT).one()
+
+
+@lru_cache(maxsize=4096)
+def _outlook(odds: Odds, fee: int) -> tuple[float, float] | None:
+    best = price(odds).best
+    return best.at_fee(fee) if best else None
+
+
+def count_game(session: Session, game: Game, record: dict[str, Any]) -> None:
+    """Call under the ledger's lock, so that the game falls in the same night as its entry."""
+    night = tonight(session)
+    night.games += 1
+    shown = Counter(chain.from_iterable(throw["dice"] for throw in record.get("throws", ())))
+    night.faces = [count + shown[face] for face, count in enumerate(night.faces, start=1)]
+    for seat in game.seats:
+        payout = seat.payout or 0
+        mean, variance = _outlook(game.odds, seat.fee) or (payout, 0.0)
+        seat.night, seat.won = night.id, payout - seat.fee
+        night.fees += seat.fee
+        night.payouts += payout
+        night.expected += mean
+        night.variance += variance * _company(game)
+        _add_to_tally(session, seat, sheets=1, payout=payout)
+
+
+def _company(game: Game) -> int:
+    """Players who face one sheet of the bank's tend to win together. Counting them as moving
+    wholly together overstates luck a little, and so never raises a false alarm."""
+    return len(game.seats) if game.odds.kind is Kind.BEAT_THE_BANK else 1
+
+
+def _add_to_tally(session: Session, seat: Seat, sheets: int, payout: int) -> None:
+    key = {"odds_id": seat.game.odds_id, "fee": seat.fee, "company": _company(seat.game)}
+    added = {"sheets": Tally.sheets + sheets, "payouts": Tally.payouts + payout}
+    first = upsert(session, Tally).values(**key, sheets=sheets, payouts=payout)
+    session.execute(first.on_conflict_do_update(index_elements=list(key), set_=added))

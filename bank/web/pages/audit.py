@@ -1,0 +1,131 @@
+"""The auditor's pages. Nothing here changes the books."""
+
+import tempfile
+
+from flask import Blueprint, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from bank.accounts import OVERSEERS
+from bank.audit.exports import ExportFormat, write_export
+from bank.audit.luck import faces_thrown, returns_of
+from bank.audit.period import summarise
+from bank.audit.trial_balance import trial_balance
+from bank.ledger import EntryKind
+from bank.ledger.journal import Filter, head, last_before
+from bank.ledger.names import owner_of
+from bank.ops.checks import is_running, latest_check, start_check
+from bank.refusals import CheckRunning, NotFound
+from bank.tables.games import get_game
+from bank.tables.publishing import versions
+from bank.tables.what_if import payouts_if_played_out
+from bank.web.actions import go, page
+from bank.web.context import reading, store
+from bank.web.guards import allow
+from bank.web.listing import Names, listing
+from bank.web.pages.live import follow
+from bank.web.periods import PeriodForm
+from bank.web.routing import id_argument
+
+blueprint = Blueprint("audit", __name__, url_prefix="/audit")
+
+VERSIONS_ON_A_PAGE = 12
+STAFF_ACTIONS = (
+    EntryKind.ODDS,
+    EntryKind.RELEASE,
+    EntryKind.DECLINE,
+    EntryKind.REVERSAL,
+    EntryKind.ROLE,
+    EntryKind.VOID,
+)
+
+
+@blueprint.get("")
+@allow(*OVERSEERS)
+def overview() -> ResponseReturnValue:
+    follow("room")
+    check = latest_check(reading())
+    return page(
+        "auditor/overview.html",
+        check=check,
+        is_running=is_running(check),
+        head=head(reading()),
+        period=PeriodForm(),
+    )
+
+
+@blueprint.post("/check")
+@allow(*OVERSEERS)
+def run_check() -> ResponseReturnValue:
+    try:
+        start_check(store())
+    except CheckRunning as refusal:
+        return go(url_for(".overview"), refusal.message, "refused")
+    return go(url_for(".overview"))
+
+
+@blueprint.get("/balances")
+@allow(*OVERSEERS)
+def balances() -> ResponseReturnValue:
+    with store().read() as session:
+        found, ending = trial_balance(session), head(session)
+    names = Names([], also=map(owner_of, found))
+    rows = sorted(found.items(), key=lambda row: (bool(owner_of(row[0])), names.account(row[0])))
+    return page("auditor/balances.html", rows=rows, names=names, head=ending)
+
+
+@blueprint.get("/report")
+@allow(*OVERSEERS)
+def report() -> ResponseReturnValue:
+    period = PeriodForm(request.args)
+    if not period.validate():
+        return page("auditor/report.html", 422, period=period)
+    session = reading()
+    after = last_before(session, period.start) if period.start else 0
+    through = last_before(session, period.end) if period.end else head(session)[0]
+    summary = summarise(session, after, through)
+    return page(
+        "auditor/report.html", period=period, summary=summary, names=Names.for_summary(summary)
+    )
+
+
+@blueprint.get("/luck")
+@allow(*OVERSEERS)
+def luck() -> ResponseReturnValue:
+    found = versions(reading(), id_argument("before"), VERSIONS_ON_A_PAGE + 1)
+    shown = found[:VERSIONS_ON_A_PAGE]
+    return page(
+        "auditor/luck.html",
+        returns=[(version, returns_of(reading(), version)) for version in shown],
+        faces=faces_thrown(reading()),
+        older=url_for(".luck", before=shown[-1].id) if shown != found else None,
+    )
+
+
+@blueprint.get("/staff")
+@allow(*OVERSEERS)
+def staff() -> ResponseReturnValue:
+    actions = listing(Filter(kind=STAFF_ACTIONS))
+    voids = [line.entry for line in actions.lines if line.entry.kind is EntryKind.VOID]
+    games = {entry.number: get_game(reading(), entry.data["game"]) for entry in voids}
+    what_if = {number: (game, payouts_if_played_out(game)) for number, game in games.items()}
+    return page("auditor/staff.html", listing=actions, what_if=what_if)
+
+
+@blueprint.get("/export/<form>")
+@allow(*OVERSEERS)
+def export(form: str) -> ResponseReturnValue:
+    if form not in list(ExportFormat):
+        raise NotFound(f"The formats are {', '.join(ExportFormat)}.")
+    chosen, period = ExportFormat(form), PeriodForm(request.args)
+    if not period.validate():
+        return page("auditor/report.html", 422, period=period)
+    start, end = period.start, period.end
+    # Written out first, so that a slow download holds no snapshot open.
+    spool = tempfile.TemporaryFile()  # noqa: SIM115  # The response closes it.
+    with store().read() as session:
+        write_export(session, chosen, spool, start, end)
+    spool.seek(0)
+    name = f"hooligan-{chosen}{chosen.suffix}"
+    response = send_file(spool, chosen.mimetype, as_attachment=True, download_name=name)
+    response.headers["Cache-Control"] = "no-store"
+    return response

@@ -1,0 +1,65 @@
+"""A finished game, throw by throw, and the means to check it elsewhere."""
+
+from itertools import groupby
+from operator import itemgetter
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from bank.accounts import Role
+from bank.fairness import check_record
+from bank.tables.games import get_game, latest_entry, read_record, record_text
+from bank.web.actions import page
+from bank.web.context import reading
+from bank.web.downloads import download, receipt_download
+from bank.web.guards import allow, me, public, signed_in
+
+blueprint = Blueprint("replay", __name__)
+
+
+@blueprint.get("/games/<id:game_id>/replay")
+@signed_in
+def throws(game_id: int) -> ResponseReturnValue:
+    record, game = read_record(reading(), game_id), get_game(reading(), game_id)
+    frame_of = itemgetter("frame", "seat")
+
+    order = {seat: place for place, seat in enumerate([*game.order, 0])}
+    thrown = sorted(
+        record.get("throws", []), key=lambda throw: (throw["frame"], order[throw["seat"]])
+    )
+    return page(
+        "game/replay.html",
+        game=game,
+        record=record,
+        findings=check_record(record),
+        frames=[(*key, list(throws)) for key, throws in groupby(thrown, frame_of)],
+        results={frame_of(frame): frame for frame in record["frames"]},
+        players={0: "The bank"} | {seat.number: seat.account.name for seat in game.seats},
+    )
+
+
+@blueprint.get("/games/<id:game_id>/record.json")
+@signed_in
+def record(game_id: int) -> ResponseReturnValue:
+    body = record_text(reading(), game_id)
+    return download(body, f"hooligan-game-{game_id}.json", "application/json")
+
+
+@blueprint.get("/games/<id:game_id>/receipt.json")
+@allow(Role.PLAYER)
+def receipt(game_id: int) -> ResponseReturnValue:
+    return receipt_download(latest_entry(reading(), game_id, me().id))
+
+
+@blueprint.get("/games/<id:game_id>/check.html")
+@signed_in
+def checker_with_record(game_id: int) -> ResponseReturnValue:
+    body = render_template("checker/page.html", record=read_record(reading(), game_id))
+    return download(body, f"hooligan-game-{game_id}.html", "text/html")
+
+
+@blueprint.get("/check.html")
+@public
+def checker() -> ResponseReturnValue:
+    body = render_template("checker/page.html", record=None)
+    return download(body, "hooligan-checker.html", "text/html")

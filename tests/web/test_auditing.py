@@ -1,0 +1,110 @@
+import json
+from datetime import timedelta
+
+import pytest
+
+from bank.accounts import Role
+from bank.audit.period import summarise
+from bank.cashier.transfers import Method, Transfer, deposit, reverse, withdraw
+from bank.ledger.journal import head
+from bank.tables.playing import set_autopilot
+from bank.tables.settling import void_game
+from bank.tables.what_if import payouts_if_played_out
+from tests.support.club import ALWAYS_LOSES, ALWAYS_TRIPLES, POT, SATURDAY
+
+
+@pytest.fixture
+def auditor(club, visit):
+    return visit(club.person("Treasurer", Role.AUDITOR))
+
+
+def test_the_journal_is_filtered_and_shows_running_balances(club, auditor):
+    ann, bob = club.player("Ann"), club.player("Bob")
+    generous, mean = club.table(ALWAYS_TRIPLES), club.table(ALWAYS_LOSES)
+    club.play(generous, ann)
+    club.now += timedelta(days=2)
+    club.play(mean, bob)
+
+    def games(query):
+        text = auditor.get(f"/journal?{query}").text
+        return [game for game in (1, 2) if f"ame {game}" in text]
+
+    assert games("") == [1, 2]
+    assert games("player=ann+") == games("game=1") == games("until=2026-03-07") == [1]
+    assert games(f"table={mean}") == games("since=2026-03-08") == [2]
+    assert games("kind=deposit") == games("player=bob&game=1") == []
+    page = auditor.get("/journal?player=Ann&kind=settlement")
+    assert "120" in [cell.text for cell in page.document.all("dd")]
+    links = {link["href"] for link in page.document.all("a")}
+    assert {"/games/1", "/games/1/replay", "/odds/1"} <= links
+    page = auditor.get("/journal?player=Nobody&since=soon")
+    assert (page.status, page.typed_in("player")) == (422, "Nobody")
+
+
+def test_a_period_reconciles_from_its_opening_to_its_closing_balances(club, auditor):
+    ann, bob = club.player("Ann"), club.player("Bob")
+    start = club.read(head)[0]
+    club.now += timedelta(days=1)
+    club.do(deposit, Transfer(ann.id, 40, Method.CARD), club.banker, club.now)
+    typo = club.do(deposit, Transfer(bob.id, 500), club.banker, club.now)
+    club.do(reverse, typo.number, "Meant 50", club.banker, club.now)
+    club.do(withdraw, Transfer(bob.id, 15), club.banker, club.now)
+    club.play(club.table(ALWAYS_TRIPLES), ann)
+    pot = club.table(POT, seats=2)
+    club.enter(pot, ann, 20)
+    club.finish(club.enter(pot, bob, 20))
+    club.do(void_game, club.enter(club.table(), ann), "Spilt drink", club.banker, club.now)
+
+    summary = club.read(summarise, start, club.read(head)[0])
+    assert (summary.games, summary.fees, summary.payouts, summary.rake) == (2, 50, 68, 2)
+    assert vars(summary.flow("cash")) == {"taken_in": 0, "paid_out": 15}
+    assert vars(summary.flow("card")) == {"taken_in": 40, "paid_out": 0}
+    assert summary.opening.players == {ann.id: 100, bob.id: 100}
+    assert summary.closing.players == {ann.id: club.balance(ann), bob.id: club.balance(bob)}
+    assert summary.closing.house - summary.opening.house == summary.result == -18
+    assert summary.closing.issued - summary.opening.issued == 25
+    text = auditor.get("/audit/report?since=2026-03-08").text
+    assert "Meant 50" in text and "Spilt drink" in text and club.read(head)[1] in text
+    assert "Nothing was entered" in auditor.get("/audit/report?until=2026-03-01").text
+    totals = auditor.get("/audit/balances").document.one("tfoot").all("td")
+    assert [cell.text for cell in totals] == ["Total", "100,225", "100,225"]
+
+
+@pytest.mark.parametrize("odds", [SATURDAY, POT])
+def test_what_a_void_would_have_paid_is_what_playing_out_does_pay(club, odds):
+    table, players = club.table(odds, seats=2), [club.player("Ann"), club.player("Bob")]
+    game, _ = (club.enter(table, player) for player in players)
+    for _ in range(9):
+        club.move(game)
+    foreseen = payouts_if_played_out(club.game(game))
+    for player in players:
+        club.do(set_autopilot, game, player.id, True, player, club.now)
+    assert [seat.payout for seat in club.game(game).seats] == foreseen
+
+
+def test_a_voided_winner_shows_among_what_staff_did(club, auditor):
+    game = club.enter(club.table(ALWAYS_TRIPLES), club.player())
+    club.do(void_game, game, "<b>Felt like it</b>", club.banker, club.now)
+    text = auditor.get("/audit/staff").text
+    for words in ("would have paid 30 for fees of 10", "<b>Felt like it</b>", "made auditor"):
+        assert words in text
+
+
+def test_receipts_go_to_their_own_player_only(club, visit):
+    ann, bob = club.player("Ann"), visit(club.player("Bob"))
+    game = club.enter(club.table(ALWAYS_LOSES), ann)
+    hers, address = visit(ann), f"/games/{game}/receipt.json"
+    fee = json.loads(hers.get(address).html)
+    club.finish(game)
+    settlement = json.loads(hers.get(address).html)
+    assert (fee["entry"]["kind"], settlement["entry"]["kind"]) == ("fee", "settlement")
+    on_statement = f"/statement/{fee['number']}/receipt.json"
+    assert json.loads(hers.get(on_statement).html) == fee
+    assert bob.get(address).status == bob.get(on_statement).status == 403
+
+
+@pytest.mark.parametrize("form", ["journal", "csv", "hledger", "beancount"])
+def test_exports_come_from_the_page(club, auditor, form):
+    club.player(chips=4321)
+    page = auditor.get(f"/audit/export/{form}")
+    assert "attachment" in page.headers["Content-Disposition"] and "4321" in page.html
