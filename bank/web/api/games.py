@@ -7,10 +7,11 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from bank.accounts import DESK
+from bank.audit.receipts import receipt_for
 from bank.fairness.seeds import LONGEST_SEED
 from bank.rules import Pace, parse_move
 from bank.tables import entering, gathering, holds, offers, playing, settling
-from bank.tables.games import get_game, record_text, unfinished_games
+from bank.tables.games import get_game, latest_entry, record_text, unfinished_games
 from bank.web.api.game_json import Game, game_json
 from bank.web.api.inputs import LARGEST_ID, Amount, Body, Id, ReasonBody
 from bank.web.api.routing import BANKER, PLAYER, SIGNED_IN, perform, route
@@ -61,6 +62,17 @@ class Record(TypedDict):
     seats: list[dict[str, Any]]
     frames: list[dict[str, Any]]
     throws: NotRequired[list[dict[str, Any]]]
+
+
+class Receipt(TypedDict):
+    """The bank's signed word for its journal up to one entry, for `hooligan verify --receipt`."""
+
+    format: int
+    public_key: str
+    number: int
+    hash: str
+    entry: dict[str, Any]
+    signature: str
 
 
 @route("POST /tables/<id:table_id>/games", PLAYER)
@@ -149,6 +161,12 @@ def decline(game_id: int, body: DeclineBody) -> Game:
     return perform(
         lambda s: game_json(holds.decline(s, game_id, body.account, body.reason, me(), now()))
     )
+
+
+@route("GET /games/<id:game_id>/receipt", PLAYER)
+def read_receipt(game_id: int) -> Receipt:
+    """Get a signed receipt for your latest entry in a game: the fee, then the settlement."""
+    return cast(Receipt, receipt_for(reading(), latest_entry(reading(), game_id, me().id)))
 
 
 @route("GET /games/<id:game_id>/record", SIGNED_IN)
