@@ -1,7 +1,11 @@
 """What an audit has to say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
+
+# Told how much has been checked, and how much there is.
+Progress = Callable[[int, int], None]
 
 MOST_FINDINGS = 100
 _LONGEST_VALUE = 300

@@ -1,6 +1,5 @@
 """Auditing a database: its journal, and every table that repeats what the journal says."""
 
-from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
 
@@ -9,11 +8,9 @@ from sqlalchemy.orm import Session
 from bank.audit.checker import Checker
 from bank.audit.memory import Data
 from bank.audit.raw_tables import RawTables, Row
-from bank.audit.report import Report
+from bank.audit.report import Progress, Report
 from bank.fairness import canonical
-
-# Told how many entries have been checked, and how many there are.
-Progress = Callable[[int, int], None]
+from bank.store.keys import public_key
 
 _BATCH = 500
 _SEARCH_COLUMNS = ("number", "kind", "at", "game_id", "table_id", "reverses")
@@ -38,7 +35,9 @@ def audit(
         checker.findings.compare("its head", ending, head[0] if head else None)
         _check_balances(checker, tables)
         _check_odds(checker, tables)
+        _check_key(checker, session)
         if not books_only:
+            _check_games(checker, tables)
             for checker.findings.entry, game, filed_under in tables.rows(_MISFILED_RECORDS):
                 checker.findings.add("the game that its record is filed under", game, filed_under)
     if progress:
@@ -127,3 +126,21 @@ def _check_odds(checker: Checker, tables: RawTables) -> None:
         published = checker.memory.odds.get(version)
         due = canonical(published.document).decode() if published else None
         checker.findings.compare(f"odds version {version}", due, stored.get(version))
+
+
+def _check_key(checker: Checker, session: Session) -> None:
+    try:
+        found = public_key(session)
+    except (ValueError, TypeError):
+        found = "a damaged one"
+    checker.findings.compare("the key that signs receipts", checker.memory.public_key, found)
+
+
+def _check_games(checker: Checker, tables: RawTables) -> None:
+    ended = 0
+    for (game,) in tables.rows("SELECT id FROM games WHERE ended_at IS NOT NULL"):
+        if game in checker.memory.finished:
+            ended += 1
+        else:
+            checker.findings.add(f"game {game}, which is over", "an entry that ends it", None)
+    checker.findings.compare("the number of finished games stored", checker.games, ended)

@@ -8,6 +8,7 @@ import click
 from bank.cli.audit import audit
 from bank.cli.demo import demo
 from bank.cli.errors import PlainSpokenGroup
+from bank.cli.export import export
 from bank.cli.odds import odds
 from bank.cli.serve import serve
 from bank.cli.user import user
@@ -17,7 +18,7 @@ from bank.cli.verify import verify
 @click.group(
     "hooligan",
     cls=PlainSpokenGroup,
-    commands=[serve, demo, user, odds, audit, verify],
+    commands=[serve, demo, user, odds, audit, export, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit status: 0 if all is well, 1 if a check finds a fault, 2 if the command could "
     "not be carried out. Add --help to any command to learn more about it.",

@@ -1,37 +1,126 @@
 """`hooligan verify`: checking a file, with no database."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
+from typing import Any
 
 import click
 
+from bank.audit.report import MOST_FINDINGS, shown
 from bank.cli.errors import FOUND_A_FAULT
+from bank.cli.reporting import progress_bar, seldom_collecting, show_report, show_verdict
 from bank.refusals import UnreadableFile
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def verify(file: Path) -> None:
-    """Check a game's record, with no database.
+@click.argument("file", type=_FILE)
+@click.option(
+    "--receipt",
+    "receipts",
+    type=_FILE,
+    multiple=True,
+    help="A receipt that the journal must bear out. Repeat it for more.",
+)
+@click.option(
+    "--head",
+    "heads",
+    metavar="NUMBER:HASH",
+    multiple=True,
+    help="A head from an earlier audit or a printed report, which the journal must hold.",
+)
+def verify(file: Path, receipts: tuple[Path, ...], heads: tuple[str, ...]) -> None:
+    """Check a game's record or a journal export, with no database.
 
     Every die is worked out again from the seeds, every move is put to the rules, and every
-    payout to the odds. FILE is the record's JSON, in UTF-8 or UTF-16, of 8 MB at most.
-    The exit status is 1 if anything is wrong, and 2 if the file cannot be read.
+    payout to the odds. FILE is in UTF-8 or UTF-16. A record may be 8 MB, and a journal any
+    length, at 2 MB a line. The exit status is 1 if anything is wrong, and 2 if a file cannot
+    be read.
     """
-    from bank.audit.record_file import read_record_file
-    from bank.audit.report import MOST_FINDINGS, shown
-    from bank.fairness import check_record
+    from bank.audit.journal_file import is_journal
+    from bank.audit.json_file import read_json
 
+    with file.open("rb") as source:
+        if is_journal(source):
+            is_sound = _verify_journal(file, source, receipts, heads)
+        else:
+            with _naming(file):
+                document = read_json(source)
+                _refuse_lookalikes(document)
+                if receipts or heads:
+                    raise UnreadableFile("--receipt and --head need a journal, and this is none.")
+                is_sound = _verify_record(document)
+    if not is_sound:
+        raise click.exceptions.Exit(FOUND_A_FAULT)
+
+
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
     try:
-        record = read_record_file(file)
-        findings = check_record(record)
+        yield
     except UnreadableFile as refusal:
         raise UnreadableFile(f"{click.format_filename(file)}: {shown(refusal)}") from None
-    if findings:
+
+
+def _refuse_lookalikes(document: object) -> None:
+    match document:
+        case {"signature": _}:
+            raise UnreadableFile("This is a receipt. Use: hooligan verify JOURNAL --receipt FILE")
+        case [{"entry": _}, *_]:
+            raise UnreadableFile("A journal has one entry a line, but this is a JSON list.")
+
+
+def _verify_journal(
+    file: Path, source: BufferedReader, paths: tuple[Path, ...], typed_heads: tuple[str, ...]
+) -> bool:
+    from bank.audit.journal_file import check_journal
+    from bank.audit.json_file import read_json
+    from bank.audit.receipts import read_receipt
+    from bank.audit.witnesses import Head, head_fault, receipt_fault
+
+    heads, receipts = [], {}
+    for typed in typed_heads:
+        if (head := Head.parse(typed)) is None:
+            hint = "Give an entry's number, a colon, and all 64 hex digits of its hash."
+            raise click.BadParameter(hint, param_hint="--head")
+        heads.append(head)
+    for path in paths:
+        with path.open("rb") as saved, _naming(path):
+            receipts[click.format_filename(path)] = read_receipt(read_json(saved))
+    wanted = {head.number for head in heads} | {receipt.number for receipt in receipts.values()}
+    with _naming(file), progress_bar() as progress, seldom_collecting():
+        report, hashes = check_journal(source, wanted, progress)
+    show_report(report)
+
+    faults = [
+        (f"Receipt {name}, entry {receipt.number}", receipt_fault(receipt, report, hashes))
+        for name, receipt in receipts.items()
+    ] + [(f"Head {head.number}", head_fault(head, report, hashes)) for head in heads]
+    for witness, fault in faults:
+        click.echo(f"{witness}: {fault or 'the export holds this entry.'}")
+    failed = sum(fault is not None for _, fault in faults)
+    if failed and report.is_sound:
+        verdict = f"The export agrees with itself. Receipts and heads that FAILED: {failed}"
+        click.secho(verdict, fg="red")
+    else:
+        show_verdict(report.finding_count + failed)
+    if report.is_sound and not faults:
+        click.echo("Only --receipt or --head can show that it was not rewritten or cut short.")
+    return report.is_sound and not failed
+
+
+def _verify_record(record: Any) -> bool:
+    from bank.fairness import check_record
+
+    if findings := check_record(record):
         for finding in findings[:MOST_FINDINGS]:
             click.echo(shown(finding))
         verdict = f"Game {record['game']} does NOT check out. Findings: {len(findings):,}"
         click.secho(verdict, fg="red")
-        raise click.exceptions.Exit(FOUND_A_FAULT)
+        return False
     click.secho(f"Game {record['game']} checks out.", fg="green", bold=True)
     for seat in record["seats"]:
         result = "void" if seat["total"] is None else f"total {seat['total']}"
@@ -41,3 +130,4 @@ def verify(file: Path) -> None:
         click.echo("It should be the one that you were shown before you paid.")
     else:
         click.echo("Real dice were used, so only the scoring and the payouts could be checked.")
+    return True

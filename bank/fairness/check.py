@@ -41,18 +41,19 @@ def _check(record: Record) -> Iterator[Finding]:
         if row.seat != due:
             raise BrokenGame("seats", "seats are numbered from 1", str(due), str(row.seat))
     yield from _check_entries(record)
-    frames = record.frames
     if record.server_seed is not None:
         source = DiceSource.of(record.server_seed, [seat.seed for seat in record.seats])
         yield from _check_dice(record, source)
         opening = source.order_round(len(order), record.pace)
         _require_order_round(record, opening)
         order = opening.order
-        frames = replay(record, order, record.throws[len(opening.throws) :])
+        frames, sheets = replay(record, order, record.throws[len(opening.throws) :])
         yield from _check_frames(record, frames)
-    elif record.throws:
-        yield Finding("throws", "entered dice have no throws", "0", str(len(record.throws)))
-    yield from _check_settlement(record, order, _sheets(record, frames))
+    else:
+        if record.throws:
+            yield Finding("throws", "entered dice have no throws", "0", str(len(record.throws)))
+        sheets = _sheets(record, record.frames)
+    yield from _check_settlement(record, order, sheets)
 
 
 def _check_entries(record: Record) -> Iterator[Finding]:
@@ -76,9 +77,10 @@ def _check_entries(record: Record) -> Iterator[Finding]:
 def _check_dice(record: Record, source: DiceSource) -> Iterator[Finding]:
     if (due := commitment(source.server_seed)) != record.commitment:
         yield Finding("commitment", "it is not of this server seed", due, record.commitment)
+    derive = source.throw
     for row in record.throws:
-        dice = source.throw(row.seat, row.frame, row.throw, len(row.dice))
-        if dice != row.dice:
+        seat, frame, throw, listed, _, _ = row
+        if (dice := derive(seat, frame, throw, len(listed))) != listed:
             yield Finding(row.place, "the seeds give other dice", faces(dice), faces(row.dice))
 
 
@@ -96,6 +98,8 @@ def _told(row: ThrowRow) -> str:
 
 def _check_frames(record: Record, made: list[FrameRow]) -> Iterator[Finding]:
     listed = record.frames
+    if made == listed:
+        return
     if record.pace is Pace.TOGETHER:
         # A frame can end on a declaration, so throws do not show which seat finished first.
         made, listed = (sorted(rows, key=lambda row: row.seat) for rows in (made, listed))

@@ -4,7 +4,6 @@ import hmac
 from collections.abc import Iterable
 from functools import partial
 from hashlib import sha256
-from typing import NamedTuple
 
 from bank.fairness.hashing import sha256_hex
 from bank.rules import Dice, OrderRound, Pace, Roll, order_round
@@ -18,9 +17,11 @@ _FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
 _SKIPPED_BYTES = bytes(range(252, 256))
 
 
-class DiceSource(NamedTuple):
-    server_seed: bytes
-    mix: str
+class DiceSource:
+    def __init__(self, server_seed: bytes, mix: str) -> None:
+        self.server_seed, self.mix = server_seed, mix
+        # Keying costs more than hashing, so it is done once for the game.
+        self._keyed = hmac.new(server_seed, f"{mix}:".encode(), "sha256")
 
     @classmethod
     def of(cls, server_seed: bytes, seeds: Iterable[str]) -> "DiceSource":
@@ -35,9 +36,9 @@ class DiceSource(NamedTuple):
     def throw(self, seat: int, frame: int, throw: int, count: int) -> Dice:
         faces, block = b"", 0
         while len(faces) < count:
-            message = f"{self.mix}:{seat}:{frame}:{throw}:{block}".encode()
-            digest = hmac.digest(self.server_seed, message, "sha256")
-            faces += digest.translate(_FACE_OF_BYTE, _SKIPPED_BYTES)
+            keyed = self._keyed.copy()
+            keyed.update(b"%d:%d:%d:%d" % (seat, frame, throw, block))
+            faces += keyed.digest().translate(_FACE_OF_BYTE, _SKIPPED_BYTES)
             block += 1
         return Dice(faces[:count])
 

@@ -72,6 +72,8 @@ TAMPERING = {
     "UPDATE odds_versions SET document = '{}'": "odds version 1",
     "DELETE FROM records": "Entry 7, game 1: the game's record",
     "UPDATE records SET body = replace(body, 'lucky', 'mucky')": "the hash of its record",
+    "UPDATE games SET ended_at = NULL": "finished games stored: expected 1, found 0",
+    "UPDATE bank SET signing_key = cookie_key": "the key that signs receipts",
     "UPDATE records SET game_id = 2": "filed under: expected 1, found 2",
 }
 

@@ -1,6 +1,8 @@
 import json
 
+from bank.audit.receipts import key_fingerprint
 from bank.ledger.journal import head
+from bank.store.keys import public_key
 from tests.audit.night import tamper
 
 
@@ -10,6 +12,7 @@ def test_sound_books(hooligan, club):
     result = hooligan("audit")
     assert (result.exit_code, result.stderr) == (0, "")
     assert f"{number}:{head_hash}" in result.stdout
+    assert key_fingerprint(club.read(public_key)) in result.stdout
     assert "1 replayed" in result.stdout
     report = json.loads(hooligan("audit", "--json", "--books-only").stdout)
     assert (report["sound"], report["games"], report["replayed"]) == (True, 1, 0)

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from bank.audit.record_file import LARGEST_RECORD_MB
+from bank.audit.json_file import LARGEST_RECORD_MB
 from bank.cli import main
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url

@@ -1,8 +1,7 @@
-"""Reading a game record that has been downloaded, mailed, or saved again by an editor."""
+"""Reading a record or a receipt that has been downloaded, mailed, or saved again by an editor."""
 
 import json
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -13,11 +12,10 @@ LARGEST_RECORD_MB = 8
 _LARGEST_RECORD = LARGEST_RECORD_MB * 1024 * 1024
 
 
-def read_record_file(path: Path) -> Any:
-    with path.open("rb") as file:
-        data = file.read(_LARGEST_RECORD + 1)
+def read_json(file: BinaryIO) -> Any:
+    data = file.read(_LARGEST_RECORD + 1)
     if len(data) > _LARGEST_RECORD:
-        raise UnreadableFile(f"A game record may be at most {LARGEST_RECORD_MB} MB.")
+        raise UnreadableFile(f"A record or a receipt may be at most {LARGEST_RECORD_MB} MB.")
     try:
         text = data.decode(json.detect_encoding(data)).rstrip()
     except UnicodeDecodeError as error:
@@ -31,5 +29,5 @@ def read_record_file(path: Path) -> Any:
     except orjson.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         if "end of data" in error.msg:
-            raise UnreadableFile(f"The record is cut short at {place}. Fetch it again.") from None
+            raise UnreadableFile(f"The file is cut short at {place}. Fetch it again.") from None
         raise UnreadableFile(f"This is not valid JSON at {place}: {error.msg}.") from None

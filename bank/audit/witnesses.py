@@ -1,0 +1,57 @@
+"""Holding an export to what was written down elsewhere: a receipt, or a head on paper.
+
+A chain alone cannot show that its tail was cut off, or that all of it was rewritten.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bank.audit.receipts import Receipt
+from bank.audit.report import Report, key_fingerprint
+
+_HEAD = re.compile(r"([1-9][0-9]{0,14}):([0-9a-f]{64})")
+_NO_KEY = " A head names no key, so it could also be another bank's. A receipt would tell."
+
+
+class Head(NamedTuple):
+    number: int
+    hash: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Head | None":
+        """It may have been typed from paper, in groups or in capitals."""
+        found = _HEAD.fullmatch(re.sub(r"[\s,]", "", text).lower())
+        return cls(int(found[1]), found[2]) if found else None
+
+
+def receipt_fault(receipt: Receipt, report: Report, hashes: Mapping[int, str]) -> str | None:
+    if flaw := receipt.flaw():
+        return f"the receipt is forged or altered: {flaw}. It says nothing about the export."
+    if report.public_key and bytes.fromhex(receipt.public_key).hex() != report.public_key:
+        return (
+            f"signed by another bank: its key is {key_fingerprint(receipt.public_key)}, "
+            f"and the export's is {key_fingerprint(report.public_key)}."
+        )
+    return _difference(Head(receipt.number, receipt.hash), report, hashes)
+
+
+def head_fault(head: Head, report: Report, hashes: Mapping[int, str]) -> str | None:
+    fault = _difference(head, report, hashes)
+    if fault is None:
+        return None
+    if head.number == 1 and 1 in hashes:
+        return (
+            f"{fault} Entry 1 holds the key, so unless the hash is mistyped or the opening "
+            "was rewritten, these books are signed by another bank."
+        )
+    return fault + _NO_KEY
+
+
+def _difference(head: Head, report: Report, hashes: Mapping[int, str]) -> str | None:
+    found = hashes.get(head.number)
+    if found == head.hash:
+        return None
+    if found is None and head.number > report.head_number:
+        return f"the export ends before this entry, at entry {report.head_number}."
+    return f"this entry differs: expected the hash {head.hash}, found {found or 'no such entry'}."

@@ -1,0 +1,196 @@
+"""Exports as lists of lines, and what a dishonest banker might do to them."""
+
+import io
+import json
+
+from sqlalchemy import delete, insert, select, update
+
+from bank.audit.exports import ExportFormat, write_export
+from bank.fairness import canonical, commitment, seed_hash, sha256_hex
+from bank.ledger import Entry
+from bank.ledger.entries import NO_HASH
+from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note, Record
+from tests.audit.night import tamper
+
+
+def exported(club, format=ExportFormat.JOURNAL, **period):
+    club.read(write_export, format, output := io.BytesIO(), **period)
+    return output.getvalue()
+
+
+def lines_of(export):
+    return [json.loads(line) for line in export.splitlines()]
+
+
+def text_of(lines):
+    return b"".join(canonical(line) + b"\n" for line in lines)
+
+
+def first(lines, kind):
+    return next(line for line in lines if line["entry"]["kind"] == kind)
+
+
+def rechain(lines):
+    previous = NO_HASH
+    for number, line in enumerate(lines, 1):
+        line["entry"] |= {"number": number, "previous": previous}
+        if "record" in line:
+            line["entry"]["data"]["record"] = sha256_hex(canonical(line["record"]))
+        previous = line["hash"] = sha256_hex(canonical(line["entry"]))
+
+
+def store_lines(store, lines):
+    """Replaces a test's journal, and brings every table that repeats it into line."""
+    tamper(store, "UPDATE head SET id = 1")
+
+    def rewrite(session):
+        for model in (Record, Note, JournalLeg, Balance):
+            session.execute(delete(model))
+        session.execute(update(JournalEntry).values(reverses=None))
+        session.execute(delete(JournalEntry).where(JournalEntry.number > len(lines)))
+        stored, balances = set(session.scalars(select(JournalEntry.number))), {}
+        for number, line in enumerate(lines, 1):
+            body = canonical(line["entry"]).decode()
+            entry = Entry.parse(body, line["hash"])
+            head = {"number": number, "hash": entry.hash, "at": entry.at}
+            row = head | {"body": body, "kind": entry.kind, "reverses": entry.data.get("reverses")}
+            row |= {"game_id": entry.data.get("game"), "table_id": entry.data.get("table")}
+            in_place = update(JournalEntry).where(JournalEntry.number == number)
+            session.execute((in_place if number in stored else insert(JournalEntry)).values(row))
+            for account, amount in entry.legs:
+                left = balances[account] = balances.get(account, 0) + amount
+                session.add(JournalLeg(account=account, entry=number, amount=amount, balance=left))
+            if "note" in line:
+                session.add(Note(entry=number, **line["note"]))
+            if record := line.get("record"):
+                text = canonical(record).decode()
+                session.add(Record(entry=number, game_id=entry.data["game"], body=text))
+        session.add_all(Balance(account=name, chips=n) for name, n in balances.items() if n)
+        session.execute(update(Head).values(head))
+
+    store.write(rewrite)
+
+
+def _pay_more(lines, chips):
+    """The first game's player was paid 30."""
+    _, player, house = first(lines, "settlement")["entry"]["legs"]
+    player[1] += chips
+    house[1] -= chips
+
+
+def overpay(lines):
+    _pay_more(lines, 5)
+    first(lines, "settlement")["record"]["seats"][0]["payout"] += 5
+
+
+def underpay(lines):
+    _pay_more(lines, -5)
+
+
+def swap_the_odds_in_the_record(lines):
+    _pay_more(lines, -10)
+    record = first(lines, "settlement")["record"]
+    record["odds"]["pays"], record["seats"][0]["payout"] = {"0+": "evens"}, 20
+
+
+def swap_the_published_odds(lines):
+    first(lines, "odds")["entry"]["data"]["document"]["pays"] = {"0+": "evens"}
+
+
+def swap_a_seed_in_the_record(lines):
+    first(lines, "settlement")["record"]["seats"][0]["seed"] = "another"
+
+
+def swap_a_seed_everywhere(lines):
+    swap_a_seed_in_the_record(lines)
+    first(lines, "fee")["entry"]["data"]["seed_hash"] = seed_hash("another")
+
+
+def swap_the_server_seed(lines):
+    terms = {"commitment": commitment(bytes(32))}
+    first(lines, "settlement")["record"] |= terms | {"server_seed": bytes(32).hex()}
+    first(lines, "fee")["entry"]["data"] |= terms
+
+
+def change_a_die(lines):
+    dice = first(lines, "settlement")["record"]["throws"][0]["dice"]
+    dice[0] = dice[0] % 6 + 1
+
+
+def drop_a_record(lines):
+    del first(lines, "settlement")["record"]
+
+
+def borrow_another_record(lines):
+    first(lines, "settlement")["record"] = first(lines, "void")["record"]
+
+
+def remove_a_fee(lines):
+    lines.remove(first(lines, "fee"))
+
+
+def pay_a_game_twice(lines):
+    again = json.loads(json.dumps(first(lines, "settlement")))
+    again["entry"]["at"] = lines[-1]["entry"]["at"]
+    # The books' own constraint would refuse an escrow below zero.
+    again["entry"]["legs"] = [["player:2", 30], ["house", -30]]
+    lines.append(again)
+
+
+def settle_before_the_fee(lines):
+    place = lines.index(first(lines, "fee"))
+    lines[place], lines[place + 1] = lines[place + 1], lines[place]
+
+
+def reword_a_reason(lines):
+    first(lines, "decline")["note"]["text"] = "Cheating"
+
+
+def alter_a_deposit(lines):
+    first(lines, "deposit")["entry"]["legs"] = [["house", 90_000], ["cash", -90_000]]
+
+
+def insert_a_deposit(lines):
+    lines.insert(-1, json.loads(json.dumps(first(lines, "deposit"))))
+
+
+def reorder_two_deposits(lines):
+    lines[3], lines[4] = lines[4], lines[3]
+
+
+def remove_a_late_entry(lines):
+    lines.remove(first(lines, "decline"))
+
+
+def cut_the_tail(lines):
+    del lines[-1]
+
+
+def change_the_key(lines):
+    lines[0]["entry"]["data"]["public_key"] = "ab" * 32
+
+
+# With every hash recomputed, what these entries mean still gives them away.
+SEEN_BY_THE_REPLAY = {
+    overpay: "the payout is wrong: expected 30, found 35",
+    underpay: "booked for seat 1: expected 30, found 25",
+    swap_the_odds_in_the_record: "the odds in its record",
+    swap_the_published_odds: "the odds in its record",
+    swap_a_seed_in_the_record: "the seed hash of seat 1",
+    swap_a_seed_everywhere: "the seeds give other dice",
+    swap_the_server_seed: "the seeds give other dice",
+    change_a_die: "the seeds give other dice",
+    drop_a_record: "the game's record: expected one",
+    borrow_another_record: "the game in its record",
+    pay_a_game_twice: "had already ended",
+    settle_before_the_fee: "the fees of a settled game",
+    reword_a_reason: "the hash of its note",
+}
+# With every hash recomputed, these leave a history that could have happened.
+SEEN_BY_A_RECEIPT = {
+    alter_a_deposit: "this entry differs",
+    insert_a_deposit: "this entry differs",
+    reorder_two_deposits: "this entry differs",
+    remove_a_late_entry: "the export ends before this entry",
+    cut_the_tail: "the export ends before this entry",
+}

@@ -1,0 +1,142 @@
+import csv
+import io
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from datetime import UTC, datetime
+
+import pytest
+from beancount import loader
+from beancount.core.data import Open, Transaction
+from sqlalchemy import select
+
+from bank.audit.exports import ExportFormat, write_export
+from bank.audit.exports.spreadsheet import as_text
+from bank.cashier.transfers import Transfer, deposit, reverse
+from bank.ledger.journal import head
+from bank.store.models import Balance, Game
+from bank.store.settings import change_settings
+from tests.audit.forging import exported, lines_of
+from tests.audit.night import tamper
+from tests.support.club import ALWAYS_HELD
+
+AWKWARD = ["=1+1", "<b>x</b>", 'a"; b', "two\nlines", "Zoë 🎲", "back\\", "x ; date:9, [1/99] | y"]
+
+
+@pytest.fixture
+def awkward(club, night):
+    club.do(change_settings, name='The "Club"\n\\', time_zone="Pacific/Auckland")
+    for text in AWKWARD:
+        player = club.player(text)
+        slip = club.do(deposit, Transfer(player.id, 5), club.banker, club.now)
+        club.do(reverse, slip.number, text, club.banker, club.now)
+    club.play(club.table(ALWAYS_HELD, name="=1+1"), player)
+    # The bank folds line breaks as they are typed, but an export does not count on that.
+    tamper(club.store, "UPDATE accounts SET name = 'two\n  lines 5' WHERE name = 'two lines'")
+    return club
+
+
+def balances(club):
+    return dict(club.read(lambda s: s.execute(select(Balance.account, Balance.chips)).all()))
+
+
+def pooled_balances(club):
+    pooled = Counter()
+    for account, chips in balances(club).items():
+        parts = account.split(":")
+        pooled[{"escrow": "escrow", "held": f"held:{parts[-1]}"}.get(parts[0], account)] += chips
+    assert {name.split(":")[0] for name in pooled} == {"cash", "house", "player", "escrow", "held"}
+    return dict(pooled)
+
+
+def without_zeros(totals):
+    return {account: chips for account, chips in totals.items() if chips}
+
+
+def run(*command):
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
+
+
+def overstate_the_house(club):
+    tamper(club.store, "UPDATE balances SET chips = chips + 1 WHERE account = 'house'")
+
+
+def test_hledger_accepts_the_export_and_agrees(awkward, tmp_path):
+    if not shutil.which("hledger"):
+        pytest.skip("no hledger on the PATH, so its export was not put to it")
+    (path := tmp_path / "books.journal").write_bytes(exported(awkward, "hledger"))
+    checked = run("hledger", "-f", path, "check", "--strict", "ordereddates")
+    assert checked.returncode == 0, checked.stderr
+    report = run("hledger", "-f", path, "balance", "--flat", "--no-total", "-O", "csv").stdout
+    _, *rows = csv.reader(io.StringIO(report))
+    assert {name: int(chips.split()[0]) for name, chips in rows} == pooled_balances(awkward)
+    assert run("hledger", "-f", path, "tags").stdout.split() == ["game", "reverses"]
+    assert 'Reversal - a"； b - a"； b' in run("hledger", "-f", path, "descriptions").stdout
+    overstate_the_house(awkward)
+    path.write_bytes(exported(awkward, "hledger"))
+    assert "balance assertion" in run("hledger", "-f", path, "check").stderr.lower()
+
+
+def test_beancount_accepts_the_export_and_agrees(awkward, tmp_path):
+    (path := tmp_path / "books.beancount").write_bytes(export := exported(awkward, "beancount"))
+    checked = run(sys.executable, "-m", "beancount.scripts.check", "--no-cache", path)
+    assert (checked.returncode, checked.stdout + checked.stderr) == (0, "")
+    directives, _, _ = loader.load_string(export.decode())
+    totals = Counter()
+    for transaction in (one for one in directives if isinstance(one, Transaction)):
+        for posting in transaction.postings:
+            totals[posting.account.partition(":")[2].lower()] += posting.units.number
+    assert without_zeros(totals) == pooled_balances(awkward)
+    names = {one.meta.get("name") for one in directives if isinstance(one, Open)}
+    assert names >= {*AWKWARD, "two lines 5"} - {"two\nlines"}
+    overstate_the_house(awkward)
+    path.write_bytes(exported(awkward, "beancount"))
+    assert run(sys.executable, "-m", "beancount.scripts.check", "--no-cache", path).returncode == 1
+
+
+def test_csv_balances_and_keeps_text_as_text(awkward):
+    export = exported(awkward, "csv")
+    assert export.startswith(b"\xef\xbb\xbfentry,time")
+    rows = list(csv.DictReader(io.StringIO(export.decode("utf-8-sig"), newline="")))
+    totals = Counter()
+    for row in rows:
+        totals[row["account"]] += int(row["amount"] or 0)
+    assert without_zeros(totals) == balances(awkward)
+    assert {int(row["entry"]) for row in rows} == set(range(1, awkward.read(head)[0] + 1))
+    assert (rows[0]["time"], rows[0]["zone"]) == ("2026-03-08 08:00:00", "UTC+1300")
+    assert {row["name"] for row in rows} >= {"'=1+1", 'a"; b', "Zoë 🎲", "two\n  lines 5"}
+    assert all("'=1+1" in {row[column] for row in rows} for column in ("note", "table"))
+
+
+@pytest.mark.parametrize("text", ["+1", "-1", "@x", "\tx", "007", "3/4", "TRUE", "May 5", "＝1"])
+def test_what_a_spreadsheet_would_convert_is_marked_as_text(text):
+    assert as_text(text) == f"'{text}"
+
+
+def test_plain_text_is_left_alone_unless_a_formula_hides_in_it():
+    assert [as_text(text) for text in ("May", "a\t=1", "a;=1")] == ["May", "a\t'=1", "a;'=1"]
+
+
+def test_a_period_includes_its_start_and_not_its_end(club):
+    days = [datetime(2026, 4, day, tzinfo=UTC) for day in (1, 2, 3)]
+    for day in days:
+        club.do(deposit, Transfer(None, day.day), club.banker, day)
+    rows = csv.DictReader(exported(club, "csv", since=days[1], until=days[2]).decode().splitlines())
+    assert [row["amount"] for row in rows] == ["2", "-2"]
+
+
+def test_an_export_is_of_one_moment(club):
+    with club.store.read() as session:
+        number, _ = head(session)
+        club.do(deposit, Transfer(None, 5), club.banker, club.now)
+        write_export(session, ExportFormat.JOURNAL, output := io.BytesIO())
+    assert len(lines_of(output.getvalue())) == number
+
+
+def test_no_export_holds_the_seed_of_a_running_game(club, night):
+    running = select(Game.server_seed).where(Game.ended_at.is_(None))
+    seed = club.read(lambda session: session.scalars(running).one()).hex().encode()
+    assert not any(seed in exported(club, format) for format in ExportFormat)
