@@ -26,3 +26,10 @@ def name_key(name: str) -> str:
         return str(_NICKNAME.enforce(tidy))
     except UnicodeError as error:
         raise BadName("That name holds an invisible or unusual character.", "name") from error
+
+
+def search_key(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", " ".join(text.split()).casefold())
+    return "".join(
+        each for each in letters if each.isprintable() and not unicodedata.combining(each)
+    )

@@ -7,9 +7,9 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts.names import name_key, tidy_name
+from bank.accounts.names import LONGEST_NAME, name_key, search_key, tidy_name
 from bank.accounts.passwords import Password
-from bank.accounts.person import Person
+from bank.accounts.person import STAFF, Person
 from bank.accounts.sign_in import forgive_attempts
 from bank.ledger import Draft, EntryKind
 from bank.refusals import NameTaken, NotFound
@@ -33,6 +33,7 @@ def add_account(
         .values(
             name=shown,
             name_key=name_key(name),
+            search_key=search_key(shown),
             role=role,
             password_hash=password_hash,
             created_at=now,
@@ -51,14 +52,14 @@ def add_account(
 def set_password(session: Session, account_id: int, password: Password) -> None:
     """Signs the account out everywhere, since the old password may be known to someone else."""
     account = get_account(session, account_id)
-    account.password_hash = password.hash_for(account.role)
+    account.password_hash, account.code_hash = password.hash_for(account.role), None
     session.execute(delete(Login).where(Login.account_id == account_id))
     forgive_attempts(session, account.name_key)
 
 
 def get_account(session: Session, account_id: int) -> Account:
     account = session.get(Account, account_id)
-    if account is None:
+    if account is None or account.is_erased:
         raise NotFound(f"There is no account {account_id}.", "account")
     return account
 
@@ -88,6 +89,16 @@ def names_of(session: Session, account_ids: Iterable[int | None]) -> dict[int, s
     return {row.id: row.name for row in rows}
 
 
-def newest_players(session: Session, most: int = 20) -> list[Person]:
-    query = select(Account).where(Account.role == Role.PLAYER).order_by(Account.id.desc())
-    return [Person.of(account) for account in session.scalars(query.limit(most))]
+def find_players(session: Session, letters: str = "", most: int = 12) -> list[Person]:
+    """Those whose names begin with the letters come first. With no letters, the newest."""
+    query = select(Account).where(Account.role == Role.PLAYER, ~Account.is_erased).limit(most)
+    if wanted := search_key(letters[: LONGEST_NAME * 2]):
+        begins = Account.search_key.startswith(wanted, autoescape=True)
+        query = query.where(Account.search_key.contains(wanted, autoescape=True))
+        query = query.order_by(begins.desc(), Account.search_key)
+    return [Person.of(account) for account in session.scalars(query.order_by(Account.id.desc()))]
+
+
+def list_staff(session: Session) -> list[Person]:
+    query = select(Account).where(Account.role.in_(STAFF)).order_by(Account.search_key)
+    return [Person.of(account) for account in session.scalars(query)]

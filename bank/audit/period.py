@@ -1,6 +1,6 @@
 """What happened between two entries, added up from the journal itself."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,8 +15,14 @@ from bank.odds import Kind
 from bank.store.models import JournalEntry, Note, OddsVersion
 
 _FEES = (EntryKind.FEE, EntryKind.LEAVE, EntryKind.VOID)
-_PAYOUTS = (EntryKind.SETTLEMENT, EntryKind.DECLINE)
-_NOTABLE = (EntryKind.VOID, EntryKind.REVERSAL, EntryKind.DECLINE)
+_PAYOUTS = (EntryKind.SETTLEMENT, EntryKind.DECLINE, EntryKind.CORRECTION)
+_NOTABLE = (
+    EntryKind.VOID,
+    EntryKind.REVERSAL,
+    EntryKind.DECLINE,
+    EntryKind.CORRECTION,
+    EntryKind.DIFFERENCE,
+)
 
 
 class Till(NamedTuple):
@@ -45,6 +51,12 @@ class Summary:
     payouts: int = 0
     # Part of the house's result.
     rake: int = 0
+    # Cash over (+) or short (-) when nights closed, and what reversing such entries changed.
+    differences: int = 0
+    differences_reversed: int = 0
+    nights: list[Entry] = field(default_factory=list)
+    # Games scored with real dice, by each person who entered frames.
+    real_dice: Counter[int | None] = field(default_factory=Counter)
     notable: list[Entry] = field(default_factory=list)
 
     @property
@@ -77,7 +89,10 @@ def summarise(session: Session, after: int, through: int) -> Summary:
             _count_money(session, summary, entry)
         if entry.kind is EntryKind.SETTLEMENT:
             summary.games += 1
+            summary.real_dice.update(entry.data.get("entered_by", ()))
             summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
+        if entry.kind is EntryKind.NIGHT:
+            summary.nights.append(entry)
         if entry.kind in _NOTABLE and any(leg.amount for leg in entry.legs):
             summary.notable.append(entry)
     return summary
@@ -86,6 +101,10 @@ def summarise(session: Session, after: int, through: int) -> Summary:
 def _count_money(session: Session, summary: Summary, entry: Entry) -> None:
     is_reversal = entry.kind is EntryKind.REVERSAL
     original = read_line(session, entry.data["reverses"]).entry if is_reversal else entry
+    if original.kind is EntryKind.DIFFERENCE:
+        summary.differences += entry.amount(HOUSE)
+        summary.differences_reversed += entry.amount(HOUSE) if is_reversal else 0
+        return
     flow = summary.tills[
         Till(original.data["player"] is None, original.data["method"], original.actor)
     ]

@@ -7,15 +7,15 @@ from enum import StrEnum
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts import DESK, Person, Role
+from bank.accounts import DESK, Person, Role, limits
 from bank.accounts.people import get_player
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg, player_account
 from bank.ledger.journal import read_line
-from bank.refusals import AlreadyReversed, NotReversible
+from bank.refusals import AlreadyReversed, NoCashOut, NotReversible
 from bank.store.settings import Chips, read_settings
 from bank.store.text import require_reason
 
-REVERSIBLE = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL)
+REVERSIBLE = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL, EntryKind.DIFFERENCE)
 
 
 class Method(StrEnum):
@@ -35,7 +35,10 @@ class Transfer:
 
 def deposit(session: Session, transfer: Transfer, actor: Person, now: datetime) -> Entry:
     draft = _draft(session, EntryKind.DEPOSIT, transfer, actor)
-    return ledger.lock(session, now).post(draft, actor.id)
+    books = ledger.lock(session, now)
+    if transfer.player_id is not None:
+        limits.require_buy_in_room(books, transfer.player_id, transfer.amount)
+    return books.post(draft, actor.id)
 
 
 def withdraw(session: Session, transfer: Transfer, actor: Person, now: datetime) -> Entry:
@@ -51,8 +54,11 @@ def _draft(session: Session, kind: EntryKind, transfer: Transfer, actor: Person)
         actor.require(*DESK)
         get_player(session, transfer.player_id)
     ledger.require_amount(transfer.amount)
-    is_play = read_settings(session).chips is Chips.PLAY
-    method = Method.FREE if is_play else transfer.method or Method.CASH
+    chips = read_settings(session).chips
+    method = Method.FREE if chips is Chips.PLAY else transfer.method or Method.CASH
+    is_cash_out = kind is EntryKind.WITHDRAWAL and transfer.player_id and method is not Method.FREE
+    if is_cash_out and chips is Chips.CHARITY:
+        raise NoCashOut("Chips are never cashed out here. They can be given back.")
     return transfer_draft(kind, transfer.player_id, transfer.amount, method)
 
 

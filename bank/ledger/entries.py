@@ -28,6 +28,11 @@ class EntryKind(StrEnum):
     DECLINE = "decline"
     ODDS = "odds"
     ROLE = "role"
+    ACCESS = "access"
+    ERASURE = "erasure"
+    CORRECTION = "correction"
+    DIFFERENCE = "difference"
+    NIGHT = "night"
 
 
 class Leg(NamedTuple):

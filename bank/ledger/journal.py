@@ -1,5 +1,6 @@
 """Reading the journal, a page at a time, at a cost that does not grow with its length."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -105,6 +106,21 @@ def balances_left(session: Session, entries: Sequence[Entry]) -> dict[tuple[int,
     for number, account, chips in session.execute(legs):
         found[number, account] = chips
     return found
+
+
+def movements(session: Session, account: str, after: int) -> Counter[str]:
+    """What each kind of entry has done to an account since an entry. A reversal counts under the
+    kind that it undoes, and only if that entry is itself counted."""
+    undone = aliased(JournalEntry)
+    kind = func.coalesce(undone.kind, JournalEntry.kind)
+    query = (
+        select(kind, func.sum(JournalLeg.amount))
+        .select_from(JournalLeg)
+        .join(JournalEntry, JournalEntry.number == JournalLeg.entry)
+        .outerjoin(undone, (undone.number == JournalEntry.reverses) & (undone.number > after))
+        .where(JournalLeg.account == account, JournalLeg.entry > after)
+    )
+    return Counter({name: int(chips) for name, chips in session.execute(query.group_by(kind))})
 
 
 def last_before(session: Session, moment: datetime) -> int:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bank.accounts import Person, Role
 from bank.accounts.passwords import Password
 from bank.accounts.people import add_account, has_banker
-from bank.cashier.transfers import Transfer, deposit
+from bank.cashier.transfers import Method, Transfer, deposit
 from bank.refusals import AlreadySetUp
 from bank.store import keys
 from bank.store.settings import Settings, change_settings
@@ -20,6 +20,7 @@ class Founding:
     banker: str
     password: Password
     bankroll: int
+    method: Method | None = None
 
 
 def setup_token(session: Session) -> str | None:
@@ -33,5 +34,5 @@ def set_up(session: Session, founding: Founding, now: datetime) -> Person:
     if has_banker(session):
         raise AlreadySetUp("This bank already has a banker. Sign in instead.")
     banker = add_account(session, founding.banker, Role.BANKER, founding.password, None, now)
-    deposit(session, Transfer(None, founding.bankroll), banker, now)
+    deposit(session, Transfer(None, founding.bankroll, founding.method), banker, now)
     return banker

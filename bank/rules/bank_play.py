@@ -1,5 +1,6 @@
 """The bank's way of playing, which leaves it no choices."""
 
+from bank.refusals import ImpossibleFrame
 from bank.rules.choices import DECLARE, THROW
 from bank.rules.dice import Dice, is_straight
 from bank.rules.frame import Frame
@@ -7,6 +8,7 @@ from bank.rules.house_rules import HouseRules
 from bank.rules.move import Keep, Move
 from bank.rules.play import Play, Roll
 from bank.rules.point import Point
+from bank.rules.sheet import FrameResult, Sheet
 
 IN_EVERY_STRAIGHT = frozenset({2, 3, 4, 5})
 
@@ -34,3 +36,16 @@ def _point_for(dice: Dice, declarable: tuple[Point, ...]) -> Point:
     if not numbers or (Point.H in declarable and is_straight(dice)):
         return Point.H
     return max(numbers, key=lambda point: (dice.count(int(point)), point))
+
+
+def require_bank_result(sheet: Sheet, result: FrameResult) -> None:
+    """Refuses a frame that no dice could give the bank, playing in its fixed way."""
+    if result.count or len(sheet.declarable) == 1:
+        return
+    if result.point is Point.H:
+        raise ImpossibleFrame("The bank takes H early only on a straight, so it cannot miss.")
+    highest = max(point for point in sheet.declarable if point is not Point.H)
+    if result.point is not highest:
+        raise ImpossibleFrame(
+            f"With no open number showing, the bank takes the highest: {highest}."
+        )

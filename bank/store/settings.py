@@ -1,6 +1,7 @@
 """The banker's choices, over the defaults in config/settings.toml."""
 
 import tomllib
+from decimal import Decimal
 from enum import StrEnum
 from functools import cache
 from typing import Any
@@ -20,6 +21,14 @@ MOST_WELCOME_CHIPS = 1_000_000_000
 class Chips(StrEnum):
     PLAY = "play"
     SOLD = "sold"
+    # Sold or included with a ticket, and never cashed out.
+    CHARITY = "charity"
+
+
+class SignUp(StrEnum):
+    OPEN = "open"
+    CODE = "code"
+    STAFF = "staff"
 
 
 class Settings(BaseModel):
@@ -30,6 +39,20 @@ class Settings(BaseModel):
     # Given to each new player, when chips are play chips.
     welcome_chips: int
     time_zone: str
+    sign_up: SignUp
+    join_code: str = ""
+    wifi_name: str = ""
+    wifi_password: str = ""
+    currency: str
+    chip_value: Decimal | None = None
+    # For each player, in any 24 hours.
+    buy_in_cap: int | None = None
+    loss_cap: int | None = None
+
+    @property
+    def cash_value(self) -> Decimal | None:
+        """Of one chip. Play chips never have one."""
+        return None if self.chips is Chips.PLAY else self.chip_value
 
     @property
     def zone(self) -> ZoneInfo:
@@ -58,9 +81,11 @@ def change_settings(session: Session, **changes: object) -> Settings:
 
 
 def _require_workable(settings: Settings) -> None:
-    """Once stored, either mistake would fail other people's requests and not the banker's."""
+    """Once stored, such a mistake would fail other people's requests and not the banker's."""
     if not 0 <= settings.welcome_chips <= MOST_WELCOME_CHIPS:
         raise BadAmount(f"Give from 0 to {MOST_WELCOME_CHIPS:,} welcome chips.", "welcome_chips")
+    if settings.sign_up is SignUp.CODE and not settings.join_code.strip():
+        raise BadText("Choose a join code.", "join_code")
     try:
         ZoneInfo(settings.time_zone)
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:

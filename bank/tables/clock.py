@@ -42,6 +42,8 @@ def run_out(session: Session, game_id: int, now: datetime) -> bool:
         return False
     if game.status is Status.GATHERING:
         refund(session, game, "Nobody started the game, so it lapsed.", None, now)
+    elif game.is_scored:
+        refund(session, game, "Nobody entered a frame for a day.", None, now)
     elif game.table.turn_seconds is None:
         play_out(session, game, None, now)
     else:

@@ -8,7 +8,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts import DESK, Person, Role
+from bank.accounts import DESK, Person, Role, limits
+from bank.accounts.people import get_account
 from bank.fairness import commitment, require_seed, seed_hash
 from bank.ledger import HOUSE, Books, Draft, EntryKind, Leg, escrow_account, player_account
 from bank.odds import Kind
@@ -20,12 +21,14 @@ from bank.refusals import (
     NotAllowed,
     NotEnoughChips,
     OddsChanged,
+    RealDice,
     TooManyWaiting,
 )
 from bank.store.models import Game, Seat, Status
 from bank.tables.games import lock_game, require_running, require_unfinished
 from bank.tables.offers import is_outdated, require_open
 from bank.tables.playing import begin
+from bank.tables.tallies import admit_game
 
 MOST_GAMES_WAITED_FOR = 5
 # Counted from the latest fee.
@@ -42,19 +45,21 @@ class Entrant:
 
 def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: datetime) -> Game:
     entrant.player.require(Role.PLAYER)
-    if actor.id != entrant.player.id:
-        actor.require(*DESK)
     game = lock_game(session, game_id)
+    _require_agent(session, game, entrant.player, actor)
     _require_room(game, entrant.player)
     _require_fee(game, entrant.fee)
     books = ledger.lock(session, now)
     _require_few_waiting(session, game, entrant.player)
     _require_funds(books, game, entrant)
+    limits.require_room(books, entrant.player, entrant.fee)
+    admit_game(session, now)
     seat = _seat(game, entrant, now)
+    seat.on_autopilot = actor.id != entrant.player.id and not game.is_scored
     books.post(_fee_paid(game, seat), actor.id)
     game.deadline = now + GATHERING_LAPSES
     if len(game.seats) == game.table.seats:
-        begin(game, now)
+        begin(session, game, actor.id, now)
     session.flush()
     return game
 
@@ -63,6 +68,16 @@ def require_gathering(game: Game) -> None:
     require_unfinished(game)
     if game.status is not Status.GATHERING:
         raise GameStarted("This game has started.")
+
+
+def _require_agent(session: Session, game: Game, player: Person, actor: Person) -> None:
+    """Staff seat everyone who plays with real dice. Otherwise they spend only a walk-in's chips."""
+    if actor.id != player.id:
+        actor.require(*DESK)
+        if not game.is_scored and get_account(session, player.id).password_hash:
+            raise NotAllowed(f"{player.name} can sign in, and must pay for this game themselves.")
+    elif game.is_scored:
+        raise RealDice("This table uses real dice. Ask at the desk for a seat.")
 
 
 def _require_room(game: Game, player: Person) -> None:
@@ -116,12 +131,13 @@ def _require_funds(books: Books, game: Game, entrant: Entrant) -> None:
 
 
 def _seat(game: Game, entrant: Entrant, now: datetime) -> Seat:
+    seed = secrets.token_hex(16) if entrant.seed is None else require_seed(entrant.seed)
     seat = Seat(
         account_id=entrant.player.id,
         number=len(game.seats) + 1,
         fee=entrant.fee,
-        seed=secrets.token_hex(16) if entrant.seed is None else require_seed(entrant.seed),
-        seed_by_server=entrant.seed is None,
+        seed=None if game.is_scored else seed,
+        seed_by_server=entrant.seed is None and not game.is_scored,
         entered_at=now,
         moves=[],
         frames=[],
@@ -148,7 +164,7 @@ def _fee_paid(game: Game, seat: Seat) -> Draft:
         "player": seat.account_id,
         "odds": game.odds_id,
         "pace": game.table.pace.value,
-        "dice": "entered" if game.server_seed is None else "derived",
+        "dice": "entered" if game.is_scored else "derived",
     }
     if game.server_seed is not None and seat.seed is not None:
         terms |= {"commitment": commitment(game.server_seed), "seed_hash": seed_hash(seat.seed)}

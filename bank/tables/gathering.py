@@ -40,7 +40,7 @@ def fewest_players(game: Game) -> int:
 
 def start_game(session: Session, game_id: int, actor: Person, now: datetime) -> Game:
     game = lock_game(session, game_id)
-    if actor.is_player:
+    if actor.is_player and not game.is_scored:
         require_seat(game, actor.id)
     else:
         actor.require(*DESK)
@@ -48,6 +48,6 @@ def start_game(session: Session, game_id: int, actor: Person, now: datetime) -> 
     require_running(game.table)
     if len(game.seats) < fewest_players(game):
         raise TooFewPlayers("A pot needs two players." if game.seats else "Nobody is seated yet.")
-    begin(game, now)
+    begin(session, game, actor.id, now)
     touch_room(session)
     return game

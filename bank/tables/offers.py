@@ -33,6 +33,7 @@ class TablePlan:
     pace: Pace = Pace.TURNS
     # 0 for no clock. By default a shared table has one, and a table for one does not.
     turn_seconds: int | None = None
+    is_scored: bool = False
 
 
 def open_table(session: Session, plan: TablePlan, actor: Person) -> Table:
@@ -48,7 +49,8 @@ def open_table(session: Session, plan: TablePlan, actor: Person) -> Table:
         odds_version=version,
         seats=plan.seats,
         pace=plan.pace,
-        turn_seconds=seconds or None,
+        turn_seconds=None if plan.is_scored else seconds or None,
+        is_scored=plan.is_scored,
     )
     _require_suited(table, version.odds)
     session.add(table)
@@ -120,7 +122,7 @@ def offer_game(
             odds_version=table.odds_version,
             status=Status.GATHERING,
             offered_to=offered_to,
-            server_seed=draw(32),
+            server_seed=None if table.is_scored else draw(32),
             created_at=now,
         )
         session.add(game)

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from bank.accounts import DESK, Person
 from bank.odds.solver import best_move
-from bank.refusals import GameNotStarted, NotYourTurn, StaleMove
+from bank.refusals import GameNotStarted, NotYourTurn, RealDice, StaleMove
 from bank.rules import Move, Play
 from bank.store.models import Game, Seat, Status
 from bank.tables.games import lock_game, require_running, require_seat, require_unfinished
@@ -17,11 +17,14 @@ from bank.tables.settling import settle
 SILENCE = timedelta(days=1)
 
 
-def begin(game: Game, now: datetime) -> None:
-    game.order = list(dice_source(game).order_round(len(game.seats), game.table.pace).order)
+def begin(session: Session, game: Game, actor_id: int, now: datetime) -> None:
     game.status = Status.PLAYING
     game.version += 1
-    _wind_clocks(game, seats_to_move(game), now)
+    if game.is_scored:
+        game.order, game.deadline = [seat.number for seat in game.seats], now + SILENCE
+    else:
+        game.order = list(dice_source(game).order_round(len(game.seats), game.table.pace).order)
+        carry_on(session, game, actor_id, now)
 
 
 def make_move(
@@ -87,6 +90,8 @@ def _require_playing(game: Game) -> None:
     require_unfinished(game)
     if game.status is Status.GATHERING:
         raise GameNotStarted("This game has not started.")
+    if game.is_scored:
+        raise RealDice("This game is played with real dice, and staff enter the frames.")
 
 
 def _apply(seat: Seat, play: Play, move: Move, *, auto: bool = False) -> Play:

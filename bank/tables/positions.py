@@ -43,8 +43,13 @@ def sheet_of(seat: Seat) -> Sheet:
     return sheet_from(seat.game.odds.rules, seat.frames)
 
 
+def bank_sheet(game: Game) -> Sheet:
+    """As staff entered it. With derived dice it stays empty, as the record works it out."""
+    return sheet_from(game.odds.rules, game.bank_frames)
+
+
 def seats_to_move(game: Game) -> list[Seat]:
-    if game.status is not Status.PLAYING:
+    if game.status is not Status.PLAYING or game.is_scored:
         return []
     sheets = {seat.number: sheet_of(seat) for seat in game.seats}
     return [game.seats[number - 1] for number in to_move(game.order, sheets, game.table.pace)]
@@ -73,5 +78,7 @@ def facts_of(game: Game) -> GameFacts:
             )
             for seat in game.seats
         ],
+        bank_frames=bank_sheet(game).frames,
+        entered_by=sorted({scorer for _, scorer in game.scored}),
         started=bool(game.order),
     )

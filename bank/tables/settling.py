@@ -69,7 +69,8 @@ def _pay_out(
     draft = Draft(
         EntryKind.VOID if game.status is Status.VOID else EntryKind.SETTLEMENT,
         [Leg(escrow_account(game.id), -escrow), *paid, Leg(HOUSE, left_over)],
-        {"game": game.id, "table": game.table_id, "odds": game.odds_id, "record": sha256_hex(body)},
+        {"game": game.id, "table": game.table_id, "odds": game.odds_id, "record": sha256_hex(body)}
+        | ({"entered_by": record["entered_by"]} if game.is_scored else {}),
         reason,
     )
     entry = books.post(draft, actor_id)

@@ -1,6 +1,7 @@
 """Running totals of settled games, kept so that no page has to add up the past."""
 
 from collections import Counter
+from datetime import datetime
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -10,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from bank.odds import Kind, Odds
 from bank.odds.solver import price
+from bank.refusals import GamesStopped
 from bank.store.dialects import upsert
 from bank.store.models import Game, Night, Seat, Tally
 
@@ -20,6 +22,14 @@ _TONIGHT = (
 
 def tonight(session: Session) -> Night:
     return session.scalars(_TONIGHT).one()
+
+
+def admit_game(session: Session, now: datetime) -> None:
+    """Call under the ledger's lock, so that no fee slips in behind a closing."""
+    night = tonight(session)
+    if night.is_stopped:
+        raise GamesStopped("The bank is taking no new games just now.")
+    night.began_at = night.began_at or now
 
 
 @lru_cache(maxsize=4096)
@@ -43,6 +53,14 @@ def count_game(session: Session, game: Game, record: dict[str, Any]) -> None:
         night.expected += mean
         night.variance += variance * _company(game)
         _add_to_tally(session, seat, sheets=1, payout=payout)
+
+
+def recount_seat(session: Session, seat: Seat, total: int, payout: int) -> None:
+    """For a corrected sheet. The difference falls in the night in which it is booked."""
+    difference = payout - (seat.payout or 0)
+    seat.total, seat.payout, seat.won = total, payout, payout - seat.fee
+    tonight(session).payouts += difference
+    _add_to_tally(session, seat, sheets=0, payout=difference)
 
 
 def _company(game: Game) -> int:

@@ -11,7 +11,7 @@ from bank.tables.positions import facts_of, play_of, roll_of
 
 def payouts_if_played_out(game: Game) -> list[int] | None:
     """In seat order, on the game's own dice and as the service plays. None if nobody can say."""
-    if game.server_seed is None or len(game.seats) < (2 if game.odds.kind is Kind.POT else 1):
+    if game.is_scored or len(game.seats) < (2 if game.odds.kind is Kind.POT else 1):
         return None
     facts, seats = facts_of(game), []
     for seat, so_far in zip(game.seats, facts.seats, strict=True):

@@ -92,5 +92,5 @@ def options(labels: Mapping[Any, str]) -> list[SelectChoice]:
     return [SelectChoice(str(value), label) for value, label in labels.items()]
 
 
-def text(field: StringField) -> str:
+def text(field: Field) -> str:
     return field.data or ""

@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 
 from bank.accounts import Person
+from bank.accounts.people import names_of
 from bank.fairness import BANK_SEAT
 from bank.ledger import Entry
 from bank.ledger.journal import Filter, read_page
@@ -14,7 +15,16 @@ from bank.odds.solver import Advice, Slip, advise, slips
 from bank.rules import Dice, Pace, Play, Point, Sheet, play_bank
 from bank.store.models import Game, Hold, Seat, Status
 from bank.tables.clock import falls_due
-from bank.tables.positions import dice_source, moves_of, play_of, roll_of, seats_to_move, sheet_of
+from bank.tables.corrections import is_correctable
+from bank.tables.positions import (
+    bank_sheet,
+    dice_source,
+    moves_of,
+    play_of,
+    roll_of,
+    seats_to_move,
+    sheet_of,
+)
 from bank.web.context import now, reading
 from bank.web.felt import Felt, Prize, prizes
 
@@ -51,7 +61,7 @@ class GameView:
     @cached_property
     def shown(self) -> Seat | None:
         """Whose dice are on the felt. They stay there until the next player throws."""
-        if not self.game.order:
+        if not self.game.order or self.game.is_scored:
             return None
         if self.mine and (self.mine in self.to_move or not self.in_turns or self.game.is_over):
             return self.mine
@@ -86,7 +96,7 @@ class GameView:
 
     @property
     def order_round(self) -> list[tuple[Seat, list[Dice]]]:
-        if not (self.in_turns and self.game.order):
+        if not (self.in_turns and self.game.order) or self.game.is_scored:
             return []
         found = dice_source(self.game).order_round(len(self.game.seats), Pace.TURNS)
         return [
@@ -131,6 +141,8 @@ class ResultView(GameView):
         game = self.game
         if not isinstance(game.odds.terms, BeatTheBank) or game.status is Status.VOID:
             return None
+        if game.is_scored:
+            return Play(bank_sheet(game), None)
         return play_bank(game.odds.rules, dice_source(game).roll_for(BANK_SEAT))
 
     @property
@@ -144,12 +156,19 @@ class ResultView(GameView):
         return slips(game.odds, moves_of(mine), roll_of(mine))
 
     @property
+    def scorers(self) -> list[str]:
+        return sorted(names_of(reading(), (scorer for _, scorer in self.game.scored)).values())
+
+    @property
+    def is_correctable(self) -> bool:
+        return is_correctable(self.game)
+
+    @property
     def rulings(self) -> list[Entry]:
-        """The void or the declined wins, whose reasons the players are owed."""
+        """Voids, declined wins and corrections, whose reasons the players are owed."""
         game = self.game
-        if game.status is not Status.VOID and all(
-            seat.hold is not Hold.DECLINED for seat in game.seats
-        ):
+        is_declined = any(seat.hold is Hold.DECLINED for seat in game.seats)
+        if not (game.status is Status.VOID or is_declined or game.is_scored):
             return []
-        lines = read_page(reading(), Filter(game=game.id), size=2 * len(game.seats) + 1).lines
+        lines = read_page(reading(), Filter(game=game.id), size=2 * len(game.seats) + 20).lines
         return [line.entry for line in lines if line.entry.note]

@@ -25,6 +25,8 @@ _WORDING = {
     EntryKind.RELEASE: "Payout from game {game} released",
     EntryKind.DECLINE: "Win in game {game} declined, fee returned",
     EntryKind.ODDS: "Odds version {odds} published",
+    EntryKind.CORRECTION: "Game {game}'s sheet corrected",
+    EntryKind.NIGHT: "Night {night} closed",
 }
 
 
@@ -41,7 +43,10 @@ class Names:
     @classmethod
     def for_summary(cls, summary: Summary) -> Self:
         cashiers = [till.cashier for till in summary.tills]
-        return cls(summary.notable, [*cashiers, *summary.opening.players, *summary.closing.players])
+        return cls(
+            [*summary.notable, *summary.nights],
+            [*cashiers, *summary.real_dice, *summary.opening.players, *summary.closing.players],
+        )
 
     def person(self, account_id: int | None) -> str:
         return "The service" if account_id is None else self._names[account_id]
@@ -65,6 +70,12 @@ class Names:
         if entry.kind is EntryKind.ODDS and data["risk_accepted"]:
             warning = f"warned of a {float(data['best_return']):.1%} return"
             return f"{_WORDING[entry.kind].format_map(data)}, though {warning}"
+        if entry.kind is EntryKind.DIFFERENCE:
+            return f"The cash box was {'over' if entry.amount(HOUSE) > 0 else 'short'}"
+        if entry.kind is EntryKind.ACCESS:
+            return f"A one-time code was made for {self.person(data['account'])}"
+        if entry.kind is EntryKind.ERASURE:
+            return f"Account {data['account']}'s name was erased"
         if entry.kind is EntryKind.ROLE:
             return f"{self.person(data['account'])} made {data['role']}"
         if entry.kind is EntryKind.SETTLEMENT and account and owner:

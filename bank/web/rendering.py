@@ -1,7 +1,7 @@
 """What every template can use."""
 
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,19 @@ from bank.tables.positions import sheet_of
 from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
+from bank.web.money import money, worth
 from bank.web.qr import public_url, qr_image
 
 
 def when(moment: datetime) -> str:
     local = moment.astimezone(settings().zone)
     return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def night_name(moment: datetime) -> str:
+    """The small hours belong to the evening before."""
+    local = moment.astimezone(settings().zone) - timedelta(hours=6)
+    return f"{local:%A} {local.day} {local:%B %Y}"
 
 
 @cache
@@ -60,6 +67,9 @@ def install(app: Flask) -> None:
         price=price,
         best_return=lru_cache(maxsize=256)(best_return),
         when=when,
+        night_name=night_name,
+        money=money,
+        worth=worth,
         returns=returns_wording,
         share=share_wording,
     )

@@ -55,9 +55,17 @@ def _create_tables() -> None:
         sa.Column("id", WHOLE, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("name_key", sa.Text(), nullable=False),
+        sa.Column("search_key", sa.Text(), nullable=False),
         sa.Column("role", sa.String(20), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("is_erased", sa.Boolean(), nullable=False),
+        sa.Column("code_hash", sa.Text(), nullable=True),
+        sa.Column("code_expires_at", sa.DateTime(), nullable=True),
+        sa.Column("loss_limit", WHOLE, nullable=True),
+        sa.Column("next_loss_limit", WHOLE, nullable=True),
+        sa.Column("next_loss_limit_at", sa.DateTime(), nullable=True),
+        sa.Column("excluded_until", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_accounts"),
         sa.UniqueConstraint("name_key", name="uq_accounts_name_key"),
     )
@@ -133,6 +141,7 @@ def _create_tables() -> None:
         sa.Column("after_entry", WHOLE, nullable=False),
         sa.Column("closing_entry", WHOLE, nullable=True),
         sa.Column("began_at", sa.DateTime(), nullable=True),
+        sa.Column("is_stopped", sa.Boolean(), nullable=False),
         sa.Column("games", WHOLE, nullable=False),
         sa.Column("fees", WHOLE, nullable=False),
         sa.Column("payouts", WHOLE, nullable=False),
@@ -163,6 +172,20 @@ def _create_tables() -> None:
     )
     op.create_index("ix_sign_in_attempts_at", "sign_in_attempts", ["at"])
     op.create_index("ix_sign_in_attempts_subject_at", "sign_in_attempts", ["subject", "at"])
+    op.create_table(
+        "desk_requests",
+        sa.Column("id", WHOLE, nullable=False),
+        sa.Column("account_id", WHOLE, nullable=False),
+        sa.Column("is_buy_in", sa.Boolean(), nullable=False),
+        sa.Column("amount", WHOLE, nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name="fk_desk_requests_account_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_desk_requests"),
+        sa.UniqueConstraint("account_id", name="uq_desk_requests_account_id"),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "legs",
         sa.Column("account", sa.Text(), nullable=False),
@@ -225,6 +248,7 @@ def _create_tables() -> None:
         sa.Column("seats", WHOLE, nullable=False),
         sa.Column("pace", sa.String(20), nullable=False),
         sa.Column("turn_seconds", WHOLE, nullable=True),
+        sa.Column("is_scored", sa.Boolean(), nullable=False),
         sa.Column("is_open", sa.Boolean(), nullable=False),
         sa.Column("is_paused", sa.Boolean(), nullable=False),
         sa.Column("resumed_at", sa.DateTime(), nullable=True),
@@ -255,6 +279,8 @@ def _create_tables() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("bank_frames", sa.JSON(), nullable=False),
+        sa.Column("scored", sa.JSON(), nullable=False),
         sa.Column("rematch_by", WHOLE, nullable=True),
         sa.ForeignKeyConstraint(["odds_id"], ["odds_versions.id"], name="fk_games_odds_id"),
         sa.ForeignKeyConstraint(["offered_to"], ["accounts.id"], name="fk_games_offered_to"),
@@ -289,6 +315,7 @@ def _create_tables() -> None:
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name="fk_seats_game_id"),
         sa.PrimaryKeyConstraint("game_id", "account_id", name="pk_seats"),
     )
+    op.create_index("ix_seats_account_id_entered_at", "seats", ["account_id", "entered_at"])
     op.create_index("ix_seats_account_id_game_id", "seats", ["account_id", "game_id"])
     op.create_index("ix_seats_account_id_payout", "seats", ["account_id", "payout"])
     op.create_index("ix_seats_night_total", "seats", ["night", "total"])

@@ -47,6 +47,10 @@ WHO_MAY = {
     "POST /games/{id}/release": BANKER,
     "POST /games/{id}/decline": BANKER,
     "GET /games/{id}/record": SIGNED_IN,
+    "GET /games/{id}/receipt": PLAYER,
+    "GET /me/limits": PLAYER,
+    "PUT /me/limits": PLAYER,
+    "POST /me/exclusion": PLAYER,
 }
 
 

@@ -68,7 +68,7 @@ def test_no_request_scans_a_growing_table(club):
         authenticate(club.store, "Ann", PASSWORD, "phone", now)
         club.read(logins.holder_of, club.do(logins.open_login, ann, now))
         club.read(people.has_banker)
-        club.read(people.newest_players)
+        club.read(people.find_players)
         club.do(once, Claim(ann.id, "key", ""), now, lambda session: {})
         club.do(once, Claim(ann.id, "key", ""), now, lambda session: {})
         held = club.play(table, ann).id

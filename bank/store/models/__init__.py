@@ -5,7 +5,7 @@ from bank.store.models.base import Base
 from bank.store.models.games import Game, Hold, OddsVersion, Seat, Status, Table
 from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, Record
 from bank.store.models.nights import Check, Night, Tally
-from bank.store.models.people import Account, Login, Role, SignInAttempt
+from bank.store.models.people import Account, DeskRequest, Login, Role, SignInAttempt
 
 __all__ = [
     "Account",
@@ -13,6 +13,7 @@ __all__ = [
     "Bank",
     "Base",
     "Check",
+    "DeskRequest",
     "Game",
     "Head",
     "Hold",

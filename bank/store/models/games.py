@@ -66,6 +66,8 @@ class Table(Base):
     pace: Mapped[Pace]
     # None for no clock.
     turn_seconds: Mapped[int | None]
+    # Real dice, which staff score.
+    is_scored: Mapped[bool] = mapped_column(default=False)
     is_open: Mapped[bool] = mapped_column(default=True, index=True)
     is_paused: Mapped[bool] = mapped_column(default=False)
     resumed_at: Mapped[datetime | None]
@@ -109,6 +111,9 @@ class Game(Base):
     ended_at: Mapped[datetime | None]
     # When the clock next has something to do here.
     deadline: Mapped[datetime | None] = mapped_column(index=True)
+    # With real dice: the bank's frames, and [seat, staff account] for each frame entered so far.
+    bank_frames: Mapped[list[Any]] = mapped_column(default=list)
+    scored: Mapped[list[Any]] = mapped_column(default=list)
     rematch_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
 
     table: Mapped[Table] = relationship()
@@ -125,6 +130,10 @@ class Game(Base):
     def is_over(self) -> bool:
         return self.status not in (Status.GATHERING, Status.PLAYING)
 
+    @property
+    def is_scored(self) -> bool:
+        return self.server_seed is None
+
     def seat_of(self, account_id: int) -> "Seat | None":
         return next((seat for seat in self.seats if seat.account_id == account_id), None)
 
@@ -134,6 +143,7 @@ class Seat(Base):
     __table_args__ = (
         Index(None, "account_id", "game_id"),
         Index(None, "account_id", "payout"),
+        Index(None, "account_id", "entered_at"),
         Index(None, "night", "total"),
         Index(None, "night", "won"),
     )

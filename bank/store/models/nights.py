@@ -23,6 +23,8 @@ class Night(Base):
     closing_entry: Mapped[int | None] = mapped_column(index=True)
     # When its first fee was paid.
     began_at: Mapped[datetime | None]
+    # No new game may start: the night is being closed, or the doors are not yet open.
+    is_stopped: Mapped[bool] = mapped_column(default=False)
     games: Mapped[int] = mapped_column(default=0)
     fees: Mapped[int] = mapped_column(default=0)
     payouts: Mapped[int] = mapped_column(default=0)

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKey, Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from bank.store.models.base import Base, Id
 
@@ -22,9 +22,36 @@ class Account(Base):
     id: Mapped[Id]
     name: Mapped[str]
     name_key: Mapped[str] = mapped_column(unique=True)
+    # The key without its accents, for finding someone by a few letters.
+    search_key: Mapped[str]
     role: Mapped[Role] = mapped_column(index=True)
     password_hash: Mapped[str | None]
     created_at: Mapped[datetime]
+    is_erased: Mapped[bool] = mapped_column(default=False)
+    # A one-time code with which to choose a new password.
+    code_hash: Mapped[str | None]
+    code_expires_at: Mapped[datetime | None]
+    # The player's own daily loss limit, and a looser one that waits its time. None is no limit.
+    loss_limit: Mapped[int | None]
+    next_loss_limit: Mapped[int | None]
+    next_loss_limit_at: Mapped[datetime | None]
+    excluded_until: Mapped[datetime | None]
+
+
+class DeskRequest(Base):
+    """A player waiting at the desk. It is deleted when it is dealt with."""
+
+    __tablename__ = "desk_requests"
+    # A changed request is a new one, so the desk can confirm only the amount that it saw.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[Id]
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), unique=True)
+    is_buy_in: Mapped[bool]
+    amount: Mapped[int]
+    asked_at: Mapped[datetime]
+
+    account: Mapped[Account] = relationship(lazy="joined", innerjoin=True)
 
 
 class Login(Base):

@@ -10,7 +10,7 @@ from bank.accounts import Role
 from bank.accounts.logins import LONGEST_LABEL, issue_token, list_tokens, revoke_token
 from bank.accounts.passwords import Password
 from bank.accounts.sign_in import authenticate
-from bank.cashier.joining import join
+from bank.cashier import joining
 from bank.ledger.entries import timestamp
 from bank.store.models import Login
 from bank.web.api.inputs import Body, Paging
@@ -22,6 +22,10 @@ from bank.web.guards import me
 class Credentials(Body):
     name: str
     password: str
+
+
+class SignUpBody(Credentials):
+    code: str = Field("", max_length=100, description="The join code, if the banker has set one.")
 
 
 class TokenRequest(Credentials):
@@ -58,10 +62,10 @@ def _token(login: Login) -> Token:
 
 
 @route("POST /accounts", ANYONE, creates=True)
-def sign_up(body: Credentials) -> NewAccount:
+def sign_up(body: SignUpBody) -> NewAccount:
     """Make a player's account."""
     password = Password.choose(body.password, Role.PLAYER)
-    player = write(lambda session: join(session, body.name, password, now()))
+    player = write(lambda session: joining.sign_up(session, body.name, password, body.code, now()))
     return {"id": player.id, "name": player.name}
 
 

@@ -103,7 +103,7 @@ def _seat(game: models.Game, seat: models.Seat, source: DiceSource | None, to_mo
         "kept": list(in_hand.kept) if in_hand else [],
         "point": in_hand.point if in_hand else None,
         "last_throw": list(latest.throws[-1].dice) if latest else [],
-        "deadline": _moment(falls_due(game.table, seat.deadline)),
+        "deadline": moment(falls_due(game.table, seat.deadline)),
         "autopilot": seat.on_autopilot,
         "total": sum(frame["score"] for frame in sheet),
         "payout": seat.payout,
@@ -121,5 +121,5 @@ def _play(rules: HouseRules, source: DiceSource, seat: int, moves: tuple[str, ..
     return earlier.move(parse_move(moves[-1]), source.roll_for(seat))
 
 
-def _moment(at: datetime | None) -> str | None:
+def moment(at: datetime | None) -> str | None:
     return timestamp(at) if at else None

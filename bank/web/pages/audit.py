@@ -6,6 +6,7 @@ from flask import Blueprint, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import OVERSEERS
+from bank.audit.cash_box import get_night
 from bank.audit.exports import ExportFormat, write_export
 from bank.audit.luck import faces_thrown, returns_of
 from bank.audit.period import summarise
@@ -36,6 +37,11 @@ STAFF_ACTIONS = (
     EntryKind.REVERSAL,
     EntryKind.ROLE,
     EntryKind.VOID,
+    EntryKind.ACCESS,
+    EntryKind.ERASURE,
+    EntryKind.CORRECTION,
+    EntryKind.DIFFERENCE,
+    EntryKind.NIGHT,
 )
 
 
@@ -84,7 +90,11 @@ def report() -> ResponseReturnValue:
     through = last_before(session, period.end) if period.end else head(session)[0]
     summary = summarise(session, after, through)
     return page(
-        "auditor/report.html", period=period, summary=summary, names=Names.for_summary(summary)
+        "auditor/report.html",
+        period=period,
+        summary=summary,
+        nights=[(get_night(session, entry.data["night"]), entry) for entry in summary.nights],
+        names=Names.for_summary(summary),
     )
 
 

@@ -1,55 +1,117 @@
-"""The desk, where chips are bought and cashed."""
+"""The desk: the queue, finding players, and walk-ins."""
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
+from wtforms import StringField
 
 from bank import ledger
-from bank.accounts import DESK, Person
-from bank.accounts.people import get_player, newest_players
-from bank.cashier.transfers import Transfer, deposit, withdraw
+from bank.accounts import DESK
+from bank.accounts.codes import issue_code
+from bank.accounts.limits import limits_of
+from bank.accounts.people import find_players, get_account, get_player
+from bank.cashier import queue
+from bank.cashier.joining import join
 from bank.ledger.journal import Filter
-from bank.web.actions import Done, page, submit
-from bank.web.context import now, reading
-from bank.web.forms import Form, WholeField
+from bank.store.models import Status
+from bank.tables.games import games_with_status, unfinished_games
+from bank.tables.offers import list_tables
+from bank.web.actions import Done, form_page, page, press, press_and_return, submit
+from bank.web.context import now, reading, write
+from bank.web.forms import Form, text
 from bank.web.guards import allow, me
 from bank.web.listing import listing
+from bank.web.pages.live import follow
+from bank.web.transfer_form import TransferForm, pressed_method
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
 
 
-class TransferForm(Form):
-    amount = WholeField("Chips")
-
-    def carry_out(self, session: Session, player_id: int | None, actor: Person) -> str:
-        """Which way the chips go is the button that was pressed."""
-        transfer = Transfer(player_id, self.amount.value)
-        if "withdraw" in request.form:
-            withdraw(session, transfer, actor, now())
-            return f"{transfer.amount:,} chips taken out."
-        deposit(session, transfer, actor, now())
-        return f"{transfer.amount:,} chips added."
+class WalkInForm(Form):
+    name = StringField("Name", render_kw={"autofocus": True, "autocomplete": "off"})
 
 
 @blueprint.get("")
 @allow(*DESK)
 def counter() -> ResponseReturnValue:
-    return page("desk/counter.html", players=newest_players(reading(), 200))
+    follow("room")
+    session, letters = reading(), request.args.get("find", "")
+    tables = [table for table in list_tables(session) if table.is_scored]
+    games = games_with_status(session, Status.GATHERING, Status.PLAYING) if tables else []
+    return page(
+        "desk/counter.html",
+        queue=queue.waiting(session),
+        letters=letters,
+        players=find_players(session, letters),
+        tables=tables,
+        games=[game for game in games if game.is_scored],
+    )
+
+
+@blueprint.post("/requests/<id:request_id>")
+@allow(*DESK)
+def confirm(request_id: int) -> ResponseReturnValue:
+    actor, back = me(), url_for(".counter")
+
+    def hand_over(session: Session) -> Done:
+        entry = queue.confirm(session, request_id, pressed_method(), actor, now())
+        name, chips = get_account(session, entry.data["player"]).name, -entry.amount(ledger.CASH)
+        return Done(back, f"{name}: {abs(chips):,} chips {'in' if chips > 0 else 'out'}.")
+
+    return press(hand_over, back)
+
+
+@blueprint.post("/requests/<id:request_id>/drop")
+@allow(*DESK)
+def drop(request_id: int) -> ResponseReturnValue:
+    actor = me()
+    return press_and_return(
+        lambda session: queue.drop(session, request_id, actor, now()), url_for(".counter")
+    )
+
+
+@blueprint.route("/walk-in", methods=["GET", "POST"])
+@allow(*DESK)
+def walk_in() -> ResponseReturnValue:
+    form = WalkInForm(data={"name": request.args.get("name")})
+
+    def add(session: Session) -> Done:
+        return Done(url_for(".player", account_id=join(session, text(form.name), None, now()).id))
+
+    intro = "They need no phone and no PIN. If they want one later, give them a one-time code."
+    return submit(form, add) or form_page(form, "Add a player", "Add them", intro=intro)
 
 
 @blueprint.route("/players/<id:account_id>", methods=["GET", "POST"])
 @allow(*DESK)
 def player(account_id: int) -> ResponseReturnValue:
     form, actor, account = TransferForm(), me(), ledger.player_account(account_id)
-    return submit(
-        form,
-        lambda s: Done(
-            url_for(".player", account_id=account_id), form.carry_out(s, account_id, actor)
-        ),
-    ) or page(
+
+    def transfer(session: Session) -> Done:
+        here = url_for(".player", account_id=account_id)
+        return Done(here, form.carry_out(session, account_id, actor, now()))
+
+    return submit(form, transfer) or page(
         "desk/player.html",
         player=get_player(reading(), account_id),
         chips=ledger.balance(reading(), account),
+        limits=limits_of(reading(), account_id, now()),
+        games=unfinished_games(reading(), account_id),
         listing=listing(Filter(account)),
         form=form,
     )
+
+
+@blueprint.post("/code/<id:account_id>")
+@allow(*DESK)
+def code(account_id: int) -> ResponseReturnValue:
+    """Shown at once and never stored, so it does not go through `press`."""
+    actor = me()
+    issued = write(lambda session: issue_code(session, account_id, actor, now()))
+    return page("desk/code.html", code=issued, account=get_account(reading(), account_id))
+
+
+@blueprint.get("/score-sheets")
+@allow(*DESK)
+def score_sheets() -> ResponseReturnValue:
+    return page("desk/score_sheets.html")

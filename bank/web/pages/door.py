@@ -9,13 +9,14 @@ from wtforms import PasswordField, StringField
 from wtforms.widgets import PasswordInput
 
 from bank.accounts import Person, Role
+from bank.accounts.codes import redeem_code
 from bank.accounts.passwords import Password
 from bank.accounts.people import get_account, has_banker
 from bank.accounts.sign_in import authenticate
-from bank.cashier.joining import join
+from bank.cashier import joining
 from bank.refusals import NotFound
 from bank.web import guards
-from bank.web.actions import attempt, go, page
+from bank.web.actions import attempt, form_page, go, page
 from bank.web.context import now, reading, service, store, write
 from bank.web.forms import Form, text
 from bank.web.guards import public, visitor
@@ -47,6 +48,20 @@ class SignUpForm(Form):
         render_kw={"autocomplete": "username", "autofocus": True},
     )
     password = new_password_field("PIN or password", "Six digits will do.")
+    code = StringField(
+        "Join code", description="It is on the poster.", render_kw={"autocomplete": "off"}
+    )
+
+
+class CodeForm(Form):
+    name = StringField("Your name", render_kw={"autocomplete": "username"})
+    code = StringField(
+        "The code from the desk",
+        render_kw={"inputmode": "numeric", "autocomplete": "one-time-code"},
+    )
+    password = new_password_field(
+        "Choose a PIN or password", "Players may use six digits; staff need a real password."
+    )
 
 
 class SignInForm(Form):
@@ -73,11 +88,15 @@ def home() -> ResponseReturnValue:
 @blueprint.route("/sign-up", methods=["GET", "POST"])
 @public
 def sign_up() -> ResponseReturnValue:
-    form = SignUpForm()
+    form = SignUpForm(data={"code": request.args.get("code")})
 
     def handle() -> Response:
         password = Password.choose(text(form.password), Role.PLAYER)
-        player = write(lambda session: join(session, text(form.name), password, now()))
+        player = write(
+            lambda session: joining.sign_up(
+                session, text(form.name), password, text(form.code), now()
+            )
+        )
         return welcome(player, f"Welcome, {player.name}.")
 
     return attempt(form, handle) or page("door/sign_up.html", form=form)
@@ -93,6 +112,24 @@ def sign_in() -> ResponseReturnValue:
         return welcome(authenticate(store(), text(form.name), text(form.password), address, now()))
 
     return attempt(form, handle) or page("door/sign_in.html", form=form)
+
+
+@blueprint.route("/code", methods=["GET", "POST"])
+@public
+def use_code() -> ResponseReturnValue:
+    form = CodeForm(data={name: request.args.get(name) for name in ("name", "code")})
+
+    def handle() -> Response:
+        password, address = (
+            Password.choose(text(form.password), Role.PLAYER),
+            request.remote_addr or "",
+        )
+        return welcome(
+            redeem_code(store(), text(form.name), text(form.code), password, address, now())
+        )
+
+    intro = "For a new phone or a forgotten PIN, ask at the desk for a code."
+    return attempt(form, handle) or form_page(form, "Use a one-time code", "Sign in", intro=intro)
 
 
 @blueprint.post("/sign-out")

@@ -15,7 +15,7 @@ from bank.tables.games import get_game, last_fee
 from bank.tables.gathering import fewest_players, leave, start_game
 from bank.tables.offers import offer_rematch
 from bank.tables.playing import make_move, set_autopilot
-from bank.web.actions import Done, page, press, press_and_return, submit
+from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.forms import Form, WholeField, text
 from bank.web.game_view import GameView, ResultView
@@ -40,6 +40,10 @@ class FeeForm(Form):
 def show(game_id: int) -> ResponseReturnValue:
     follow(f"game-{game_id}")
     game = get_game(reading(), game_id)
+    if game.is_scored and not game.is_over:
+        if me().role in DESK:
+            return go(url_for("scoring.sheets", game_id=game_id))
+        return page("game/scored.html", game=game, view=GameView(game, me()))
     if game.status is Status.GATHERING and me().is_player and not game.seat_of(me().id):
         odds = game.odds
         usual = min(max(last_fee(reading(), me().id) or 10, odds.min_fee), odds.max_fee)

@@ -6,19 +6,21 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Role
-from bank.ledger.journal import family_total
+from bank.cashier import queue
+from bank.cashier.worries import worries
 from bank.store.models import Status
 from bank.tables.games import games_with_status, get_game, require_seat
 from bank.tables.holds import decline, release
 from bank.tables.offers import list_tables, players_covered
 from bank.tables.room import get_room
 from bank.tables.settling import void_game
+from bank.tables.tallies import tonight
 from bank.web.actions import Done, form_page, page, press, submit
 from bank.web.context import now, reading
 from bank.web.forms import ReasonForm, text
 from bank.web.guards import allow, me
-from bank.web.pages.desk import TransferForm
 from bank.web.pages.live import follow
+from bank.web.transfer_form import TransferForm
 
 blueprint = Blueprint("house", __name__, url_prefix="/house")
 
@@ -28,14 +30,20 @@ blueprint = Blueprint("house", __name__, url_prefix="/house")
 def overview() -> ResponseReturnValue:
     follow("room")
     session = reading()
+    night, bankroll = tonight(session), ledger.balance(session, ledger.HOUSE)
+    tables, waiting = list_tables(session, only_open=False), queue.waiting(session)
+    running = games_with_status(session, Status.GATHERING, Status.PLAYING)
     return page(
         "banker/overview.html",
         room=get_room(session),
-        bankroll=ledger.balance(session, ledger.HOUSE),
-        in_escrow=family_total(session, "escrow"),
-        tables=list_tables(session, only_open=False),
-        running=games_with_status(session, Status.GATHERING, Status.PLAYING),
+        night=night,
+        bankroll=bankroll,
+        reserved=sum(game.odds.reserve(seat.fee) for game in running for seat in game.seats),
+        tables=tables,
+        running=running,
         held=games_with_status(session, Status.HELD),
+        waiting=waiting,
+        worries=list(worries(night, tables, running, waiting, bankroll, now())),
         players_covered=players_covered,
     )
 
@@ -45,7 +53,8 @@ def overview() -> ResponseReturnValue:
 def bankroll() -> ResponseReturnValue:
     form, banker = TransferForm(), me()
     return submit(
-        form, lambda session: Done(url_for(".overview"), form.carry_out(session, None, banker))
+        form,
+        lambda session: Done(url_for(".overview"), form.carry_out(session, None, banker, now())),
     ) or page("banker/bankroll.html", form=form, bankroll=ledger.balance(reading(), ledger.HOUSE))
 
 

@@ -8,6 +8,7 @@ from bank.accounts import Role
 from bank.store.models import Status
 from bank.tables.games import games_with_status, unfinished_games
 from bank.tables.offers import list_tables, offer_game
+from bank.tables.tallies import tonight
 from bank.web.actions import Done, page, press
 from bank.web.context import now, reading
 from bank.web.guards import allow, me, public, signed_in
@@ -23,6 +24,7 @@ def tables() -> ResponseReturnValue:
     return page(
         "player/lobby.html",
         gathering={game.table_id: game for game in games_with_status(reading(), Status.GATHERING)},
+        is_stopped=tonight(reading()).is_stopped,
         tables=list_tables(reading()),
         my_games=unfinished_games(reading(), me().id),
     )

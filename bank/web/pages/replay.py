@@ -7,6 +7,7 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import Role
+from bank.accounts.people import names_of
 from bank.fairness import check_record
 from bank.tables.games import get_game, latest_entry, read_record, record_text
 from bank.web.actions import page
@@ -31,6 +32,7 @@ def throws(game_id: int) -> ResponseReturnValue:
         "game/replay.html",
         game=game,
         record=record,
+        scorers=names_of(reading(), record.get("entered_by", [])).values(),
         findings=check_record(record),
         frames=[(*key, list(throws)) for key, throws in groupby(thrown, frame_of)],
         results={frame_of(frame): frame for frame in record["frames"]},

@@ -1,27 +1,28 @@
-"""The first visit, and the settings that it chose."""
+"""The first visit."""
 
 import hmac
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
-from flask import Blueprint, url_for
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
-from sqlalchemy.orm import Session
 from werkzeug import Response
 from wtforms import RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
 from bank.accounts.passwords import SHORTEST_FOR_STAFF, Password
+from bank.cashier.transfers import Method
 from bank.ops.setup import Founding, set_up, setup_token
 from bank.refusals import NotFound
-from bank.store.settings import Chips, change_settings
+from bank.store.settings import Chips
 from bank.store.text import require_text
-from bank.web.actions import Done, attempt, form_page, page, submit
+from bank.web.actions import attempt, page
 from bank.web.context import now, reading, settings, write
 from bank.web.forms import Form, WholeField, options, text
-from bank.web.guards import allow, public
+from bank.web.guards import public
 from bank.web.pages.door import new_password_field, welcome
+from bank.web.transfer_form import METHODS
 
 blueprint = Blueprint("setup", __name__)
 
@@ -35,13 +36,25 @@ def _time_zones() -> list[SelectChoice]:
 
 class BankForm(Form):
     title = StringField("Name of the bank")
+    chips = RadioField(
+        "What are chips?",
+        choices=options(
+            {
+                Chips.PLAY: "Play chips: just for fun, and each new player is given some",
+                Chips.SOLD: "Sold at the desk: players buy in and cash out",
+                Chips.CHARITY: "For charity: sold or included with a ticket, and never cashed out",
+            }
+        ),
+        default=Chips.PLAY.value,
+    )
     welcome_chips = WholeField("Chips given to each new player", least=0, default=100)
     time_zone = SelectField("Time zone", choices=_time_zones, default="UTC")
 
     def chosen(self) -> dict[str, Any]:
         return {
             "name": require_text(text(self.title), field="title", longest=LONGEST_BANK_NAME),
-            "welcome_chips": self.welcome_chips.value if self.welcome_chips else 0,
+            "welcome_chips": self.welcome_chips.value,
+            "chips": Chips(self.chips.data),
             "time_zone": self.time_zone.data,
         }
 
@@ -54,15 +67,11 @@ class SetUpForm(BankForm):
         default=10_000,
         description="The house's own chips, from which wins are paid. You can add more later.",
     )
-    chips = RadioField(
-        "What are chips?",
-        choices=options(
-            {
-                Chips.PLAY: "Play chips: just for fun, and each new player is given some",
-                Chips.SOLD: "Sold at the desk: players buy in and cash out",
-            }
-        ),
-        default=Chips.PLAY.value,
+    method = RadioField(
+        "The bankroll is paid in by",
+        choices=options(METHODS),
+        default=Method.CASH.value,
+        description="Only cash is expected in the box when the night closes.",
     )
 
 
@@ -77,25 +86,12 @@ def first_visit(token: str) -> ResponseReturnValue:
 
     def handle() -> Response:
         founding = Founding(
-            blank.model_copy(update=form.chosen() | {"chips": Chips(form.chips.data)}),
+            blank.model_copy(update=form.chosen()),
             text(form.name),
             Password.choose(text(form.password), Role.BANKER),
             form.bankroll.value,
+            Method(form.method.data),
         )
         return welcome(write(lambda session: set_up(session, founding, now())))
 
     return attempt(form, handle) or page("door/set_up.html", form=form)
-
-
-@blueprint.route("/settings", methods=["GET", "POST"])
-@allow(Role.BANKER)
-def edit() -> ResponseReturnValue:
-    form = BankForm(obj=settings(), data={"title": settings().name})
-    if settings().chips is not Chips.PLAY:
-        del form.welcome_chips
-
-    def save(session: Session) -> Done:
-        change_settings(session, **form.chosen())
-        return Done(url_for("house.overview"), "The settings are saved.")
-
-    return submit(form, save) or form_page(form, "Settings", "Save")

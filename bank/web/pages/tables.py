@@ -3,7 +3,7 @@
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
-from wtforms import RadioField, SelectChoice, SelectField, StringField
+from wtforms import BooleanField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
 from bank.odds import Kind
@@ -42,6 +42,7 @@ class RepriceForm(Form):
 
 class TableForm(RepriceForm):
     name = StringField("Name of the table", default="Main table")
+    is_scored = BooleanField("Real dice: staff seat the players and enter each frame")
     seats = WholeField(
         "Seats",
         most=MOST_SEATS,
@@ -73,6 +74,7 @@ class TableForm(RepriceForm):
             self.seats.value,
             Pace(self.pace.data),
             self.turn_seconds.data,
+            self.is_scored.data,
         )
 
 

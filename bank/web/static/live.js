@@ -53,8 +53,10 @@
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
       setOffline(false);
       if (request !== newestRequest) return true;
-      if (new URL(response.url).pathname === location.pathname) swap(fresh);
-      else location.assign(response.redirected ? response.url : location.href);
+      if (new URL(response.url).pathname === location.pathname) {
+        if (response.url !== location.href.split("#")[0]) history.replaceState(null, "", response.url);
+        swap(fresh);
+      } else location.assign(response.redirected ? response.url : location.href);
       return true;
     } catch {
       setOffline(true);
@@ -73,6 +75,20 @@
     await load(form.action, { method: "POST", body });
     sending = false;
     catchUp();
+  });
+
+  // A search box asks again as it is typed in, and some links only change what the page shows.
+  let typing;
+  document.addEventListener("input", ({ target }) => {
+    if (!target.form?.matches("[data-search]")) return;
+    clearTimeout(typing);
+    typing = setTimeout(() => load(`${target.form.action}?${new URLSearchParams(new FormData(target.form))}`), 150);
+  });
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-in-place]");
+    if (!link) return;
+    event.preventDefault();
+    load(link.href);
   });
 
   // Following a topic: by stream where the server has one, and otherwise by asking.

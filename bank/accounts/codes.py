@@ -1,0 +1,62 @@
+"""One-time codes: for a new phone, a forgotten PIN, or a first password."""
+
+import re
+import secrets
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts.names import name_key
+from bank.accounts.passwords import Password
+from bank.accounts.people import get_account, set_password
+from bank.accounts.person import DESK, Person
+from bank.accounts.sign_in import count_attempt, forgive_attempts
+from bank.fairness import sha256_hex
+from bank.ledger import Draft, EntryKind
+from bank.refusals import WrongCode
+from bank.store.models import Account, Role
+from bank.store.transactions import Store
+
+LASTS = timedelta(minutes=15)
+DIGITS = 8
+
+
+def _hashed(code: str) -> str:
+    return sha256_hex(re.sub(r"[^0-9]", "", code).encode())
+
+
+def issue_code(session: Session, account_id: int, actor: Person, now: datetime) -> str:
+    """Whoever holds the code can take over the account, so the journal notes who made it."""
+    account = get_account(session, account_id)
+    actor.require(*(DESK if account.role is Role.PLAYER else [Role.BANKER]))
+    ledger.lock(session, now).post(Draft(EntryKind.ACCESS, data={"account": account_id}), actor.id)
+    code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
+    account.code_hash, account.code_expires_at = _hashed(code), now + LASTS
+    forgive_attempts(session, account.name_key)
+    return code
+
+
+def redeem_code(
+    store: Store, name: str, code: str, password: Password, address: str, now: datetime
+) -> Person:
+    """Guesses are counted with those at the password, in a transaction that no refusal undoes."""
+    key = name_key(name)
+    named = select(Account).where(Account.name_key == key).with_for_update(key_share=True)
+
+    def attempt(session: Session) -> Person | None:
+        account = session.scalar(named)
+        count_attempt(session, key, address, now)
+        if (
+            not account
+            or account.code_hash != _hashed(code)
+            or now > (account.code_expires_at or now)
+        ):
+            return None
+        set_password(session, account.id, password)
+        return Person.of(account)
+
+    if person := store.write(attempt):
+        return person
+    raise WrongCode("That code is wrong for that name, used, or too old. Ask at the desk.", "code")

@@ -1,0 +1,63 @@
+"""Players ask from their phones; the desk confirms when the money changes hands."""
+
+from datetime import datetime
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import DESK, Person, Role, limits
+from bank.cashier.transfers import Method, Transfer, deposit, withdraw
+from bank.ledger import Entry, player_account
+from bank.refusals import NoCashOut, NotEnoughChips, RequestGone
+from bank.store.models import DeskRequest
+from bank.store.settings import Chips, read_settings
+from bank.tables.room import touch_room
+
+
+def ask(session: Session, is_buy_in: bool, amount: int, player: Person, now: datetime) -> None:
+    """It moves no chips, and replaces any earlier request."""
+    player.require(Role.PLAYER)
+    ledger.require_amount(amount)
+    books = ledger.lock(session, now)
+    if is_buy_in:
+        limits.require_buy_in_room(books, player.id, amount)
+    elif read_settings(session).chips is not Chips.SOLD:
+        raise NoCashOut("Chips are never cashed out here.")
+    elif amount > (chips := books.balance(player_account(player.id))):
+        raise NotEnoughChips(f"You have only {chips:,} chips.", "amount")
+    session.execute(delete(DeskRequest).where(DeskRequest.account_id == player.id))
+    session.add(DeskRequest(account_id=player.id, is_buy_in=is_buy_in, amount=amount, asked_at=now))
+    touch_room(session)
+
+
+def confirm(
+    session: Session, request_id: int, method: Method, actor: Person, now: datetime
+) -> Entry:
+    actor.require(*DESK)
+    request = _take(session, request_id, now)
+    move = deposit if request.is_buy_in else withdraw
+    return move(session, Transfer(request.account_id, request.amount, method), actor, now)
+
+
+def drop(session: Session, request_id: int, actor: Person, now: datetime) -> None:
+    if _take(session, request_id, now).account_id != actor.id:
+        actor.require(*DESK)
+    touch_room(session)
+
+
+def _take(session: Session, request_id: int, now: datetime) -> DeskRequest:
+    ledger.lock(session, now)
+    request = session.get(DeskRequest, request_id)
+    if request is None:
+        raise RequestGone("That request has been dealt with, or changed.")
+    session.delete(request)
+    return request
+
+
+def waiting(session: Session, most: int = 40) -> list[DeskRequest]:
+    return list(session.scalars(select(DeskRequest).order_by(DeskRequest.id).limit(most)))
+
+
+def request_of(session: Session, account_id: int) -> DeskRequest | None:
+    return session.scalar(select(DeskRequest).where(DeskRequest.account_id == account_id))

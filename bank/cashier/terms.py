@@ -1,0 +1,33 @@
+"""The banker changes the bank's settings."""
+
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Person, Role
+from bank.ledger import CASH, HOUSE
+from bank.refusals import ChipsInUse
+from bank.store.settings import change_settings, read_settings
+from bank.tables.room import touch_room
+
+
+def change_terms(
+    session: Session, changes: dict[str, object], actor: Person, now: datetime
+) -> None:
+    """What a chip is cannot change under the players who hold them. A value may be named once."""
+    actor.require(Role.BANKER)
+    before, after = read_settings(session), change_settings(session, **changes)
+    books = ledger.lock(session, now)
+    held = -books.balance(CASH) - books.balance(HOUSE)
+    if held and after.chips is not before.chips:
+        raise ChipsInUse(f"Players still hold {held:,} chips. Take them back first.", "chips")
+    if (
+        held
+        and before.cash_value
+        and (after.cash_value, after.currency) != (before.cash_value, before.currency)
+    ):
+        raise ChipsInUse(
+            f"Players hold {held:,} chips at the old value. Cash them out first.", "chip_value"
+        )
+    touch_room(session)

@@ -1,0 +1,64 @@
+"""A real-dice sheet found wrong after it was paid. The first entry stands; a second pays the
+difference."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Person, Role
+from bank.fairness import canonical, sha256_hex, write_record
+from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
+from bank.refusals import NotCorrectable
+from bank.rules import Point
+from bank.store.models import Game, Hold, Record, Status
+from bank.store.text import require_reason
+from bank.tables.games import lock_game, record_text
+from bank.tables.positions import facts_of, sheet_from
+from bank.tables.scoring import sheets_of, store_sheet
+from bank.tables.tallies import recount_seat
+
+# The right count, by seat number and point.
+Counts = Mapping[tuple[int, Point], int]
+
+
+def is_correctable(game: Game) -> bool:
+    is_declined = any(seat.hold is Hold.DECLINED for seat in game.seats)
+    return game.is_scored and game.status is Status.SETTLED and not is_declined
+
+
+def correct_sheets(
+    session: Session, game_id: int, counts: Counts, reason: str, actor: Person, now: datetime
+) -> Game:
+    actor.require(Role.BANKER)
+    reason = require_reason(reason)
+    game = lock_game(session, game_id)
+    if not is_correctable(game):
+        raise NotCorrectable("Only a real-dice game that has been paid in full can be corrected.")
+    _rewrite_sheets(game, counts, actor)
+    record = write_record(facts_of(game))
+    body, replaced = canonical(record), record_text(session, game_id).encode()
+    books = ledger.lock(session, now)
+    legs = []
+    for seat, result in zip(game.seats, record["seats"], strict=True):
+        legs.append(Leg(player_account(seat.account_id), result["payout"] - (seat.payout or 0)))
+        recount_seat(session, seat, result["total"], result["payout"])
+    legs.append(Leg(HOUSE, -sum(leg.amount for leg in legs)))
+    about = {"game": game.id, "table": game.table_id, "odds": game.odds_id}
+    hashes = {"record": sha256_hex(body), "replaces": sha256_hex(replaced)}
+    entry = books.post(Draft(EntryKind.CORRECTION, legs, about | hashes, reason), actor.id)
+    session.add(Record(entry=entry.number, game_id=game.id, body=body.decode()))
+    return game
+
+
+def _rewrite_sheets(game: Game, counts: Counts, actor: Person) -> None:
+    before = sheets_of(game)
+    for seat, sheet in before.items():
+        frames = [(point, counts.get((seat, point), count)) for point, count in sheet.frames]
+        if (corrected := sheet_from(sheet.rules, frames)) != sheet:
+            store_sheet(game, seat, corrected)
+            game.scored = [*game.scored, [seat, actor.id]]
+    if sheets_of(game) == before:
+        raise NotCorrectable("The sheets already say that.")
+    game.version += 1

@@ -1,0 +1,109 @@
+"""A player's chips: tonight so far, asking the desk, and their own limits."""
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+
+from bank.accounts import Role
+from bank.accounts.limits import (
+    LONGEST_EXCLUSION_DAYS,
+    exclude,
+    limits_of,
+    lost_today,
+    set_loss_limit,
+)
+from bank.cashier import queue
+from bank.ledger import player_account
+from bank.ledger.journal import movements
+from bank.tables.tallies import tonight
+from bank.web.actions import Done, form_page, page, press_and_return, submit
+from bank.web.context import now, reading
+from bank.web.forms import Form, WholeField
+from bank.web.guards import allow, me
+from bank.web.pages.live import follow
+
+blueprint = Blueprint("chips", __name__, url_prefix="/chips")
+
+
+class AskForm(Form):
+    amount = WholeField("How many chips?")
+
+
+class LimitForm(Form):
+    daily_loss = WholeField(
+        "The most I may lose in 24 hours", least=0, optional=True, description="Empty for no limit."
+    )
+
+
+class ExclusionForm(Form):
+    days = WholeField("For how many days?", most=LONGEST_EXCLUSION_DAYS)
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@allow(Role.PLAYER)
+def purse() -> ResponseReturnValue:
+    form, player = AskForm(), me()
+
+    def ask(session: Session) -> Done:
+        queue.ask(session, "cash_out" not in request.form, form.amount.value, player, now())
+        return Done(url_for(".purse"))
+
+    if done := submit(form, ask):
+        return done
+    follow("room")
+    session = reading()
+    return page(
+        "player/chips.html",
+        form=form,
+        asked=queue.request_of(session, player.id),
+        moved=movements(session, player_account(player.id), tonight(session).after_entry),
+        limits=limits_of(session, player.id, now()),
+    )
+
+
+@blueprint.post("/requests/<id:request_id>/cancel")
+@allow(Role.PLAYER)
+def cancel(request_id: int) -> ResponseReturnValue:
+    player = me()
+    return press_and_return(
+        lambda session: queue.drop(session, request_id, player, now()), url_for(".purse")
+    )
+
+
+@blueprint.route("/limit", methods=["GET", "POST"])
+@allow(Role.PLAYER)
+def limit() -> ResponseReturnValue:
+    player = me()
+    limits = limits_of(reading(), player.id, now())
+    form = LimitForm(data={"daily_loss": limits.own})
+
+    def save(session: Session) -> Done:
+        set_loss_limit(session, form.daily_loss.data, player, now())
+        return Done(url_for(".purse"), "Your limit is saved.")
+
+    if done := submit(form, save):
+        return done
+    intro = (
+        f"You are {max(0, lost_today(reading(), player.id, now())):,} down in the last 24 hours, "
+        "counting fees in running games. A stricter limit applies at once, "
+        "and a looser one after a day."
+    )
+    return form_page(form, "Your loss limit", "Set my limit", intro=intro)
+
+
+@blueprint.route("/break", methods=["GET", "POST"])
+@allow(Role.PLAYER)
+def take_a_break() -> ResponseReturnValue:
+    form, player = ExclusionForm(), me()
+
+    def save(session: Session) -> Done:
+        exclude(session, form.days.value, player, now())
+        return Done(url_for(".purse"))
+
+    intro = (
+        "You will not be able to buy in or enter a game, and nobody can end it early. "
+        "You can still finish a running game and cash out."
+    )
+    return submit(form, save) or form_page(
+        form, "Exclude yourself", "Exclude me", intro=intro, grave=True
+    )

@@ -1,0 +1,122 @@
+"""Seating players from the desk, and scoring real dice."""
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+from wtforms import SelectField, StringField
+
+from bank.accounts import DESK, Person, Role
+from bank.accounts.people import account_named, find_players
+from bank.refusals import ImpossibleFrame, RealDice
+from bank.rules import FrameResult, Point
+from bank.store.models import Status
+from bank.tables.corrections import correct_sheets
+from bank.tables.entering import Entrant, enter
+from bank.tables.games import get_game
+from bank.tables.gathering import fewest_players, leave
+from bank.tables.offers import list_tables, offer_game
+from bank.tables.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
+from bank.web.actions import Done, go, page, press_and_return, submit
+from bank.web.context import now, reading
+from bank.web.forms import Form, ReasonForm, WholeField, options, text
+from bank.web.guards import allow, me
+from bank.web.pages.live import follow
+from bank.web.routing import id_argument
+
+blueprint = Blueprint("scoring", __name__, url_prefix="/desk")
+
+
+class SeatForm(Form):
+    table = SelectField("Table", coerce=int)
+    name = StringField("Player", render_kw={"list": "players", "autocomplete": "off"})
+    fee = WholeField("Fee", default=10)
+
+
+@blueprint.route("/seat", methods=["GET", "POST"])
+@allow(*DESK)
+def seat() -> ResponseReturnValue:
+    form, actor = SeatForm(data=request.args.to_dict()), me()
+    tables = sorted(list_tables(reading()), key=lambda table: not table.is_scored)
+    form.table.choices = options(
+        {each.id: f"{each.name}{' (real dice)' if each.is_scored else ''}" for each in tables}
+    )
+
+    def take_fee(session: Session) -> Done:
+        player = Person.of(account_named(session, text(form.name)))
+        offered = offer_game(session, form.table.data, player, now())
+        game = enter(session, offered.id, Entrant(player, form.fee.value), actor, now())
+        return Done(url_for("games.show", game_id=game.id))
+
+    return submit(form, take_fee) or page(
+        "desk/seat.html", form=form, players=find_players(reading(), most=200)
+    )
+
+
+@blueprint.post("/games/<id:game_id>/unseat/<id:account_id>")
+@allow(*DESK)
+def unseat(game_id: int, account_id: int) -> ResponseReturnValue:
+    actor, back = me(), url_for(".sheets", game_id=game_id)
+    return press_and_return(lambda session: leave(session, game_id, account_id, actor, now()), back)
+
+
+@blueprint.get("/games/<id:game_id>")
+@allow(*DESK)
+def sheets(game_id: int) -> ResponseReturnValue:
+    follow(f"game-{game_id}")
+    game = get_game(reading(), game_id)
+    if game.is_over or not game.is_scored:
+        return go(url_for("games.show", game_id=game_id))
+    if game.status is Status.GATHERING:
+        return page(
+            "desk/seating.html", game=game, may_start=len(game.seats) >= fewest_players(game)
+        )
+    found, chosen = sheets_of(game), id_argument("seat")
+    if not chosen or chosen not in found or found[chosen].is_full:
+        chosen = next_to_score(game)
+    points = found[chosen].declarable if chosen is not None else ()
+    point = next((each for each in points if each == request.args.get("point")), None)
+    return page("desk/scoring.html", game=game, sheets=found, seat=chosen, point=point)
+
+
+@blueprint.post("/games/<id:game_id>")
+@allow(*DESK)
+def score(game_id: int) -> ResponseReturnValue:
+    actor, sent = me(), request.form
+    version = sent.get("version", -1, type=int)
+
+    def note(session: Session) -> None:
+        if "undo" in sent:
+            undo_frame(session, game_id, version, actor, now())
+        elif "confirm" in sent:
+            confirm_sheets(session, game_id, version, actor, now())
+        elif point := sent.get("point", type=Point):
+            result = FrameResult(point, sent.get("count", -1, type=int))
+            enter_frame(
+                session, game_id, version, sent.get("seat", -1, type=int), result, actor, now()
+            )
+        else:
+            raise ImpossibleFrame("Choose a point first.")
+
+    return press_and_return(note, url_for(".sheets", game_id=game_id))
+
+
+@blueprint.route("/games/<id:game_id>/correct", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def correct(game_id: int) -> ResponseReturnValue:
+    form, banker, game = ReasonForm(), me(), get_game(reading(), game_id)
+    if not game.is_scored:
+        raise RealDice("The service threw this game's dice, so its sheets cannot be changed.")
+    found = sheets_of(game)
+    counts = {
+        (seat, point): request.form.get(f"{seat}-{point}", count, type=int)
+        for seat, sheet in found.items()
+        for point, count in sheet.frames
+    }
+
+    def put_right(session: Session) -> Done:
+        correct_sheets(session, game_id, counts, text(form.reason), banker, now())
+        return Done(url_for("games.show", game_id=game_id), "The difference is booked.")
+
+    return submit(form, put_right) or page(
+        "desk/correct.html", form=form, game=game, sheets=found, counts=counts
+    )

@@ -1,0 +1,84 @@
+"""The bank's settings, and the poster for its door."""
+
+import secrets
+
+from flask import Blueprint, url_for
+from flask.typing import ResponseReturnValue
+from segno.helpers import make_wifi_data
+from sqlalchemy.orm import Session
+from wtforms import RadioField, SelectField, StringField
+from wtforms.validators import Length
+
+from bank.accounts import Role
+from bank.cashier.terms import change_terms
+from bank.store.settings import SignUp
+from bank.web.actions import Done, page, submit
+from bank.web.context import now, settings
+from bank.web.forms import Form, WholeField, options, text
+from bank.web.guards import allow, me
+from bank.web.money import MoneyField, currencies
+from bank.web.pages.setup import BankForm
+from bank.web.qr import public_url
+
+blueprint = Blueprint("settings", __name__)
+
+
+class SettingsForm(BankForm):
+    chip_value = MoneyField("Cash value of one chip", optional=True, description="Optional.")
+    currency = SelectField("Currency", choices=lambda: options(currencies()))
+    buy_in_cap = WholeField("Most a player may buy", optional=True)
+    loss_cap = WholeField("Most a player may lose", optional=True)
+
+
+class DoorForm(Form):
+    sign_up = RadioField(
+        "Who may sign up?",
+        choices=options(
+            {
+                SignUp.OPEN: "Anyone who can reach the bank",
+                SignUp.CODE: "Anyone with the join code",
+                SignUp.STAFF: "Nobody: accounts are made at the desk",
+            }
+        ),
+    )
+    join_code = StringField("Join code", [Length(max=40)])
+    wifi_name = StringField("Wi-Fi name", [Length(max=32)], description="Optional.")
+    wifi_password = StringField("Wi-Fi password", [Length(max=63)])
+
+
+@blueprint.route("/settings", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def edit() -> ResponseReturnValue:
+    form, banker = SettingsForm(obj=settings(), data={"title": settings().name}), me()
+
+    def save(session: Session) -> Done:
+        changes = {name: form[name].data for name in ("currency", "buy_in_cap", "loss_cap")}
+        changes["chip_value"] = form.chip_value.data or None
+        change_terms(session, form.chosen() | changes, banker, now())
+        return Done(url_for("house.overview"), "The settings are saved.")
+
+    return submit(form, save) or page("banker/settings.html", form=form)
+
+
+@blueprint.route("/poster", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def poster() -> ResponseReturnValue:
+    bank, banker = settings(), me()
+    form = DoorForm(
+        data=bank.model_dump() | {"join_code": bank.join_code or f"{secrets.randbelow(10**6):06}"}
+    )
+
+    def save(session: Session) -> Done:
+        typed = {name: text(form[name]) for name in ("join_code", "wifi_name", "wifi_password")}
+        change_terms(session, {"sign_up": form.sign_up.data, **typed}, banker, now())
+        return Done(url_for(".poster"), "The poster is up to date.")
+
+    if done := submit(form, save):
+        return done
+    code = bank.join_code if bank.sign_up is SignUp.CODE else None
+    door = (
+        url_for("door.home") if bank.sign_up is SignUp.STAFF else url_for("door.sign_up", code=code)
+    )
+    security = "WPA" if bank.wifi_password else None
+    wifi = bank.wifi_name and make_wifi_data(bank.wifi_name, bank.wifi_password or None, security)
+    return page("banker/poster.html", form=form, door=public_url(door), code=code, wifi=wifi)

@@ -1,0 +1,37 @@
+"""The form that moves chips in or out, for a player or for the bankroll."""
+
+from datetime import datetime
+
+from flask import request
+from sqlalchemy.orm import Session
+from wtforms import RadioField
+
+from bank.accounts import Person
+from bank.cashier.transfers import Method, Transfer, deposit, withdraw
+from bank.refusals import BadInput
+from bank.web.forms import Form, WholeField, options
+
+METHODS = {Method.CASH: "Cash", Method.CARD: "Card", Method.FREE: "Free"}
+
+
+class TransferForm(Form):
+    amount = WholeField("Chips")
+    method = RadioField("Paid by", choices=options(METHODS), default=Method.CASH.value)
+
+    def carry_out(
+        self, session: Session, player_id: int | None, actor: Person, now: datetime
+    ) -> str:
+        """Which way the chips go is the button that was pressed."""
+        transfer = Transfer(player_id, self.amount.value, Method(self.method.data))
+        if "withdraw" in request.form:
+            withdraw(session, transfer, actor, now)
+            return f"{transfer.amount:,} chips taken out."
+        deposit(session, transfer, actor, now)
+        return f"{transfer.amount:,} chips added."
+
+
+def pressed_method() -> Method:
+    """For a row of buttons, one for each way of paying."""
+    if (pressed := request.form.get("method")) not in list(Method):
+        raise BadInput("Say how it was paid.")
+    return Method(str(pressed))
