@@ -25,9 +25,8 @@ class Checker:
         self.books_only = books_only
         self.memory = Memory()
         self.findings = self.memory.findings
-        self.entries = self.games = self.replayed = 0
+        self.entries = self.replayed = 0
         self.hash = NO_HASH
-        self.at = ""
 
     def check(
         self,
@@ -40,7 +39,7 @@ class Checker:
         memory, findings = self.memory, self.findings
         self.entries += 1
         findings.entry = memory.number = memory.number + 1
-        findings.game = memory.just_ended = None
+        findings.game = memory.recorded = None
         previous, self.hash = self.hash, stored_hash
         booked = None
         try:
@@ -79,7 +78,7 @@ class Checker:
             self.findings.add("the journal", "an entry that opens the bank", None)
         return Report(
             entries=self.entries,
-            games=self.games,
+            games=self.memory.games_ended,
             replayed=self.replayed,
             books_only=self.books_only,
             head_number=self.memory.number,
@@ -87,6 +86,7 @@ class Checker:
             public_key=self.memory.public_key,
             finding_count=self.findings.count,
             findings=tuple(self.findings.first),
+            restores=tuple(self.memory.restores),
         )
 
     def _check_place(self, fields: Data, previous: str) -> None:
@@ -100,16 +100,18 @@ class Checker:
                 findings.entry = memory.number = number
         if fields["previous"] != previous:
             findings.add("its link to the entry before", previous, fields["previous"])
-        if at != self.at or not at:
+        if at != memory.at or not at:
             # Times of this one shape sort as text.
             datetime.fromisoformat(at)
             if at[4:20:3] + at[23:] != _TIME_MARKS:
                 raise Malformed("its time", timestamp(datetime.fromisoformat(at)), at)
-            if at < self.at:
-                findings.add("its time", f"{self.at} or later", at)
-            self.at = at
+            if at < memory.at:
+                findings.add("its time", f"{memory.at} or later", at)
+            memory.at = at
         if (actor := fields["actor"]) is not None and type(actor) is not int:
             findings.add("its actor", "an account's number", actor)
+            actor = None
+        memory.actor = actor
         if self.entries == 1:
             findings.compare("the first entry's kind", EntryKind.OPENED, fields["kind"])
 
@@ -132,8 +134,6 @@ class Checker:
         if (rule := RULES.get(kind)) is None:
             raise Malformed("its kind", "one that this version knows", kind)
         due = rule(self.memory, fields["data"], legs)
-        if self.memory.just_ended:
-            self.games += 1
         if due != legs:
             self.findings.add(f"the legs of this {kind}", _spelled(due), _spelled(legs))
 
@@ -148,7 +148,7 @@ class Checker:
                 del balances[account]
 
     def _check_record(self, fields: Data, record: bytes | None) -> None:
-        game = self.memory.just_ended
+        game = self.memory.recorded
         if game is None:
             if record is not None:
                 self.findings.add("a game record", "none, as it ends no game", "one")
@@ -156,7 +156,7 @@ class Checker:
             self.findings.add("the game's record", "one", None)
         else:
             check_game_record(self.findings, fields, game, record)
-            self.replayed += 1
+            self.replayed += fields["kind"] != EntryKind.CORRECTION
 
 
 def _spelled(legs: Legs) -> str:

@@ -3,6 +3,7 @@ posted them."""
 
 from operator import itemgetter
 
+from bank.audit.correction_kind import keep_correctable
 from bank.audit.memory import Data, Held, Legs, Malformed, Memory, OpenGame, PaidSeat, whole
 from bank.ledger import HOUSE, escrow_account, held_account, player_account
 from bank.odds import Pot
@@ -58,6 +59,8 @@ def settlement(memory: Memory, data: Data, legs: Legs) -> Legs:
     if pot:
         fees = sum(seat.fee for seat in game.seats.values())
         memory.findings.compare("the pot's payouts", fees - pot.rake_from(fees), sum(due.values()))
+    if game.terms.get("dice") == "entered":
+        keep_correctable(memory, game_id, game, data.get("record"))
     return _with_escrow_emptied(memory, game_id, due)
 
 
@@ -76,6 +79,7 @@ def release(memory: Memory, data: Data, _legs: Legs) -> Legs:
 
 def decline(memory: Memory, data: Data, _legs: Legs) -> Legs:
     holding, account, held = _take_held(memory, data)
+    memory.correctable.pop(data["game"], None)
     return {holding: -held.payout, account: held.fee, HOUSE: held.payout - held.fee}
 
 
@@ -107,15 +111,28 @@ def _check_terms(memory: Memory, game: OpenGame, data: Data) -> None:
 
 def _end(memory: Memory, data: Data) -> tuple[int, OpenGame]:
     game_id = whole(data, "game")
-    game = memory.just_ended = _unfinished(memory, game_id, data)
+    game = memory.recorded = _unfinished(memory, game_id, data)
     del memory.open_games[game_id]
     memory.finished.add(game_id)
+    memory.games_ended += 1
     memory.findings.compare(
         "its table and odds", _table_and_odds(game.terms), _table_and_odds(data)
     )
     if type(data.get("record")) is not str:
         memory.findings.add("its record", "a hash", data.get("record"))
+    if "entered_by" in data or game.terms.get("dice") == "entered":
+        game.scorers = _scorers(memory, game, data.get("entered_by"))
     return game_id, game
+
+
+def _scorers(memory: Memory, game: OpenGame, listed: object) -> list[int] | None:
+    if game.terms.get("dice") == "derived":
+        memory.findings.add("who entered its dice", "nobody, as they were derived", listed)
+    elif type(listed) is list and all(type(scorer) is int for scorer in listed):
+        return listed
+    else:
+        memory.findings.add("who entered its dice", "a list of staff", listed)
+    return None
 
 
 def _with_escrow_emptied(memory: Memory, game_id: int, payouts: Legs) -> Legs:

@@ -8,7 +8,9 @@ import re
 from collections.abc import Callable
 
 from bank.audit import game_kinds
+from bank.audit.correction_kind import correction
 from bank.audit.memory import Data, Legs, Malformed, Memory, Published, whole
+from bank.audit.report import Restore
 from bank.ledger import CASH, HOUSE, MOST_CHIPS, EntryKind, player_account
 from bank.odds import odds_from_document
 
@@ -38,6 +40,16 @@ def _transfer(sign: int) -> Rule:
     return rule
 
 
+def _difference(memory: Memory, data: Data, legs: Legs) -> Legs:
+    """It is 0 when the box is out by less than half a chip."""
+    memory.findings.compare("whose chips it moves", HOUSE, _account_of(data))
+    memory.findings.compare("its method", "cash", data["method"])
+    if abs(amount := legs.get(HOUSE, 0)) > MOST_CHIPS:
+        raise Malformed("the difference", f"{MOST_CHIPS:,} chips at most", amount)
+    memory.reversibles.add(memory.number, HOUSE, amount)
+    return {HOUSE: amount, CASH: -amount}
+
+
 def _account_of(data: Data) -> str:
     return HOUSE if data.get("player") is None else player_account(whole(data, "player"))
 
@@ -59,7 +71,22 @@ def _odds(memory: Memory, data: Data, _legs: Legs) -> Legs:
     return {}
 
 
-def _no_legs(_memory: Memory, _data: Data, _legs: Legs) -> Legs:
+def _about_a_person(_memory: Memory, data: Data, _legs: Legs) -> Legs:
+    whole(data, "account")
+    return {}
+
+
+def _night(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    night = whole(data, "night")
+    memory.findings.compare("the night that it closes", memory.nights_closed + 1, night)
+    memory.nights_closed = night
+    return {}
+
+
+def _restore(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    if (ends := whole(data, "backup_ends")) != memory.number - 1:
+        raise Malformed("the last entry of its backup", memory.number - 1, ends)
+    memory.restores.append(Restore(memory.number, memory.at))
     return {}
 
 
@@ -75,5 +102,11 @@ RULES: dict[str, Rule] = {
     EntryKind.RELEASE: game_kinds.release,
     EntryKind.DECLINE: game_kinds.decline,
     EntryKind.ODDS: _odds,
-    EntryKind.ROLE: _no_legs,
+    EntryKind.ROLE: _about_a_person,
+    EntryKind.ACCESS: _about_a_person,
+    EntryKind.ERASURE: _about_a_person,
+    EntryKind.CORRECTION: correction,
+    EntryKind.DIFFERENCE: _difference,
+    EntryKind.NIGHT: _night,
+    EntryKind.RESTORE: _restore,
 }

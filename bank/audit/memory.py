@@ -1,11 +1,11 @@
-"""What the checker remembers as it reads. A finished game leaves a single bit behind."""
+"""What the checker remembers as it reads. A game of derived dice leaves one bit behind."""
 
 from array import array
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bank.audit.report import Findings
+from bank.audit.report import Findings, Restore
 from bank.ledger import CASH
 from bank.odds import Odds
 
@@ -53,6 +53,8 @@ class OpenGame:
     published: Published
     # By account id, in seat order, so that later seats move up when someone leaves.
     seats: dict[int, PaidSeat]
+    # Who entered its real dice, once it has ended.
+    scorers: list[int] | None = None
 
 
 class Held(NamedTuple):
@@ -81,7 +83,8 @@ class Reversibles:
     def __init__(self) -> None:
         self._numbers = array("q")
         self._amounts = array("q")
-        self._accounts: list[str] = []
+        # None once it has been reversed.
+        self._accounts: list[str | None] = []
         self._names: dict[str, str] = {}
 
     def add(self, number: int, account: str, amount: int) -> None:
@@ -92,10 +95,11 @@ class Reversibles:
     def take(self, number: int) -> Legs | None:
         """That entry's legs, the first time that they are asked for."""
         place = bisect_left(self._numbers, number)
-        if number not in self._numbers[place : place + 1] or not self._amounts[place]:
+        if number not in self._numbers[place : place + 1]:
             return None
-        amount, self._amounts[place] = self._amounts[place], 0
-        return {self._accounts[place]: amount, CASH: -amount}
+        account, self._accounts[place] = self._accounts[place], None
+        amount = self._amounts[place]
+        return None if account is None else {account: amount, CASH: -amount}
 
 
 @dataclass(slots=True)
@@ -103,6 +107,8 @@ class Memory:
     findings: Findings = field(default_factory=Findings)
     # Of the entry being read.
     number: int = 0
+    at: str = ""
+    actor: int | None = None
     public_key: str | None = None
     # An account at zero is dropped.
     balances: Legs = field(default_factory=dict)
@@ -112,5 +118,10 @@ class Memory:
     # By game and account id.
     held: dict[tuple[int, int], Held] = field(default_factory=dict)
     reversibles: Reversibles = field(default_factory=Reversibles)
-    # Set by the entry that ends a game, for the check of its record.
-    just_ended: OpenGame | None = None
+    games_ended: int = 0
+    # Settled real-dice games, packed, by number.
+    correctable: dict[int, bytes] = field(default_factory=dict)
+    nights_closed: int = 0
+    restores: list[Restore] = field(default_factory=list)
+    # Set by an entry that ends or corrects a game, for the check of its record.
+    recorded: OpenGame | None = None

@@ -27,6 +27,7 @@ def _check_terms(findings: Findings, entry: Data, game: OpenGame, record: Data) 
         "game": entry["data"]["game"],
         "status": "void" if entry["kind"] == EntryKind.VOID else "finished",
         "odds": game.published.document,
+        "entered_by": game.scorers,
     }
     # A game voided before anyone paid has had no fee to fix these.
     if "dice" in game.terms:

@@ -27,6 +27,14 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Restore:
+    """Whatever had been posted after the entry before this one was lost."""
+
+    entry: int
+    at: str
+
+
+@dataclass(frozen=True)
 class Report:
     entries: int
     # Settled or void.
@@ -40,6 +48,7 @@ class Report:
     # All that were found; `findings` holds the first MOST_FINDINGS.
     finding_count: int
     findings: tuple[Finding, ...]
+    restores: tuple[Restore, ...] = ()
 
     @property
     def is_sound(self) -> bool:

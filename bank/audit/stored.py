@@ -31,7 +31,7 @@ def audit(
         total = next(tables.rows("SELECT max(number) FROM entries"))[0] or 0
         _check_journal(checker, tables, progress, total)
         checker.findings.entry = checker.findings.game = None
-        ending = (checker.memory.number, checker.hash, _as_stored(checker.at))
+        ending = (checker.memory.number, checker.hash, _as_stored(checker.memory.at))
         checker.findings.compare("its head", ending, head[0] if head else None)
         _check_balances(checker, tables)
         _check_odds(checker, tables)
@@ -143,4 +143,5 @@ def _check_games(checker: Checker, tables: RawTables) -> None:
             ended += 1
         else:
             checker.findings.add(f"game {game}, which is over", "an entry that ends it", None)
-    checker.findings.compare("the number of finished games stored", checker.games, ended)
+    due = checker.memory.games_ended
+    checker.findings.compare("the number of finished games stored", due, ended)

@@ -33,7 +33,8 @@ def receipt_fault(receipt: Receipt, report: Report, hashes: Mapping[int, str]) -
             f"signed by another bank: its key is {key_fingerprint(receipt.public_key)}, "
             f"and the export's is {key_fingerprint(report.public_key)}."
         )
-    return _difference(Head(receipt.number, receipt.hash), report, hashes)
+    fault = _difference(Head(receipt.number, receipt.hash), report, hashes)
+    return fault and fault + _restores(report, receipt.number, str(receipt.entry.get("at")))
 
 
 def head_fault(head: Head, report: Report, hashes: Mapping[int, str]) -> str | None:
@@ -45,7 +46,17 @@ def head_fault(head: Head, report: Report, hashes: Mapping[int, str]) -> str | N
             f"{fault} Entry 1 holds the key, so unless the hash is mistyped or the opening "
             "was rewritten, these books are signed by another bank."
         )
-    return fault + _NO_KEY
+    return fault + _restores(report, head.number) + _NO_KEY
+
+
+def _restores(report: Report, number: int, posted_at: str = "") -> str:
+    """Those that could have lost this entry. They explain a fault, but do not excuse it."""
+    return "".join(
+        f" The bank was restored from a backup in entry {restore.entry}, at {restore.at}, "
+        f"which dropped whatever had followed entry {restore.entry - 1}."
+        for restore in report.restores
+        if restore.entry <= number and posted_at <= restore.at
+    )
 
 
 def _difference(head: Head, report: Report, hashes: Mapping[int, str]) -> str | None:

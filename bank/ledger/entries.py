@@ -33,6 +33,7 @@ class EntryKind(StrEnum):
     CORRECTION = "correction"
     DIFFERENCE = "difference"
     NIGHT = "night"
+    RESTORE = "restore"
 
 
 class Leg(NamedTuple):

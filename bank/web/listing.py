@@ -27,6 +27,7 @@ _WORDING = {
     EntryKind.ODDS: "Odds version {odds} published",
     EntryKind.CORRECTION: "Game {game}'s sheet corrected",
     EntryKind.NIGHT: "Night {night} closed",
+    EntryKind.RESTORE: "The bank was restored from a backup",
 }
 
 

@@ -42,6 +42,7 @@ STAFF_ACTIONS = (
     EntryKind.CORRECTION,
     EntryKind.DIFFERENCE,
     EntryKind.NIGHT,
+    EntryKind.RESTORE,
 )
 
 
