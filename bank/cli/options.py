@@ -22,7 +22,8 @@ def open_bank(data: Path | None) -> "Store":
     from bank.ops.opening import open_store
     from bank.store.engine import data_folder, database_url
 
-    store = open_store(database_url(data_folder(data)))
+    folder = data_folder(data)
+    store = open_store(database_url(folder), folder=folder)
     if context := click.get_current_context(silent=True):
         context.call_on_close(store.engine.dispose)
     return store

@@ -36,9 +36,10 @@ def open_doors(lan: bool, host: str | None, port: int) -> tuple[socket, str]:
         click.echo("This machine is on no network, so phones cannot reach it yet.", err=True)
     shown = f"[{host}]" if ":" in host else host
     address = f"http://{shown}:{listener.getsockname()[1]}"
-    return listener, os.environ.setdefault("HOOLIGAN_ADDRESS", address).rstrip(
-        "/"
-    ) if lan else address
+    if lan:
+        # Posters and QR codes must carry this even when the banker browses by localhost.
+        os.environ.setdefault("HOOLIGAN_ADDRESS", address)
+    return listener, address
 
 
 def announce(what: str, address: str, lan: bool) -> None:
@@ -56,8 +57,16 @@ def announce(what: str, address: str, lan: bool) -> None:
 @click.command()
 @address_options
 @click.option("--workers", type=click.IntRange(1, 64), default=1, help="Processes.  [default: 1]")
+@click.option(
+    "--proxy",
+    metavar="ADDRESSES",
+    envvar="HOOLIGAN_PROXY",
+    help="Believe the X-Forwarded headers of a proxy at these addresses, such as 127.0.0.1.",
+)
 @data_option
-def serve(lan: bool, host: str | None, port: int, workers: int, data: Path | None) -> None:
+def serve(
+    lan: bool, host: str | None, port: int, workers: int, proxy: str | None, data: Path | None
+) -> None:
     """Run the bank. The first run prints a link at which to set it up."""
     from bank.ops.setup import setup_token
     from bank.store.engine import data_folder
@@ -73,10 +82,11 @@ def serve(lan: bool, host: str | None, port: int, workers: int, data: Path | Non
     store = service(app).store
     announce("Hooligan Bank", address, lan)
     click.echo(f"Its books are in {store.engine.url.database if store.is_sqlite else 'PostgreSQL'}")
+    public = (service(app).address or address).rstrip("/")
     with store.read() as session:
         if token := setup_token(session):
             click.secho(
-                f"\nBanker, start here. This link works once:\n{address}/set-up/{token}\n",
+                f"\nBanker, start here. This link works once:\n{public}/set-up/{token}\n",
                 bold=True,
             )
-    run(listener, Gateway(app), workers)
+    run(listener, Gateway(app), workers, proxy)

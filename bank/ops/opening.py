@@ -1,74 +1,61 @@
-"""Opening a database: a new one is created and an old one migrated, once."""
+"""Opening a database: a new one is created, and an old one backed up and migrated, once."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, func, select
+from sqlalchemy import URL
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.ledger import Draft, EntryKind
 from bank.ledger.entries import NO_HASH
+from bank.ops import schema
+from bank.ops.backups import keep_backup
 from bank.refusals import TryAgain, UnusableDatabase
 from bank.store import keys
-from bank.store.engine import make_engine
-from bank.store.models import Bank, Head, Night, Room
-from bank.store.resources import resource_folder
+from bank.store.engine import data_folder, make_engine
+from bank.store.models import Head, Night, Room
 from bank.store.transactions import Store
 
 JOURNAL_FORMAT = 1
-# Any number will do, so long as every host uses the same one.
-_MIGRATION_LOCK = 0x486F6F6C
 
 
-def open_store(url: URL, now: datetime | None = None) -> Store:
+def open_store(url: URL, now: datetime | None = None, folder: Path | None = None) -> Store:
     store = Store(make_engine(url))
-    bring_up_to_date(store, now)
+    try:
+        bring_up_to_date(store, now or datetime.now(UTC), folder)
+    except BaseException:
+        store.engine.dispose()
+        raise
     return store
 
 
-def bring_up_to_date(store: Store, now: datetime | None = None) -> None:
+def bring_up_to_date(store: Store, now: datetime, folder: Path | None = None) -> None:
+    """A backup goes in `folder`: by default beside a SQLite file, or else in the data folder."""
+    beside = Path(str(store.engine.url.database)).parent if store.is_sqlite else None
+
+    def migrate(session: Session) -> None:
+        connection = session.connection()
+        schema.lock_schema(connection)
+        if schema.is_current(connection):
+            return
+        if revision := schema.revision_of(connection):
+            keep_backup(store, data_folder(folder or beside), f"schema-{revision}", now)
+        schema.upgrade(connection)
+        if revision is None:
+            _open_books(session, now)
+
     try:
         with store.read() as session:
-            if _is_current(session.connection()):
+            if schema.is_current(session.connection()):
                 return
-        store.write(lambda session: _migrate(session, now or datetime.now(UTC)))
+        store.write(migrate)
     except (DBAPIError, TryAgain) as error:
         failure = error if isinstance(error, DBAPIError) else error.__cause__
         cause = str(getattr(failure, "orig", failure)).splitlines()[0]
-        raise UnusableDatabase(f"Cannot open the database {store.engine.url}: {cause}") from error
-
-
-def alembic_config(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(resource_folder("migrations")).replace("%", "%%"))
-    return config
-
-
-def _is_current(connection: Connection) -> bool:
-    scripts = ScriptDirectory.from_config(alembic_config(connection))
-    revision = MigrationContext.configure(connection).get_current_revision()
-    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
-        raise UnusableDatabase(
-            f"This database was made by a newer Hooligan Bank (schema {revision}). "
-            "It has not been touched; upgrade the program to open it."
-        )
-    return revision == scripts.get_current_head()
-
-
-def _migrate(session: Session, now: datetime) -> None:
-    connection = session.connection()
-    if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    if _is_current(connection):
-        return
-    command.upgrade(alembic_config(connection), "head")
-    if session.get(Bank, 1) is None:
-        _open_books(session, now)
+        place = store.engine.url.set(query={})
+        raise UnusableDatabase(f"Cannot open the database {place}: {cause}") from error
 
 
 def _open_books(session: Session, now: datetime) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -45,12 +46,20 @@ def postgresql_url(text: str) -> URL:
     return url.set(drivername="postgresql+psycopg")
 
 
-def database_url(folder: Path) -> URL:
+def named_url() -> URL | None:
     named = os.environ.get("HOOLIGAN_DATABASE_URL")
-    return postgresql_url(named) if named else sqlite_url(folder)
+    return postgresql_url(named) if named else None
+
+
+def database_url(folder: Path) -> URL:
+    return named_url() or sqlite_url(folder)
 
 
 def engine_options(url: URL) -> dict[str, Any]:
+    if url.get_backend_name() != "sqlite" and find_spec("psycopg") is None:
+        raise UnusableDatabase(
+            "PostgreSQL needs its driver. Install the package with its [postgresql] extra."
+        )
     # Parameters include seeds and password hashes, which must not reach a log.
     options: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 10}
     if url.get_backend_name() == "sqlite":
@@ -63,16 +72,19 @@ def prepare(engine: Engine) -> Engine:
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _connect_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
+    else:
+        event.listen(engine, "connect", _connect_postgresql)
     return engine
 
 
 def make_engine(url: URL) -> Engine:
-    try:
-        return prepare(create_engine(url, **engine_options(url)))
-    except ModuleNotFoundError as error:
-        raise UnusableDatabase(
-            "PostgreSQL needs its driver. Install the package with its [postgresql] extra."
-        ) from error
+    return prepare(create_engine(url, **engine_options(url)))
+
+
+def _connect_postgresql(connection: Any, _record: object) -> None:
+    # Whatever the server's defaults: a commit is on disk, and no host waits for ever on another.
+    connection.execute("SET synchronous_commit = on; SET lock_timeout = '15s'")
+    connection.commit()
 
 
 def _connect_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, MutableMapping
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, cast
@@ -13,17 +12,12 @@ from werkzeug.http import parse_cookie
 
 from bank.refusals import TooManyStreams
 from bank.tables.room import TOPIC
+from bank.web.buffering import Asgi, Message, Receive, Send, buffered, refuse
 from bank.web.context import service
-from bank.web.factory import LARGEST_REQUEST, create_app
+from bank.web.factory import create_app
 from bank.web.streams import Hub
 
-Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
-Asgi = Callable[[Message, Receive, Send], Awaitable[None]]
-
 THREADS = 8
-SECONDS_TO_SEND_A_BODY = 30
 
 _STREAM = re.compile(f"/events/({TOPIC.pattern})")
 
@@ -41,7 +35,7 @@ class Gateway:
         elif scope["method"] == "GET" and (stream := _STREAM.fullmatch(scope["path"])):
             await self._stream(stream[1], scope, receive, send)
         else:
-            await self._request(scope, receive, send)
+            await buffered(self._flask, scope, receive, send)
             if scope["method"] != "GET":
                 self._hub.nudge()
 
@@ -67,48 +61,7 @@ class Gateway:
             ):
                 await response(scope, receive, send)
         except TooManyStreams as refusal:
-            await _refuse(send, HTTPStatus.TOO_MANY_REQUESTS, refusal.message)
-
-    async def _request(self, scope: Message, receive: Receive, send: Send) -> None:
-        """The body is read here, so that a slow client never holds a thread."""
-        try:
-            async with asyncio.timeout(SECONDS_TO_SEND_A_BODY):
-                body = await _read_body(scope, receive)
-        except TimeoutError:
-            await _refuse(send, HTTPStatus.REQUEST_TIMEOUT, "The request took too long to arrive.")
-            return
-        if body is None:
-            return
-
-        async def replay() -> Message:
-            return {"type": "http.request", "body": body}
-
-        await self._flask(scope, replay, send)
-
-
-async def _refuse(send: Send, status: HTTPStatus, message: str) -> None:
-    headers = [(b"connection", b"close"), (b"content-type", b"text/plain")]
-    await send({"type": "http.response.start", "status": status.value, "headers": headers})
-    await send({"type": "http.response.body", "body": message.encode()})
-
-
-async def _read_body(scope: Message, receive: Receive) -> bytes | None:
-    """None if the client left. Of a body that is too large, Flask gets only the size to refuse."""
-    headers = [header for header in scope["headers"] if header[0] != b"transfer-encoding"]
-    declared = int(dict(headers).get(b"content-length", 0))
-    body, more = bytearray(), True
-    while more and max(declared, len(body)) <= LARGEST_REQUEST:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            return None
-        body += message.get("body", b"")
-        more = message.get("more_body", False)
-    if not declared:
-        # Without a length, a chunked body would reach Flask empty.
-        headers = [header for header in headers if header[0] != b"content-length"]
-        headers.append((b"content-length", b"%d" % len(body)))
-    scope["headers"] = headers
-    return bytes(body)
+            await refuse(send, HTTPStatus.TOO_MANY_REQUESTS, refusal.code, refusal.message)
 
 
 def create_gateway() -> Gateway:

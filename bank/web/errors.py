@@ -47,12 +47,16 @@ def _respond(status: int, message: str) -> ResponseReturnValue:
     return render_template("error.html", status=status, message=message), status
 
 
-def _problem(status: int, code: str, detail: str, field: str | None = None) -> Response:
-    """A problem document, as in RFC 9457."""
+def problem_document(status: int, code: str, detail: str, field: str | None = None) -> str:
+    """As in RFC 9457."""
     body = {"title": HTTPStatus(status).phrase, "status": status, "code": code, "detail": detail}
-    if field:
-        body["field"] = field
-    response = Response(json.dumps(body), status, content_type=PROBLEM_JSON)
+    return json.dumps(body | {"field": field} if field else body)
+
+
+def _problem(status: int, code: str, detail: str, field: str | None = None) -> Response:
+    response = Response(
+        problem_document(status, code, detail, field), status, content_type=PROBLEM_JSON
+    )
     if status == HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"
     elif status == HTTPStatus.SERVICE_UNAVAILABLE:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, request
+from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from sqlalchemy import URL
 
@@ -16,10 +17,16 @@ from bank.store.engine import data_folder, database_url, engine_options, prepare
 from bank.store.resources import resource_folder
 from bank.store.transactions import Store
 from bank.web import api, errors, guards, headers, pages, rendering
-from bank.web.context import Service, db
+from bank.web.context import Service, db, service
 from bank.web.routing import IdConverter
 
 LARGEST_REQUEST = 256 * 1024
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        """Wherever there is HTTPS. A hall's own network has none."""
+        return request.is_secure or (service().address or "").startswith("https:")
 
 
 def create_app(
@@ -44,10 +51,11 @@ def create_app(
         # A night is longer than the default hour.
         WTF_CSRF_TIME_LIMIT=None,
     )
+    app.session_interface = _Cookies()
     db.init_app(app)
     with app.app_context():
         store = Store(prepare(db.engine))
-    bring_up_to_date(store, clock())
+    bring_up_to_date(store, clock(), folder)
     with store.read() as session:
         app.secret_key = keys.cookie_key(session)
         # Browsers share cookies between ports, so a demo must not sign anyone out of a real bank.

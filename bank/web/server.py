@@ -9,6 +9,7 @@ from uvicorn.supervisors import Multiprocess
 
 from bank.refusals import CannotListen
 from bank.web.asgi import Gateway
+from bank.web.protocol import BoundedHttp
 
 # Interfaces that containers, virtual machines and VPNs add.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vEthernet", "vbox", "vmnet", "tun", "utun", "wg")
@@ -40,18 +41,22 @@ def room_address() -> str | None:
     return min(addresses, key=lambda address: not address.startswith("192.168."), default=None)
 
 
-def run(listener: socket.socket, gateway: Gateway, workers: int = 1) -> None:
+def run(
+    listener: socket.socket, gateway: Gateway, workers: int = 1, proxies: str | None = None
+) -> None:
+    """`proxies` are the only addresses whose X-Forwarded headers are believed."""
     config = uvicorn.Config(
         gateway if workers == 1 else "bank.web.asgi:create_gateway",
         factory=workers > 1,
         workers=workers,
-        http="httptools",
+        http=BoundedHttp,
         ws="none",
         lifespan="on",
         log_level="warning",
         # Addresses can hold one-time secrets.
         access_log=False,
-        proxy_headers=False,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=proxies,
         server_header=False,
         timeout_graceful_shutdown=10,
     )

@@ -1,0 +1,144 @@
+"""Putting a bank into an empty database: from a backup, or from SQLite to PostgreSQL."""
+
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, delete, inspect, select, update
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.audit.report import Progress, Report
+from bank.audit.stored import audit
+from bank.ledger import Draft, EntryKind
+from bank.ops import schema
+from bank.ops.backups import copy_sqlite
+from bank.ops.copying import copy_bank
+from bank.ops.opening import open_store
+from bank.refusals import BankInUse, BankNotEmpty, UnreadableFile, UnusableDatabase
+from bank.store.engine import DATABASE_FILE, make_engine, sqlite_url
+from bank.store.models import Account, Base, DeskRequest, Game, IdempotencyKey, Login, Status
+from bank.store.transactions import Store
+from bank.tables.games import lock_game
+from bank.tables.settling import refund
+
+
+def restore(backup: Path, url: URL, now: datetime, progress: Progress | None = None) -> Report:
+    """Returns the backup's audit. Nothing is restored unless that is sound."""
+    with _disposing(Store(make_engine(url))) as target:
+        with target.read() as session:
+            _require_empty(session.connection())
+        with _working_copy(backup, now) as copy:
+            with copy.read() as session:
+                report = audit(session, progress=progress)
+            if report.is_sound:
+                _break_with_the_past(copy, now)
+                _fill(target, copy)
+    return report
+
+
+def move(folder: Path, url: URL, now: datetime, progress: Progress | None = None) -> Report:
+    """Returns the audit of the bank in its new home, or of the old one if that is not sound.
+
+    Nothing is voided, so games go on. The old file is renamed, so that the books cannot fork.
+    """
+    old = folder / DATABASE_FILE
+    if not old.is_file():
+        raise UnusableDatabase(f"There is no SQLite bank in {folder}.")
+    _require_unused(old)
+    retired = old.rename(folder / f"moved-{now:%Y-%m-%d-%H%M%S}.db")
+    is_moved = False
+    try:
+        with _disposing(Store(make_engine(url))) as target, _working_copy(retired, now) as copy:
+            with copy.read() as session:
+                report = audit(session, books_only=True, progress=progress)
+            if not report.is_sound:
+                return report
+            _fill(target, copy)
+            is_moved = True
+            with target.read() as session:
+                return audit(session, progress=progress)
+    finally:
+        if not is_moved:
+            retired.rename(old)
+
+
+def _require_unused(path: Path) -> None:
+    """SQLite leaves WAL mode only if no other program has the file open."""
+    try:
+        with closing(sqlite3.connect(path, timeout=1)) as connection:
+            connection.execute("PRAGMA journal_mode=DELETE")
+    except sqlite3.OperationalError as error:
+        raise BankInUse("The bank is in use. Stop its server, and try again.") from error
+
+
+@contextmanager
+def _disposing(store: Store) -> Iterator[Store]:
+    try:
+        yield store
+    finally:
+        store.engine.dispose()
+
+
+@contextmanager
+def _working_copy(backup: Path, now: datetime) -> Iterator[Store]:
+    """Migrated if it is old. The backup itself is never changed."""
+    with tempfile.TemporaryDirectory() as name:
+        url = sqlite_url(Path(name))
+        try:
+            copy_sqlite(backup, Path(str(url.database)))
+            with closing(sqlite3.connect(str(url.database))) as connection:
+                connection.execute("SELECT version_num, hash FROM alembic_version, head")
+                if (state := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                    raise sqlite3.DatabaseError(state)
+        except sqlite3.Error as error:
+            raise UnreadableFile(f"{backup} is not a whole backup of a bank: {error}.") from error
+        with _disposing(open_store(url, now)) as store:
+            yield store
+
+
+def _break_with_the_past(store: Store, now: datetime) -> None:
+    """The dice of a game that was unfinished may since have been revealed, so none goes on."""
+
+    def note(session: Session) -> list[int]:
+        books = ledger.lock(session, now)
+        books.post(Draft(EntryKind.RESTORE, data={"backup_ends": books.number}), None)
+        for model in (Login, IdempotencyKey, DeskRequest):
+            session.execute(delete(model))
+        session.execute(update(Account).values(code_hash=None))
+        session.execute(delete(Game).where(Game.status == Status.GATHERING, Game.version == 0))
+        unfinished = Game.status.in_((Status.GATHERING, Status.PLAYING))
+        return list(session.scalars(select(Game.id).where(unfinished).order_by(Game.id)))
+
+    def void(session: Session, game_id: int) -> None:
+        refund(
+            session, lock_game(session, game_id), "The bank was restored from a backup.", None, now
+        )
+
+    for game_id in store.write(note):
+        store.write(partial(void, game_id=game_id))
+
+
+def _require_empty(connection: Connection) -> None:
+    """A bank that was opened but never set up holds nothing worth keeping."""
+    schema.is_current(connection)
+    if inspect(connection).has_table("accounts") and connection.scalar(select(Account.id).limit(1)):
+        raise BankNotEmpty("There is already a bank here, with data. Use a new folder or database.")
+
+
+def _fill(target: Store, source: Store) -> None:
+    def replace(session: Session) -> None:
+        connection = session.connection()
+        schema.lock_schema(connection)
+        _require_empty(connection)
+        if schema.revision_of(connection):
+            Base.metadata.drop_all(connection)
+            connection.exec_driver_sql("DROP TABLE alembic_version")
+        with source.read() as reading:
+            copy_bank(reading.connection(), connection)
+
+    target.write(replace)
