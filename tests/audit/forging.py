@@ -31,11 +31,19 @@ def first(lines, kind):
 
 
 def rechain(lines):
-    previous = NO_HASH
+    moved = {line["entry"]["number"]: number for number, line in enumerate(lines, 1)}
+    previous, records = NO_HASH, {}
     for number, line in enumerate(lines, 1):
         line["entry"] |= {"number": number, "previous": previous}
+        if line["entry"]["kind"] == "restore":
+            line["entry"]["data"]["backup_ends"] = number - 1
+        if line["entry"]["kind"] == "reversal":
+            line["entry"]["data"]["reverses"] = moved[line["entry"]["data"]["reverses"]]
         if "record" in line:
-            line["entry"]["data"]["record"] = sha256_hex(canonical(line["record"]))
+            data = line["entry"]["data"]
+            if "replaces" in data:
+                data["replaces"] = records[data["game"]]
+            data["record"] = records[data["game"]] = sha256_hex(canonical(line["record"]))
         previous = line["hash"] = sha256_hex(canonical(line["entry"]))
 
 
@@ -142,6 +150,41 @@ def settle_before_the_fee(lines):
     lines[place], lines[place + 1] = lines[place + 1], lines[place]
 
 
+def correct_by_too_little(lines):
+    player, house = first(lines, "correction")["entry"]["legs"]
+    player[1], house[1] = 25, -25
+
+
+def correct_under_other_odds(lines):
+    first(lines, "correction")["record"]["odds"]["pays"] = {"0+": "2 to 1"}
+
+
+def correct_for_another_player(lines):
+    first(lines, "correction")["record"]["seats"][0]["account"] = 3
+
+
+def correct_the_fee_too(lines):
+    first(lines, "correction")["record"]["seats"][0]["fee"] = 11
+
+
+def correct_the_total_but_no_frame(lines):
+    first(lines, "correction")["record"]["seats"][0]["total"] += 6
+
+
+def blame_another_scorer(lines):
+    next(line for line in lines if "entered_by" in line["entry"]["data"])["record"][
+        "entered_by"
+    ] = [9]
+
+
+def blame_another_for_a_correction(lines):
+    first(lines, "correction")["record"]["entered_by"] = [9]
+
+
+def drop_a_corrected_record(lines):
+    del first(lines, "correction")["record"]
+
+
 def reword_a_reason(lines):
     first(lines, "decline")["note"]["text"] = "Cheating"
 
@@ -184,6 +227,14 @@ SEEN_BY_THE_REPLAY = {
     borrow_another_record: "the game in its record",
     pay_a_game_twice: "had already ended",
     settle_before_the_fee: "the fees of a settled game",
+    correct_by_too_little: "booked for seat 1: expected 30, found 25",
+    correct_under_other_odds: "the odds in its record",
+    correct_for_another_player: "the players in its record",
+    correct_the_fee_too: "the fee of seat 1 in its record",
+    correct_the_total_but_no_frame: "the total is wrong",
+    blame_another_scorer: "the entered_by in its record: expected [1], found [9]",
+    blame_another_for_a_correction: "the entered_by in its record: expected [1], found [9]",
+    drop_a_corrected_record: "the game's record: expected one",
     reword_a_reason: "the hash of its note",
 }
 # With every hash recomputed, these leave a history that could have happened.

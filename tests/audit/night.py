@@ -1,15 +1,32 @@
 """An honest night with every kind of entry, and ways to tamper with it."""
 
+from decimal import Decimal
 from types import SimpleNamespace
 
 import orjson
 from sqlalchemy import text
 
-from bank.cashier.transfers import Transfer, reverse, withdraw
+from bank import ledger
+from bank.accounts.codes import issue_code
+from bank.accounts.membership import erase
+from bank.audit.cash_box import Count, cash_taken, close_night, get_night, summarise_night
+from bank.cashier.closing import stop_new_games
+from bank.cashier.transfers import Transfer, deposit, reverse, withdraw
+from bank.ledger import Draft, EntryKind
+from bank.ledger.journal import head
+from bank.rules import FrameResult, Point
+from bank.store.settings import Chips, change_settings
+from bank.tables.corrections import correct_sheets
+from bank.tables.entering import Entrant, enter
 from bank.tables.gathering import leave
 from bank.tables.holds import decline, release
+from bank.tables.scoring import confirm_sheets, enter_frame
 from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, BEAT_THE_BANK, POT
+
+# Four of each number make 84, and each further six adds 6.
+BY_THE_SIXES = 'name = "Sixes"\nkind = "pay-table"\n[pays]\n"90+" = "2 to 1"\n'
+ERASED_NAME = "Zebedee Quill"
 
 
 def play_a_night(club):
@@ -36,9 +53,75 @@ def play_a_night(club):
     club.move(game)
     club.do(void_game, game, "Fire alarm", banker, now)
 
+    _play_with_real_dice(club, ann, bob)
+    _close_up(club, ann)
+
     club.do(void_game, club.offer(held, cy), "Nobody paid", banker, now)
     club.enter(held, cy)
-    return SimpleNamespace(ann=ann, bob=bob, won=won, games=6)
+    return SimpleNamespace(ann=ann, bob=bob, won=won, games=9)
+
+
+def seat_for_real_dice(club, odds, *players):
+    game = club.offer(club.table(odds, seats=len(players), is_scored=True), players[0])
+    for player in players:
+        club.do(enter, game, Entrant(player, 10, None), club.banker, club.now)
+    return game
+
+
+def score(club, game, *sixes):
+    """Each seat makes four of every number but the six, and misses H."""
+
+    def fill_in(session):
+        version = club.game(game).version
+        for seat, count in enumerate(sixes, 1):
+            for point in Point:
+                result = FrameResult(point, {Point.H: 0, Point("6"): count}.get(point, 4))
+                enter_frame(session, game, version, seat, result, club.banker, club.now)
+                version += 1
+        confirm_sheets(session, game, version, club.banker, club.now)
+
+    club.store.write(fill_in)
+    return game
+
+
+def correct(club, game, sixes, by=None):
+    counts = {(1, Point("6")): sixes}
+    club.do(correct_sheets, game, counts, "Misread", by or club.banker, club.now)
+
+
+def note_a_restore(club):
+    def post(session):
+        books = ledger.lock(session, club.now)
+        return books.post(Draft(EntryKind.RESTORE, data={"backup_ends": head(session)[0]}), None)
+
+    return club.store.write(post)
+
+
+def _play_with_real_dice(club, ann, bob):
+    """Game 6 pays 0, then 30, then 0. In game 7 the two shares of a pot change hands."""
+    single = score(club, seat_for_real_dice(club, BY_THE_SIXES, ann), 4)
+    correct(club, single, 5)
+    correct(club, single, 3)
+    correct(club, score(club, seat_for_real_dice(club, POT, ann, bob), 2, 3), 4)
+    club.do(void_game, seat_for_real_dice(club, BY_THE_SIXES, bob), "No cup", club.banker, club.now)
+
+
+def _close_up(club, ann):
+    banker, now = club.banker, club.now
+    club.do(issue_code, ann.id, banker, now)
+    leaver = club.player(ERASED_NAME, 0)
+    slip = club.do(deposit, Transfer(leaver.id, 5), banker, now)
+    club.do(reverse, slip.number, f"{ERASED_NAME.upper()} never paid", banker, now)
+    club.do(erase, leaver.id, banker, now)
+    club.do(change_settings, chips=Chips.SOLD, chip_value=Decimal(1))
+    # The second box is out by less than a chip.
+    for number, over in enumerate((Decimal(-7), Decimal("0.20")), 1):
+        taken = cash_taken(club.read(summarise_night, club.read(get_night, number)), None)
+        count = Count(Decimal(50), 50 + taken + over, "Miscounted")
+        closing = club.do(close_night, number, count, banker, now)
+        club.do(reverse, closing.number - 1, "Counted again", banker, now)
+    club.do(stop_new_games, False, banker, now)
+    note_a_restore(club)
 
 
 def journal_of(club):

@@ -6,13 +6,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bank.accounts import Role
 from bank.audit.checker import Checker
 from bank.audit.report import MOST_FINDINGS
 from bank.fairness import canonical, sha256_hex
 from bank.ledger.entries import NO_HASH
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
-from tests.audit.night import journal_of, play_a_night
+from bank.tables.holds import release
+from tests.audit.night import (
+    BY_THE_SIXES,
+    correct,
+    journal_of,
+    play_a_night,
+    score,
+    seat_for_real_dice,
+)
 from tests.support.club import START, Club
 
 
@@ -68,7 +77,13 @@ def test_rechaining_alone_changes_nothing(honest):
         ("void", "player:2", "house", 1, "the legs of this void"),
         ("release", "player:2", "house", 1, "the legs of this release"),
         ("decline", "player:3", "house", 1, "the legs of this decline"),
-        ("role", "cash", "house", 1, "the legs of this role"),
+        ("correction", "house", "player:3", 1, "the legs of this correction"),
+        ("correction", "house", "player:2", 1, "the payout of player 2"),
+        ("difference", "house", "player:2", 1, "the legs of this difference"),
+        *(
+            (kind, "cash", "house", 1, f"the legs of this {kind}")
+            for kind in ("role", "access", "erasure", "night", "restore")
+        ),
     ],
 )
 def test_balanced_but_wrong_legs_are_found(honest, kind, source, target, chips, finding):
@@ -88,6 +103,9 @@ def test_balanced_but_wrong_legs_are_found(honest, kind, source, target, chips, 
         ("void", "had already ended"),
         ("leave", "a seat in an unfinished game"),
         ("release", "a payout waiting for the banker"),
+        ("correction", "the record that it replaces"),
+        ("night", "the night that it closes: expected 3, found 1"),
+        ("restore", "the last entry of its backup"),
     ],
 )
 def test_an_entry_cannot_be_posted_again(honest, kind, finding):
@@ -109,6 +127,64 @@ def test_a_bad_entry_is_named(honest, change, finding):
     report = check_rechained([*honest[:2], (honest[2][0] | change, None)])
     assert report.findings[0].entry == 3
     assert finding in told(report)
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "finding"),
+    [
+        ("access", {"account": "Ann"}, "its account"),
+        ("erasure", {"account": None}, "its account"),
+        ("difference", {"player": 2}, "whose chips it moves"),
+        ("difference", {"method": "card"}, "its method"),
+        ("settlement", {"entered_by": [1]}, "nobody, as they were derived"),
+        ("correction", {"game": 1}, "a settled real-dice game"),
+        ("correction", {"game": 8}, "a settled real-dice game"),
+        ("correction", {"odds": 1}, "its odds"),
+        ("correction", {"table": 1}, "its table"),
+        ("correction", {"replaces": NO_HASH}, "the record that it replaces"),
+    ],
+)
+def test_wrong_data_is_found_without_the_records(honest, kind, change, finding):
+    journal = deepcopy(honest)
+    first(journal, kind)[0]["data"] |= change
+    assert finding in told(check_rechained(journal, books_only=True))
+
+
+@pytest.mark.parametrize("kind", ["settlement", "void"])
+def test_real_dice_must_say_who_entered_them(honest, kind):
+    journal = deepcopy(honest)
+    fields, _ = first([row for row in journal if "entered_by" in row[0]["data"]], kind)
+    fields["data"]["entered_by"] = [9]
+    assert "the entered_by in its record: expected [9]" in told(check_rechained(journal))
+    del fields["data"]["entered_by"]
+    assert "who entered its dice" in told(check_rechained(journal, books_only=True))
+
+
+def test_a_corrected_pot_pays_out_no_more_than_before(honest):
+    journal = deepcopy(honest)
+    move_chips(first(journal[::-1], "correction")[0], "house", "player:2", 1)
+    assert "the change in the pot's payouts" in told(check_rechained(journal, books_only=True))
+
+
+def test_a_difference_of_no_chips_is_reversed_only_once(honest):
+    again = first(honest[::-1], "reversal")
+    assert again[0]["legs"] == [["house", 0], ["cash", 0]]
+    assert "not yet reversed" in told(check_rechained([*honest, again]))
+
+
+def test_a_held_win_is_corrected_only_once_it_is_released(club):
+    game = score(
+        club, seat_for_real_dice(club, "approve_over = 1\n" + BY_THE_SIXES, club.player()), 5
+    )
+    club.do(release, game, club.banker, club.now)
+    correct(club, game, 4, by=club.person("Second banker", Role.BANKER))
+    *before, released, role, corrected = journal_of(club)
+    assert told(check_rechained([*before, released, role, corrected])) == ""
+    assert "a payout waiting" in told(check_rechained([*before, corrected]))
+    released[0]["kind"] = "decline"
+    move_chips(released[0], "player:2", "house", 20)
+    assert told(check_rechained([*before, released])) == ""
+    assert "no win declined" in told(check_rechained([*before, released, corrected]))
 
 
 def test_a_journal_must_begin_by_opening_the_bank(honest):

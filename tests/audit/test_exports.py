@@ -19,7 +19,7 @@ from bank.ledger.journal import head
 from bank.store.models import Balance, Game
 from bank.store.settings import change_settings
 from tests.audit.forging import exported, lines_of
-from tests.audit.night import tamper
+from tests.audit.night import ERASED_NAME, tamper
 from tests.support.club import ALWAYS_HELD
 
 AWKWARD = ["=1+1", "<b>x</b>", 'a"; b', "two\nlines", "Zoë 🎲", "back\\", "x ; date:9, [1/99] | y"]
@@ -134,6 +134,15 @@ def test_an_export_is_of_one_moment(club):
         club.do(deposit, Transfer(None, 5), club.banker, club.now)
         write_export(session, ExportFormat.JOURNAL, output := io.BytesIO())
     assert len(lines_of(output.getvalue())) == number
+
+
+def test_no_export_holds_an_erased_name(club, night):
+    exports = {format: exported(club, format).decode().lower() for format in ExportFormat}
+    assert [format for format, text in exports.items() if ERASED_NAME.lower() in text] == []
+    assert all("former member 5" in exports[format] for format in ("csv", "hledger", "beancount"))
+    lines = lines_of(exported(club))
+    (erased,) = (line for line in lines if "note" in line["entry"] and "note" not in line)
+    assert erased["entry"]["kind"] == "reversal"
 
 
 def test_no_export_holds_the_seed_of_a_running_game(club, night):

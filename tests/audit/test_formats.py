@@ -32,6 +32,7 @@ def check_dice(record):
 
 def check(export, receipt):
     lines, previous = [json.loads(line) for line in export.splitlines()], "0" * 64
+    records = {}
     for number, line in enumerate(lines, 1):
         entry = line["entry"]
         assert (entry["number"], entry["previous"]) == (number, previous)
@@ -39,9 +40,12 @@ def check(export, receipt):
         assert (previous := digest(entry)) == line["hash"]
         if note := line.get("note"):
             assert sha256(f"{note['salt']}:{note['text']}".encode()).hexdigest() == entry["note"]
-        if entry["kind"] in ("settlement", "void"):
+        if entry["kind"] in ("settlement", "void", "correction"):
             assert digest(line["record"]) == entry["data"]["record"]
-            check_dice(line["record"])
+            assert entry["data"].get("replaces") == records.get(entry["data"]["game"])
+            records[entry["data"]["game"]] = entry["data"]["record"]
+            if line["record"]["dice"] == "derived":
+                check_dice(line["record"])
     assert receipt["public_key"] == lines[0]["entry"]["data"]["public_key"]
     message = f"hooligan-bank receipt 1:{receipt['number']}:{receipt['hash']}".encode()
     key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(receipt["public_key"]))

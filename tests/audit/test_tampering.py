@@ -1,6 +1,7 @@
 """Each forgery, on a real database and on its export, through the real commands."""
 
 import json
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -9,14 +10,16 @@ from click.testing import CliRunner
 from bank.audit.journal_file import LONGEST_LINE_MB
 from bank.audit.receipts import receipt_for
 from bank.audit.stored import audit
+from bank.cashier.transfers import Transfer, deposit
 from bank.cli import main
+from bank.ledger.entries import timestamp
 from bank.ledger.journal import head
 from bank.ops.opening import open_store
 from bank.refusals import NotFound
 from bank.store.engine import sqlite_url
 from tests.audit import forging
 from tests.audit.forging import SEEN_BY_A_RECEIPT, SEEN_BY_THE_REPLAY, lines_of, rechain, text_of
-from tests.audit.night import play_a_night
+from tests.audit.night import note_a_restore, play_a_night
 from tests.support.club import START, Club
 
 
@@ -100,7 +103,36 @@ def test_a_believable_rewrite_of_the_database_is_exposed_by_a_receipt(club, nigh
 
 def test_a_game_cut_from_the_journal_is_missed_in_the_database(club, night):
     forging.store_lines(club.store, lines_of(forging.exported(club))[:-2])
-    assert "game 6, which is over" in str(club.read(audit).findings[0])
+    assert "game 9, which is over" in str(club.read(audit).findings[0])
+
+
+def test_a_restore_is_named_for_what_it_lost_and_for_nothing_else(club, verify):
+    def add_chips(chips):
+        club.now += timedelta(minutes=1)
+        return club.read(
+            receipt_for, club.do(deposit, Transfer(None, chips), club.banker, club.now).number
+        )
+
+    kept, backup = add_chips(1), lines_of(forging.exported(club))
+    lost = [add_chips(2), add_chips(3)]
+    forging.store_lines(club.store, backup)
+    restore = note_a_restore(club)
+    export = forging.exported(club)
+    named = f"restored from a backup in entry {restore.number}, at {timestamp(restore.at)}"
+    assert verify(export, kept).exit_code == 0
+    for receipt, fault in zip(lost, ("this entry differs", "ends before this entry"), strict=True):
+        for result in verify(export, receipt), verify(export, head=head_of(receipt)):
+            assert (result.exit_code, fault in result.stdout, named in result.stdout) == (
+                1,
+                True,
+                True,
+            )
+    for result in (
+        verify(export, add_chips(4)),
+        verify(export, head=head_of(kept | {"hash": "0" * 64})),
+        verify(export, lost[0] | {"signature": "00" * 64}),
+    ):
+        assert (result.exit_code, "restored" in result.stdout) == (1, False)
 
 
 def test_another_bank_is_named(honest, club, verify):
