@@ -29,9 +29,11 @@ def _hashed(code: str) -> str:
 
 def issue_code(session: Session, account_id: int, actor: Person, now: datetime) -> str:
     """Whoever holds the code can take over the account, so the journal notes who made it."""
+    # The role is read under the lock, or a cashier could get a code for one being made banker.
+    books = ledger.lock(session, now)
     account = get_account(session, account_id)
     actor.require(*(DESK if account.role is Role.PLAYER else [Role.BANKER]))
-    ledger.lock(session, now).post(Draft(EntryKind.ACCESS, data={"account": account_id}), actor.id)
+    books.post(Draft(EntryKind.ACCESS, data={"account": account_id}), actor.id)
     code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
     account.code_hash, account.code_expires_at = _hashed(code), now + LASTS
     forgive_attempts(session, account.name_key)

@@ -54,7 +54,7 @@ def set_loss_limit(session: Session, chips: int | None, player: Person, now: dat
     player.require(Role.PLAYER)
     if chips is not None:
         ledger.require_amount(chips, "daily_loss", least=0)
-    ledger.lock(session, now)
+    now = ledger.lock(session, now).now
     before, account = limits_of(session, player.id, now), _account(session, player.id)
     if before.own is None or (chips is not None and chips <= before.own):
         account.loss_limit, account.next_loss_limit, account.next_loss_limit_at = chips, None, None
@@ -70,7 +70,7 @@ def exclude(session: Session, days: int, player: Person, now: datetime) -> datet
     player.require(Role.PLAYER)
     if type(days) is not int or not 1 <= days <= LONGEST_EXCLUSION_DAYS:
         raise BadAmount(f"Choose from 1 to {LONGEST_EXCLUSION_DAYS:,} days.", "days")
-    ledger.lock(session, now)
+    now = ledger.lock(session, now).now
     account = _account(session, player.id)
     account.excluded_until = max(now + days * DAY, account.excluded_until or now)
     return account.excluded_until

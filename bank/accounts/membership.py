@@ -1,9 +1,10 @@
 """Changing someone's role, and erasing their name."""
 
+import json
 import re
 from datetime import datetime
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -20,8 +21,9 @@ def change_role(
     session: Session, account_id: int, role: Role, actor: Person, now: datetime
 ) -> None:
     """A player who joins the staff loses their PIN, and needs a one-time code for a password."""
-    actor.require(Role.BANKER)
-    books = ledger.lock(session, now)
+    books = _lock_as_banker(session, actor, now)
+    # Held, so that a PIN chosen at this moment does not become a staff password.
+    session.execute(_row(account_id).with_for_update(key_share=True))
     account = get_account(session, account_id)
     if account.role is role:
         return
@@ -34,21 +36,50 @@ def change_role(
 
 def erase(session: Session, account_id: int, actor: Person, now: datetime) -> None:
     """The chain names people by number and holds only hashes of reasons, so it still verifies."""
-    actor.require(Role.BANKER)
-    books = ledger.lock(session, now)
+    books = _lock_as_banker(session, actor, now)
+    # A game being offered to them may hold this row and be waiting for the ledger, so waiting
+    # would deadlock. The banker is told to try again instead.
+    session.execute(_row(account_id).with_for_update(nowait=True))
     account = get_account(session, account_id)
     _require_free_to_go(books, account)
     _lock_out(session, account)
     forgive_attempts(session, account.name_key)
-    mention = re.compile(rf"(?<!\w){re.escape(account.search_key)}(?!\w)")
-    for note in session.scalars(select(Note)).all():
-        if mention.search(search_key(note.text)):
-            session.delete(note)
-    session.execute(delete(IdempotencyKey).where(IdempotencyKey.account_id == account_id))
+    _forget_mentions(session, account)
     # Real keys are in lower case, so no name can ever collide with this one.
     account.name, account.name_key = f"Former member {account_id}", f"ERASED {account_id}"
     account.search_key, account.role, account.is_erased = "", Role.PLAYER, True
     books.post(Draft(EntryKind.ERASURE, data={"account": account_id}), actor.id)
+
+
+def can_hold_chips(session: Session, account_id: int) -> bool:
+    """Chips paid to staff, or to an erased account, could never be cashed out."""
+    account = session.get_one(Account, account_id, populate_existing=True)
+    return account.role is Role.PLAYER and not account.is_erased
+
+
+def _forget_mentions(session: Session, account: Account) -> None:
+    mention = re.compile(rf"(?<!\w){re.escape(account.search_key)}(?!\w)")
+    for note in session.scalars(select(Note)).all():
+        if mention.search(search_key(note.text)):
+            session.delete(note)
+    session.execute(delete(IdempotencyKey).where(IdempotencyKey.account_id == account.id))
+    # Answers saved for the desk name people too. Their keys stay, so nothing can be done twice.
+    named = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(json.dumps(account.name)[1:-1].encode()))
+    for used in session.scalars(select(IdempotencyKey)).all():
+        if named.search(used.answer or b""):
+            used.answer = None
+
+
+def _row(account_id: int) -> Select[int]:
+    return select(Account.id).where(Account.id == account_id)
+
+
+def _lock_as_banker(session: Session, actor: Person, now: datetime) -> Books:
+    """They may have been removed themselves while they waited for the lock."""
+    actor.require(Role.BANKER)
+    books = ledger.lock(session, now)
+    Person.of(session.get_one(Account, actor.id, populate_existing=True)).require(Role.BANKER)
+    return books
 
 
 def _require_free_to_go(books: Books, account: Account) -> None:

@@ -13,7 +13,7 @@ from bank.accounts import Person, Role
 from bank.audit.period import Summary, summarise
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg
 from bank.ledger.journal import head, read_line
-from bank.refusals import BadAmount, BoxDiffers, GamesRunning, NightClosed, NotFound
+from bank.refusals import BadAmount, BoxDiffers, GamesRunning, NightClosed, NotEnoughChips, NotFound
 from bank.store.models import Night, Status
 from bank.store.settings import Chips, read_settings
 from bank.store.text import require_reason
@@ -87,7 +87,7 @@ def close_night(
         value = settings.cash_value
         expected = count.opening_float + cash_taken(summarise_night(session, night), value)
         if over := count.counted - expected:
-            books.post(_difference(over, value, count.reason), actor.id)
+            books.post(_difference(over, value, count.reason, books.balance(HOUSE)), actor.id)
         box = Box(count.opening_float, expected, count.counted)
         data |= {name: f"{amount:f}" for name, amount in box._asdict().items()}
         data |= {"chip_value": f"{value:f}", "currency": settings.currency} if value else {}
@@ -97,7 +97,7 @@ def close_night(
     return entry
 
 
-def _difference(over: Decimal, chip_value: Decimal | None, reason: str) -> Draft:
+def _difference(over: Decimal, chip_value: Decimal | None, reason: str, bankroll: int) -> Draft:
     """The house bears it, to the nearest chip. The night's own entry holds the exact count."""
     if not reason.strip():
         raise BoxDiffers(
@@ -107,6 +107,12 @@ def _difference(over: Decimal, chip_value: Decimal | None, reason: str) -> Draft
         )
     chips = round(over / (chip_value or 1))
     ledger.require_amount(abs(chips), "counted", least=0)
+    if bankroll + chips < 0:
+        raise NotEnoughChips(
+            f"The box is {-chips:,} chips short, and the bankroll has only {bankroll:,} to bear "
+            "it. Count again, or add free chips to the bankroll first.",
+            "counted",
+        )
     legs = [Leg(HOUSE, chips), Leg(CASH, -chips)]
     return Draft(
         EntryKind.DIFFERENCE, legs, {"player": None, "method": "cash"}, require_reason(reason)

@@ -93,7 +93,8 @@ def summarise(session: Session, after: int, through: int) -> Summary:
             summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
         if entry.kind is EntryKind.NIGHT:
             summary.nights.append(entry)
-        if entry.kind in _NOTABLE and any(leg.amount for leg in entry.legs):
+        is_empty_void = entry.kind is EntryKind.VOID and not to_players
+        if entry.kind in _NOTABLE and not is_empty_void:
             summary.notable.append(entry)
     return summary
 

@@ -28,8 +28,9 @@ def sign_up(session: Session, name: str, password: Password, code: str, now: dat
 def join(session: Session, name: str, password: Password | None, now: datetime) -> Person:
     """With no password, the player is a walk-in."""
     player = add_account(session, name, Role.PLAYER, password, None, now)
+    books = ledger.lock(session, now)
     settings = read_settings(session)
     if settings.chips is Chips.PLAY and settings.welcome_chips:
         gift = transfer_draft(EntryKind.DEPOSIT, player.id, settings.welcome_chips, Method.FREE)
-        ledger.lock(session, now).post(gift, None)
+        books.post(gift, None)
     return player

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import DESK, Person, Role, limits
+from bank.accounts.membership import can_hold_chips
 from bank.accounts.people import get_player
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg, player_account
 from bank.ledger.journal import read_line
@@ -34,8 +35,8 @@ class Transfer:
 
 
 def deposit(session: Session, transfer: Transfer, actor: Person, now: datetime) -> Entry:
-    draft = _draft(session, EntryKind.DEPOSIT, transfer, actor)
     books = ledger.lock(session, now)
+    draft = _draft(session, EntryKind.DEPOSIT, transfer, actor)
     if transfer.player_id is not None:
         limits.require_buy_in_room(books, transfer.player_id, transfer.amount)
     return books.post(draft, actor.id)
@@ -43,11 +44,12 @@ def deposit(session: Session, transfer: Transfer, actor: Person, now: datetime) 
 
 def withdraw(session: Session, transfer: Transfer, actor: Person, now: datetime) -> Entry:
     """What the house has reserved for running games is in escrow, so it cannot leave."""
-    draft = _draft(session, EntryKind.WITHDRAWAL, transfer, actor)
-    return ledger.lock(session, now).post(draft, actor.id)
+    books = ledger.lock(session, now)
+    return books.post(_draft(session, EntryKind.WITHDRAWAL, transfer, actor), actor.id)
 
 
 def _draft(session: Session, kind: EntryKind, transfer: Transfer, actor: Person) -> Draft:
+    """Call under the ledger's lock, behind which the kind of chips cannot change."""
     if transfer.player_id is None:
         actor.require(Role.BANKER)
     else:
@@ -78,6 +80,8 @@ def reverse(session: Session, number: int, reason: str, actor: Person, now: date
         raise NotReversible("Only a deposit, a withdrawal or a cash difference can be reversed.")
     if line.reversed_by:
         raise AlreadyReversed(f"Entry {number} was already reversed, by entry {line.reversed_by}.")
+    if (player := line.entry.data["player"]) and not can_hold_chips(session, player):
+        raise NotReversible("That account is no longer a player's, so it cannot hold chips.")
     legs = [Leg(account, -amount) for account, amount in line.entry.legs]
     data = {**line.entry.data, "reverses": number}
     return books.post(Draft(EntryKind.REVERSAL, legs, data, reason), actor.id)

@@ -1,8 +1,10 @@
 """The bank's way of playing, which leaves it no choices."""
 
+from itertools import combinations_with_replacement
+
 from bank.refusals import ImpossibleFrame
 from bank.rules.choices import DECLARE, THROW
-from bank.rules.dice import Dice, is_straight
+from bank.rules.dice import DICE_IN_HAND, FACES, Dice, is_straight
 from bank.rules.frame import Frame
 from bank.rules.house_rules import HouseRules
 from bank.rules.move import Keep, Move
@@ -40,12 +42,20 @@ def _point_for(dice: Dice, declarable: tuple[Point, ...]) -> Point:
 
 def require_bank_result(sheet: Sheet, result: FrameResult) -> None:
     """Refuses a frame that no dice could give the bank, playing in its fixed way."""
-    if result.count or len(sheet.declarable) == 1:
+    point, count = result
+    if len(sheet.declarable) == 1:
         return
-    if result.point is Point.H:
-        raise ImpossibleFrame("The bank takes H early only on a straight, so it cannot miss.")
-    highest = max(point for point in sheet.declarable if point is not Point.H)
-    if result.point is not highest:
+    if point is Point.H:
+        if not count:
+            raise ImpossibleFrame("The bank takes H early only on a straight, so it cannot miss.")
+        return
+    fewest = min(
+        dice.count(int(point))
+        for dice in map(Dice, combinations_with_replacement(FACES, DICE_IN_HAND))
+        if _point_for(dice, sheet.declarable) is point
+    )
+    if count < fewest:
         raise ImpossibleFrame(
-            f"With no open number showing, the bank takes the highest: {highest}."
+            "The bank takes the open number showing most, and the higher in a tie, "
+            f"so here it takes {point} only with at least {fewest} showing."
         )

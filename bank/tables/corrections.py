@@ -8,10 +8,12 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
-from bank.fairness import canonical, sha256_hex, write_record
+from bank.accounts.membership import can_hold_chips
+from bank.fairness import BANK_SEAT, canonical, sha256_hex, write_record
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
 from bank.refusals import NotCorrectable
-from bank.rules import Point
+from bank.rules import Point, Sheet
+from bank.rules.bank_play import require_bank_result
 from bank.store.models import Game, Hold, Record, Status
 from bank.store.text import require_reason
 from bank.tables.games import lock_game, record_text
@@ -42,7 +44,10 @@ def correct_sheets(
     books = ledger.lock(session, now)
     legs = []
     for seat, result in zip(game.seats, record["seats"], strict=True):
-        legs.append(Leg(player_account(seat.account_id), result["payout"] - (seat.payout or 0)))
+        owed = result["payout"] - (seat.payout or 0)
+        if owed and not can_hold_chips(session, seat.account_id):
+            raise NotCorrectable(f"{seat.account.name} is no longer a player here.")
+        legs.append(Leg(player_account(seat.account_id), owed))
         recount_seat(session, seat, result["total"], result["payout"])
     legs.append(Leg(HOUSE, -sum(leg.amount for leg in legs)))
     about = {"game": game.id, "table": game.table_id, "odds": game.odds_id}
@@ -57,6 +62,9 @@ def _rewrite_sheets(game: Game, counts: Counts, actor: Person) -> None:
     for seat, sheet in before.items():
         frames = [(point, counts.get((seat, point), count)) for point, count in sheet.frames]
         if (corrected := sheet_from(sheet.rules, frames)) != sheet:
+            if seat == BANK_SEAT:
+                for played, result in enumerate(corrected.frames):
+                    require_bank_result(Sheet(sheet.rules, corrected.frames[:played]), result)
             store_sheet(game, seat, corrected)
             game.scored = [*game.scored, [seat, actor.id]]
     if sheets_of(game) == before:

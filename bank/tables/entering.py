@@ -54,7 +54,8 @@ def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: 
     _require_funds(books, game, entrant)
     limits.require_room(books, entrant.player, entrant.fee)
     admit_game(session, now)
-    seat = _seat(game, entrant, now)
+    # The books' time never steps back, so the fee stays inside the loss limit's day.
+    seat = _seat(game, entrant, books.now)
     seat.on_autopilot = actor.id != entrant.player.id and not game.is_scored
     books.post(_fee_paid(game, seat), actor.id)
     game.deadline = now + GATHERING_LAPSES

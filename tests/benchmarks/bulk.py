@@ -4,8 +4,10 @@ Only the writing of rows is done here, in bulk. The audit vouches for the result
 """
 
 import random
+from collections import Counter
 from datetime import timedelta
 
+import orjson
 from sqlalchemy import delete, insert, update
 
 from bank.fairness import (
@@ -21,8 +23,20 @@ from bank.fairness import (
 )
 from bank.ledger import HOUSE, Books, Draft, EntryKind, Leg, escrow_account, player_account
 from bank.odds import read_odds
+from bank.odds.solver import price
 from bank.rules import Pace, Play, bank_move
-from bank.store.models import Balance, Game, Head, JournalEntry, JournalLeg, Record, Seat, Status
+from bank.store.models import (
+    Balance,
+    Game,
+    Head,
+    JournalEntry,
+    JournalLeg,
+    Record,
+    Seat,
+    Status,
+    Tally,
+)
+from bank.tables.tallies import tonight
 from tests.support.club import SATURDAY, START
 
 FEE = 10
@@ -65,6 +79,7 @@ def play_game(game_id, player_id):
     seat = {"game_id": game_id, "account_id": player_id, "number": 1, "fee": FEE, "seed": seed}
     seat |= {"seed_by_server": False, "entered_at": at}
     seat |= {name: record["seats"][0][name] for name in ("total", "payout")}
+    seat["won"] = seat["payout"] - FEE
     seat["moves"] = [[tick, str(move), auto] for tick, move, auto in moves]
     seat["frames"] = [[frame.point.value, frame.count] for frame in frames]
     return game, seat, canonical(record)
@@ -99,6 +114,26 @@ class _BulkBooks(Books):
         execute(update(Head), {"number": self.number, "hash": self.hash, "at": self.now})
 
 
+def _count_games(session, played, odds_id):
+    night, (mean, variance) = tonight(session), price(ODDS).best.at_fee(FEE)
+    games, payouts = len(played), sum(seat["payout"] for _, seat, _ in played)
+    throws = (throw for _, _, record in played for throw in orjson.loads(record)["throws"])
+    shown = Counter(face for throw in throws for face in throw["dice"])
+    night.faces = [count + shown[face] for face, count in enumerate(night.faces, start=1)]
+    night.began_at = night.began_at or played[0][1]["entered_at"]
+    night.games += games
+    night.fees += games * FEE
+    night.payouts += payouts
+    night.expected += games * mean
+    night.variance += games * variance
+    key = {"odds_id": odds_id, "fee": FEE, "company": 1}
+    tally = session.get(Tally, key) or Tally(**key, sheets=0, payouts=0)
+    tally.sheets += games
+    tally.payouts += payouts
+    session.add(tally)
+    return night
+
+
 def store_games(session, played, table_id, odds_id):
     books, records, reserve = _BulkBooks(session), [], ODDS.reserve(FEE)
     for game, seat, record in played:
@@ -116,6 +151,7 @@ def store_games(session, played, table_id, odds_id):
         records.append({"entry": number, "game_id": game["id"], "body": record.decode()})
     where = {"table_id": table_id, "odds_id": odds_id}
     session.execute(insert(Game), [game | where for game, _, _ in played])
-    session.execute(insert(Seat), [seat for _, seat, _ in played])
+    night = _count_games(session, played, odds_id)
+    session.execute(insert(Seat), [seat | {"night": night.id} for _, seat, _ in played])
     books.save()
     session.execute(insert(Record), records)

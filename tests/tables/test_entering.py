@@ -4,7 +4,8 @@ from functools import partial
 import pytest
 
 from bank.accounts import Role
-from bank.cashier.transfers import Transfer, withdraw
+from bank.cashier.joining import join
+from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.ledger import HOUSE, escrow_account
 from bank.refusals import (
     AlreadySeated,
@@ -60,8 +61,9 @@ def test_a_refused_entry_changes_nothing(club):
     assert club.game(game).seats == []
 
 
-def test_the_desk_can_enter_a_player_and_the_server_then_draws_the_seed(club):
-    ann, cashier = club.player(), club.person("Cas", Role.CASHIER)
+def test_the_desk_can_enter_a_walk_in_and_the_server_then_draws_the_seed(club):
+    ann, cashier = club.do(join, "Ann", None, club.now), club.person("Cas", Role.CASHIER)
+    club.do(deposit, Transfer(ann.id, 10), cashier, club.now)
     game = club.do(enter, club.offer(club.table(), ann), Entrant(ann, 10), cashier, club.now)
     assert game.seats[0].seed_by_server
     assert entries_of(club.store, "fee")[0]["actor"] == cashier.id

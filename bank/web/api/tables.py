@@ -41,6 +41,7 @@ class TableBody(RepriceBody):
         le=LONGEST_TURN_SECONDS,
         description="0 for no clock. By default a shared table has 60, and a table for one none.",
     )
+    scored: bool = Field(False, description="Real dice, which staff score at the desk.")
 
 
 class OpenBody(Body):
@@ -82,6 +83,7 @@ class Table(TypedDict):
     seats: int
     pace: Pace
     turn_seconds: int | None
+    scored: bool
     open: bool
     paused: bool
 
@@ -120,6 +122,7 @@ def _table(table: models.Table) -> Table:
         "seats": table.seats,
         "pace": table.pace,
         "turn_seconds": table.turn_seconds,
+        "scored": table.is_scored,
         "open": table.is_open,
         "paused": table.is_stopped,
     }
@@ -153,7 +156,7 @@ def read_version(odds_id: int) -> PricedOdds:
 @route("POST /tables", BANKER, creates=True)
 def open_table(body: TableBody) -> Table:
     """Open a table."""
-    plan = TablePlan(body.name, body.odds, body.seats, body.pace, body.turn_seconds)
+    plan = TablePlan(body.name, body.odds, body.seats, body.pace, body.turn_seconds, body.scored)
 
     def run(session: Session) -> Table:
         table = offers.open_table(session, plan, me())
