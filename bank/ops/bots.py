@@ -31,7 +31,7 @@ class Bots:
     def __call__(self, store: Store, now: datetime) -> None:
         with store.read() as session:
             games = games_with_status(session, Status.GATHERING, Status.PLAYING)
-        for game in games:
+        for game in (each for each in games if not each.is_scored):
             act = self._sit_down if game.status is Status.GATHERING else self._move
             # A person may have moved first; the next tick sees that.
             with suppress(Refusal):

@@ -1,43 +1,42 @@
-"""A made-up club for the demo. Every game in it is really played, through the use cases."""
+"""The demo's story: a night that was closed yesterday, and one that is under way."""
 
 import random
-import secrets
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Concatenate, ParamSpec, TypeVar
+from decimal import Decimal
 
 from sqlalchemy import URL
-from sqlalchemy.orm import Session
 
-from bank.accounts import Person, Role
-from bank.accounts.passwords import Password
-from bank.accounts.people import add_account
-from bank.cashier.joining import join
-from bank.cashier.transfers import Transfer, deposit
-from bank.odds import Kind
+from bank.accounts import Person
+from bank.audit.cash_box import Count, cash_taken, close_night, summarise_night
+from bank.cashier import queue
+from bank.cashier.closing import stop_new_games
+from bank.cashier.transfers import Method, Transfer, reverse, withdraw
+from bank.odds import Kind, read_odds
 from bank.ops.bots import Bots
 from bank.ops.opening import open_store
-from bank.ops.setup import Founding, set_up
+from bank.ops.stage import CHIP_VALUE, Stage
 from bank.rules import Pace
-from bank.store.models import Table
-from bank.store.settings import default_settings
-from bank.store.transactions import Store
-from bank.tables.entering import Entrant, enter
-from bank.tables.offers import TablePlan, offer_game, open_table
-from bank.tables.playing import set_autopilot
-from bank.tables.publishing import presets, publish
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from bank.store.models import Status
+from bank.tables.publishing import presets
+from bank.tables.settling import void_game
+from bank.tables.tallies import tonight
 
 BOTS = ("Ace", "Deuce", "Trey", "Cater", "Cinque", "Sice")
-GAMES = 40
+GAMES_A_NIGHT = 15
 SEATING = {
     Kind.PAY_TABLE: (1, Pace.TURNS),
     Kind.BEAT_THE_BANK: (4, Pace.TOGETHER),
     Kind.POT: (3, Pace.TURNS),
 }
+# Every win here is held, so that the banker has a payout to release.
+HIGH_STAKES = """
+name = "High stakes"
+kind = "beat-the-bank"
+approve_over = 150
+fee = { min = 100, max = 100 }
+bank = { odds = "evens", head_start = 5, ties = "push" }
+"""
 
 
 @dataclass(frozen=True)
@@ -47,55 +46,69 @@ class Cast:
 
 
 def stage_demo(url: URL) -> Cast:
-    start = datetime.now(UTC) - timedelta(hours=3)
+    now = datetime.now(UTC)
+    start = now - timedelta(hours=26)
     store = open_store(url, start)
     try:
-        stage = _Stage(store, start)
-        stage.play_games()
+        stage = Stage(store, start)
+        story = _Story(stage)
+        story.play_an_evening()
+        story.close_with_a_short_box()
+        stage.now = now - timedelta(hours=3)
+        stage.do(stop_new_games, False, stage.banker, stage.now)
+        story.play_an_evening()
+        story.win_a_held_payout()
+        story.leave_work_for_the_desk(now)
     finally:
         store.engine.dispose()
-    roles = (stage.players[0], stage.banker, stage.cashier, stage.auditor)
-    return Cast(
-        {each.role.value: each.id for each in roles}, Bots(stage.players[1:], stage.cashier)
-    )
+    roles = (story.visitor, stage.banker, stage.cashier, stage.auditor)
+    return Cast({each.role.value: each.id for each in roles}, Bots(story.bots, stage.cashier))
 
 
-class _Stage:
-    def __init__(self, store: Store, now: datetime) -> None:
-        self.store, self.now = store, now
-        settings = default_settings().model_copy(update={"name": "Demo Arms"})
-        password = Password.choose(secrets.token_urlsafe(), Role.BANKER)
-        self.banker = self.do(set_up, Founding(settings, "Demo banker", password, 50_000), now)
-        self.cashier, self.auditor = (
-            self.do(add_account, f"Demo {role}", role, None, self.banker, now)
-            for role in (Role.CASHIER, Role.AUDITOR)
-        )
-        self.players = [self.do(join, name, None, now) for name in ("Demo player", *BOTS)]
-        for player in self.players:
-            self.do(deposit, Transfer(player.id, 1000), self.cashier, now)
-        self.tables: list[Table] = []
-        for odds, _ in presets().values():
-            version = self.do(publish, odds, self.banker, now)
-            plan = TablePlan(odds.name[:40], version.id, *SEATING[odds.kind])
-            self.tables.append(self.do(open_table, plan, self.banker))
+class _Story:
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.visitor, self.walk_in = stage.admit("Demo player"), stage.admit("Demo walk-in")
+        self.bots = [stage.admit(name) for name in BOTS]
+        offered = {name: odds for name, (odds, _) in presets().items()}
+        self.tables = [stage.open(odds, *SEATING[odds.kind]) for odds in offered.values()]
+        self.high_stakes = stage.open(read_odds(HIGH_STAKES), 1, Pace.TURNS)
+        self.cup = stage.open(offered["beat-the-bank"], 2, Pace.TURNS, is_scored=True)
 
-    def do(
-        self, use_case: Callable[Concatenate[Session, P], T], *args: P.args, **named: P.kwargs
-    ) -> T:
-        return self.store.write(lambda session: use_case(session, *args, **named))
-
-    def play_games(self) -> None:
-        for _ in range(GAMES):
-            self.now += timedelta(minutes=4)
-            table = random.choice(self.tables)
-            players = random.sample(self.players, table.seats)
-            game_id = self.seat(table, players)
-            for player in players:
-                self.do(set_autopilot, game_id, player.id, True, player, self.now)
-
-    def seat(self, table: Table, players: list[Person]) -> int:
-        game = self.do(offer_game, table.id, players[0], self.now)
-        fee = min(game.odds.min_fee * 2, game.odds.max_fee)
+    def play_an_evening(self) -> None:
+        stage, players = self.stage, [self.visitor, *self.bots]
         for player in players:
-            self.do(enter, game.id, Entrant(player, fee), player, self.now)
-        return game.id
+            stage.sell(player, 500, Method.CASH if player.id % 3 else Method.CARD)
+        slip = stage.sell(self.walk_in, 2000)
+        stage.do(reverse, slip.number, "Typed 2,000 for 200", stage.banker, stage.now)
+        stage.sell(self.walk_in, 200)
+        for _ in range(GAMES_A_NIGHT):
+            table = random.choice(self.tables)
+            stage.play(table, random.sample(players, table.seats))
+        spoilt = stage.seat(self.cup, self._with_the_walk_in())
+        stage.do(void_game, spoilt.id, "A die went under the piano", stage.banker, stage.now)
+        stage.score(stage.seat(self.cup, self._with_the_walk_in()), frames=22)
+
+    def close_with_a_short_box(self) -> None:
+        stage, opening_float = self.stage, Decimal(50)
+        stage.do(withdraw, Transfer(self.walk_in.id, 100), stage.cashier, stage.now)
+        night = stage.do(tonight)
+        expected = opening_float + cash_taken(stage.do(summarise_night, night), CHIP_VALUE)
+        count = Count(opening_float, expected - 2, "Wrong change, probably")
+        stage.do(close_night, night.id, count, stage.banker, stage.now)
+
+    def win_a_held_payout(self) -> None:
+        stage, player = self.stage, self.bots[1]
+        stage.sell(player, 100)
+        while stage.play(self.high_stakes, [player]).status is not Status.HELD:
+            stage.sell(player, 100)
+
+    def leave_work_for_the_desk(self, now: datetime) -> None:
+        stage = self.stage
+        stage.now = now - timedelta(minutes=5)
+        stage.score(stage.seat(self.cup, self._with_the_walk_in()), frames=9)
+        stage.do(queue.ask, True, 200, self.bots[2], stage.now)
+        stage.do(queue.ask, False, 50, self.bots[3], stage.now)
+
+    def _with_the_walk_in(self) -> list[Person]:
+        return [self.walk_in, self.bots[-1]]

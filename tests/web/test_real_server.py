@@ -74,7 +74,7 @@ def test_a_port_in_use_is_explained(server, tmp_path):
 
 
 def test_the_demo_signs_in_each_role_with_one_click():
-    homes = {"banker": "/house", "cashier": "/desk", "auditor": "/journal", "player": "/lobby"}
+    homes = {"banker": "/house", "cashier": "/desk", "auditor": "/audit", "player": "/lobby"}
     with Server(command="demo") as demo, client_of(demo) as client:
         visitor = Visitor(client)
         visitor.get("/")

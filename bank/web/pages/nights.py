@@ -40,7 +40,8 @@ blueprint = Blueprint("nights", __name__, url_prefix="/nights")
 
 class CountForm(Form):
     opening_float = MoneyField(
-        "In the box before tonight", description="Leave out a bankroll paid in tonight."
+        "In the box before tonight",
+        description="The opening float. Leave out a bankroll paid in tonight.",
     )
     counted = MoneyField("In the box now")
     reason = StringField(
@@ -128,11 +129,13 @@ def report(night_id: int) -> ResponseReturnValue:
     if night.closing_entry is None:
         raise NotFound("That night has no report until it is closed.")
     summary = summarise_night(reading(), night)
+    closing = summary.nights[-1]
     return page(
         "auditor/night.html",
         night=night,
         summary=summary,
-        box=counted_box(summary.nights[-1]),
+        box=counted_box(closing),
+        chip_value=Decimal(closing.data.get("chip_value", 0)),
         names=Names.for_summary(summary),
         standings=standings(reading(), night.id),
     )

@@ -33,6 +33,15 @@
     if (box) box.checked = false;
   });
 
+  // A row that is dealt with leaves its list, so a double tap would land on the next person's.
+  let tappedAt = -Infinity;
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("[data-shifts] button")) return;
+    if (event.timeStamp - tappedAt < 600) event.preventDefault();
+    else tappedAt = event.timeStamp;
+  });
+
+  document.querySelector("form .refused")?.scrollIntoView({ block: "center" });
   document.querySelector("[aria-invalid]")?.focus();
   document.addEventListener("click", ({ target }) => {
     if (target.matches("[data-print]")) print();

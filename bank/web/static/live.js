@@ -74,21 +74,29 @@
     if (event.submitter?.name) body.append(event.submitter.name, event.submitter.value);
     await load(form.action, { method: "POST", body });
     sending = false;
+    const letters = main.querySelector("[data-search] input");
+    if (letters?.value) search(letters.form);
     catchUp();
   });
 
   // A search box asks again as it is typed in, and some links only change what the page shows.
+  // The address changes first, so that a refresh which overtakes the request shows the same thing.
+  function show(url) {
+    history.replaceState(null, "", url);
+    load(url);
+  }
+  const search = (form) => show(`${form.action}?${new URLSearchParams(new FormData(form))}`);
   let typing;
   document.addEventListener("input", ({ target }) => {
     if (!target.form?.matches("[data-search]")) return;
     clearTimeout(typing);
-    typing = setTimeout(() => load(`${target.form.action}?${new URLSearchParams(new FormData(target.form))}`), 150);
+    typing = setTimeout(() => search(target.form), 150);
   });
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[data-in-place]");
     if (!link) return;
     event.preventDefault();
-    load(link.href);
+    show(link.href);
   });
 
   // Following a topic: by stream where the server has one, and otherwise by asking.

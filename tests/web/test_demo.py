@@ -1,0 +1,22 @@
+from datetime import UTC, datetime, timedelta
+
+from bank.ops.demo import stage_demo
+from bank.ops.opening import open_store
+from bank.store.engine import sqlite_url
+from bank.store.models import Status
+from bank.tables.games import games_with_status
+from tests.support.books import checked_journal
+
+
+def test_the_demo_shows_a_whole_night_and_its_bots_leave_real_dice_alone(tmp_path):
+    url = sqlite_url(tmp_path)
+    cast = stage_demo(url)
+    store = open_store(url)
+    cast.bots(store, datetime.now(UTC) + timedelta(minutes=1))
+    kinds = {entry["kind"] for entry in checked_journal(store)}
+    with store.read() as session:
+        (scored,) = games_with_status(session, Status.PLAYING)
+        assert games_with_status(session, Status.HELD)
+    store.engine.dispose()
+    assert kinds >= {"night", "difference", "void", "reversal", "withdrawal"}
+    assert scored.is_scored and not any(seat.moves for seat in scored.seats)

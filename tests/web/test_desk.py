@@ -1,0 +1,106 @@
+from datetime import timedelta
+
+import pytest
+
+from bank.accounts import Role
+from bank.store.settings import Chips, change_settings
+from tests.support.club import PASSWORD
+
+
+@pytest.fixture
+def desk(club, visit):
+    club.do(change_settings, chips=Chips.SOLD)
+    return visit(club.person("Cass", Role.CASHIER))
+
+
+def test_a_request_confirmed_twice_is_paid_once(club, visit, desk):
+    ann = club.player()
+    visit(ann).press("Cash out", at="/chips", amount="30")
+    tap = desk.get("/desk").fill("Cash")
+    assert "30 chips out" in desk.send(tap).notices
+    assert "Nobody is waiting" in desk.send(tap).text
+    assert club.balance(ann) == 70
+
+
+def test_a_player_can_cancel_a_request(club, visit, desk):
+    ann = visit(club.player())
+    assert "want to buy 30 chips" in ann.press("Buy in", at="/chips", amount="30").text
+    ann.press("Cancel")
+    assert "Nobody is waiting" in desk.get("/desk").text
+
+
+def test_a_few_letters_find_a_player(club, desk):
+    club.player("Zoë")
+    club.player("Bob")
+    found = desk.get("/desk?find=oe").text
+    assert "Zoë" in found and "Bob" not in found
+
+
+def test_a_walk_in_moves_to_a_phone_with_a_code_that_works_once(visit, desk):
+    desk.press("Add them", at="/desk/walk-in", name="Walt")
+    code = desk.press("New phone").document.one(id="code").text
+    phones = [visit(), visit()]
+    for phone in phones:
+        phone.press("Sign in", at="/code", name="Walt", code=code, password="246810")
+    assert [phone.is_signed_in for phone in phones] == [True, False]
+
+
+def test_the_poster_decides_who_may_sign_up(club, visit):
+    banker, guest = visit(club.banker), visit()
+    poster = banker.press("Save", at="/poster", sign_up="code", join_code="Oak", wifi_name="Hall")
+    assert len(poster.document.all("img")) == 2 and "Join code: Oak" in poster.text
+    refused = guest.press("Sign up", at="/sign-up", name="Ann", password="246810", code="Elm")
+    assert "not the join code" in refused.error_beside("code")
+    assert guest.press("Sign up", at="/sign-up?code=Oak", name="Ann", password="246810").notices
+    assert guest.is_signed_in
+    banker.press("Save", sign_up="staff")
+    assert "made at the desk" in visit().get("/sign-up").text
+
+
+def test_a_looser_limit_waits_a_day(club, visit):
+    club.table()
+    ann = visit(club.player())
+    ann.press("Set my limit", at="/chips/limit", daily_loss="5")
+    page = ann.press("Set my limit", at="/chips/limit", daily_loss="50")
+    assert "at most 5 chips" in page.text and "becomes 50" in page.text
+    assert "limit" in ann.pay(10).error_beside("fee")
+    club.now += timedelta(hours=25)
+    ann.sign_in("Ann")
+    assert "at most 50 chips" in ann.get("/chips").text
+
+
+def test_an_excluded_player_can_only_cash_out(club, visit, desk):
+    ann = club.player()
+    visit(ann).press("Exclude me", at="/chips/break", days="7")
+    assert desk.press("Buy in", at=f"/desk/players/{ann.id}", amount="10").status >= 400
+    desk.press("Cash out", amount="100")
+    assert club.balance(ann) == 0
+
+
+def test_the_bankers_cap_stops_a_buy_in(club, visit, desk):
+    ann = club.player(chips=0)
+    visit(club.banker).press("Save", at="/settings", buy_in_cap="50")
+    refused = desk.press("Buy in", at=f"/desk/players/{ann.id}", amount="51")
+    assert "50" in refused.error_beside("amount") and refused.typed_in("amount") == "51"
+
+
+def test_the_last_banker_stays_until_another_can_sign_in(club, visit):
+    banker, own_page = visit(club.banker), f"/people/{club.banker.id}"
+    banker.press("Add them", at="/people", name="Bea", role="banker")
+    code = banker.press("Make a one-time code").document.one(id="code").text
+    assert "last banker" in banker.press("Change the role", at=own_page, role="auditor").text
+    visit().press("Sign in", at="/code", name="Bea", code=code, password=PASSWORD)
+    assert banker.press("Change the role", at=own_page, role="auditor").path == "/audit"
+
+
+def test_a_name_is_erased_once_its_chips_are_gone(club, visit, desk):
+    ann, banker = club.player("Annabel"), visit(club.banker)
+    erasing = f"/people/{ann.id}/erase"
+    assert "still holds 100" in banker.press("Erase", at=erasing).text
+    visit(ann).press("Cash out", at="/chips", amount="100")
+    tap = desk.get("/desk").fill("Cash")
+    assert "Annabel" in desk.send(tap).notices
+    assert "erased" in banker.press("Erase", at=erasing).notices
+    journal = banker.get("/journal").text
+    assert "Annabel" not in journal and "Former member" in journal
+    assert "Annabel" not in desk.send(tap).text

@@ -1,0 +1,68 @@
+import pytest
+
+from bank.accounts import Role
+from tests.support.club import BEAT_THE_BANK
+
+
+@pytest.fixture
+def ann(club):
+    return club.player()
+
+
+@pytest.fixture
+def scorer(club, visit, ann):
+    """At a game of beat the bank in which Ann alone is seated."""
+    table = club.table(BEAT_THE_BANK, seats=3, is_scored=True)
+    scorer = visit(club.person("Cass", Role.CASHIER))
+    scorer.press("Take the fee", at=f"/desk/seat?table={table}", name="Ann", fee="10")
+    return scorer
+
+
+def frame(scorer, point, count):
+    return scorer.get(f"/desk/games/1?point={point}").fill(str(count))
+
+
+def fill_sheet(scorer, count):
+    for point in "123456":
+        scorer.send(frame(scorer, point, count))
+    return scorer.send(frame(scorer, "H", 0))
+
+
+def test_unseating_returns_the_fee(club, scorer, ann):
+    assert club.balance(ann) == 90
+    scorer.press("Unseat")
+    assert club.balance(ann) == 100
+
+
+def test_a_frame_sent_twice_is_entered_once(club, scorer):
+    scorer.press("Start")
+    tap = frame(scorer, "4", 2)
+    scorer.send(tap)
+    assert "has changed" in scorer.send(tap).notices
+    assert club.game(1).seats[0].frames == [["4", 2]]
+
+
+def test_the_banks_sheet_is_scored_and_a_wrong_one_corrected(club, visit, scorer, ann):
+    scorer.press("Start")
+    assert "It never passes" in fill_sheet(scorer, 3).text
+    assert "cannot miss" in scorer.send(frame(scorer, "H", 0)).notices
+    fill_sheet(scorer, 2)
+    assert "entered by Cass" in scorer.press("Confirm and pay").text
+    assert club.balance(ann) == 110
+
+    banker = visit(club.banker)
+    unexplained = banker.press("Book", at="/desk/games/1/correct", **{"0-6": "5"})
+    assert unexplained.error_beside("reason")
+    assert "Misread" in banker.press("Book", reason="Misread").text
+    assert club.balance(ann) == 90
+
+
+def test_the_night_waits_for_a_game_with_real_dice(club, visit, scorer):
+    scorer.press("Start")
+    banker = visit(club.banker)
+    count = banker.get("/nights/1/close").fill("Close the night", counted="100100")
+    assert "Game 1 is not over" in banker.send(count).text
+    banker.press("Void the game", at="/house/games/1/void", reason="Lost a die")
+    assert "Lost a die" in banker.send(count).text
+    assert "No new games" in banker.get("/house").text
+    assert "No new games" not in banker.press("Open the doors").text
