@@ -17,7 +17,7 @@ from bank.cashier.transfers import Method, Transfer, deposit
 from bank.ledger import Entry
 from bank.odds import Odds
 from bank.ops.setup import Founding, set_up
-from bank.rules import FrameResult, Pace, Point
+from bank.rules import Dice, Pace, play_bank
 from bank.store.models import Game, Table
 from bank.store.settings import Chips, default_settings
 from bank.store.transactions import Store
@@ -32,6 +32,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 CHIP_VALUE = Decimal("0.10")
+
+
+def _roll(_frame: int, _throw: int, count: int) -> Dice:
+    return Dice(random.randint(1, 6) for _ in range(count))
 
 
 class Stage:
@@ -80,11 +84,11 @@ class Stage:
         return self.do(get_game, game.id)
 
     def score(self, game: Game, frames: int) -> Game:
-        """Enters made-up frames, and confirms the sheets if that fills them."""
+        """Enters frames thrown in the bank's way, and confirms the sheets if that fills them."""
+        thrown = {seat: play_bank(game.odds.rules, _roll).sheet.frames for seat in sheets_of(game)}
         for _ in range(frames):
             if (seat := next_to_score(game)) is None:
                 return self.do(confirm_sheets, game.id, game.version, self.cashier, self.now)
-            point = sheets_of(game)[seat].declarable[0]
-            result = FrameResult(point, 0 if point is Point.H else random.randint(1, 4))
+            result = thrown[seat][len(sheets_of(game)[seat].frames)]
             game = self.do(enter_frame, game.id, game.version, seat, result, self.cashier, self.now)
         return game
