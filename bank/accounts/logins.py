@@ -34,7 +34,9 @@ def open_login(session: Session, person: Person, now: datetime, *, for_api: bool
 
 
 def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person | None:
-    row = session.execute(_HOLDER, {"hash": _hashed(token), "for_api": for_api}).first()
+    row = (
+        session.connection().execute(_HOLDER, {"hash": _hashed(token), "for_api": for_api}).first()
+    )
     return Person(*row) if row else None
 
 

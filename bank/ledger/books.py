@@ -1,24 +1,18 @@
-"""Posting. It uses SQLAlchemy Core: the ORM would more than double the time under the lock."""
+"""Posting: the one way in which chips move."""
 
 import secrets
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from bank.fairness import canonical, sha256_hex
 from bank.ledger.entries import Draft, Entry, note_hash, timestamp
 from bank.ledger.names import CASH, HOUSE
+from bank.ledger.rows import rows_for
 from bank.refusals import NotEnoughChips
-from bank.store.dialects import upsert
-from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note
-
-# Locking the newest entry instead would let two writers on PostgreSQL fork the chain.
-_LOCK_HEAD = select(Head.number, Head.hash, Head.at).where(Head.id == 1).with_for_update()
-_BALANCES = select(Balance.account, Balance.chips).where(
-    Balance.account.in_(bindparam("accounts", expanding=True))
-)
+from bank.store.models import Balance, Note
 
 
 def balance(session: Session, account: str) -> int:
@@ -39,8 +33,8 @@ class Books:
 
     def __init__(self, session: Session, now: datetime) -> None:
         self.session = session
-        self._connection = session.connection()
-        self.number, self.hash, last_posted = self._connection.execute(_LOCK_HEAD).one()
+        self._rows = rows_for(session.connection())
+        self.number, self.hash, last_posted = self._rows.lock_head()
         # The journal stays in order even if the system clock steps back.
         latest = max(now, last_posted)
         self.now = latest.replace(microsecond=latest.microsecond // 1000 * 1000)
@@ -77,7 +71,9 @@ class Books:
             data=draft.data,
             note=draft.note,
         )
-        self._store(entry, body.decode(), salt, after)
+        self._rows.post(entry, body.decode(), after)
+        if draft.note is not None:
+            self.session.execute(insert(Note), {"entry": number, "salt": salt, "text": draft.note})
         self.number, self.hash = entry.number, entry.hash
         self._balances |= after
         return entry
@@ -85,8 +81,7 @@ class Books:
     def _load(self, accounts: Iterable[str]) -> None:
         if unread := [account for account in accounts if account not in self._balances]:
             self._balances |= dict.fromkeys(unread, 0)
-            for account, chips in self._connection.execute(_BALANCES, {"accounts": unread}):
-                self._balances[account] = chips
+            self._balances.update(self._rows.balances(unread))
 
     def _balances_after(self, draft: Draft) -> dict[str, int]:
         amounts = dict(draft.legs)
@@ -102,30 +97,3 @@ class Books:
                     "amount",
                 )
         return {account: self._balances[account] + amount for account, amount in amounts.items()}
-
-    def _store(self, entry: Entry, body: str, salt: str, after: dict[str, int]) -> None:
-        execute = self._connection.execute
-        head = {"number": entry.number, "hash": entry.hash, "at": entry.at}
-        searchable = {
-            "kind": entry.kind.value,
-            "game_id": entry.data.get("game"),
-            "table_id": entry.data.get("table"),
-            "reverses": entry.data.get("reverses"),
-        }
-        execute(insert(JournalEntry), head | searchable | {"body": body})
-        if entry.note is not None:
-            execute(insert(Note), {"entry": entry.number, "salt": salt, "text": entry.note})
-        if legs := [
-            {"account": name, "entry": entry.number, "amount": amount, "balance": after[name]}
-            for name, amount in entry.legs
-        ]:
-            execute(insert(JournalLeg), legs)
-        if holding := [{"account": name, "chips": chips} for name, chips in after.items() if chips]:
-            statement = upsert(self.session, Balance)
-            new_chips = {"chips": statement.excluded.chips}
-            execute(
-                statement.on_conflict_do_update(index_elements=["account"], set_=new_chips), holding
-            )
-        if emptied := [name for name, chips in after.items() if not chips]:
-            execute(delete(Balance).where(Balance.account.in_(emptied)))
-        execute(update(Head), head)

@@ -24,6 +24,9 @@ class Store:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
+        # The ledger talks to the driver itself, so the driver's own errors arrive too.
+        driver = engine.dialect.loaded_dbapi
+        self._trouble = (*DATABASE_TROUBLE, driver.OperationalError, driver.InterfaceError)
         # Threads that queue here are served far more evenly than by SQLite's busy timeout.
         self._writers: AbstractContextManager[object] = (
             threading.Lock() if self.is_sqlite else nullcontext()
@@ -44,6 +47,6 @@ class Store:
                 session.connection(execution_options={WRITING: True})
                 answer = use_case(session)
                 session.commit()
-        except DATABASE_TROUBLE as error:
+        except self._trouble as error:
             raise TryAgain(TRY_AGAIN) from error
         return answer

@@ -3,7 +3,7 @@
 from typing import Any
 
 import orjson
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session, joinedload, selectinload
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -21,13 +21,12 @@ _LIST = _GAMES.options(selectinload(Game.seats))
 _READ = _GAMES.options(joinedload(Game.seats).joinedload(Seat.account, innerjoin=False)).where(
     Game.id == bindparam("id")
 )
-# The seats are read afterwards: joined to the lock, PostgreSQL would return them as they were
-# before the wait.
-_LOCK = (
-    _LIST.where(Game.id == bindparam("id"))
-    .with_for_update(of=Game, key_share=True)
-    # Whatever this session read of the game before it held the lock may be stale.
-    .execution_options(populate_existing=True)
+# Whatever a session read of a game before it held the lock may be stale.
+_READ_AFRESH = _READ.execution_options(populate_existing=True)
+_LOCK = select(Game.id).where(Game.id == bindparam("id")).with_for_update(key_share=True)
+_SAVE_GAME = update(Game).where(Game.id == bindparam("game"))
+_SAVE_SEAT = update(Seat).where(
+    Seat.game_id == bindparam("game"), Seat.account_id == bindparam("account")
 )
 
 
@@ -37,7 +36,29 @@ def get_game(session: Session, game_id: int) -> Game:
 
 def lock_game(session: Session, game_id: int) -> Game:
     """Lock the game before the ledger, never after."""
-    return _found(session.scalar(_LOCK, {"id": game_id}), game_id)
+    if session.get_bind().dialect.name != "sqlite":
+        # Apart from the reading: joined to the lock, PostgreSQL would return the seats as they
+        # were before the wait.
+        session.execute(_LOCK, {"id": game_id})
+    return _found(session.scalars(_READ_AFRESH, {"id": game_id}).unique().first(), game_id)
+
+
+def save_moves(session: Session, game: Game) -> None:
+    """Stores what moves change, and lets go of the game. The ORM would do the same at commit,
+    but in a third of a whole request's time."""
+    changed = session.dirty
+    seats = [
+        {name: getattr(seat, name) for name in ("moves", "frames", "deadline")}
+        | {"game": game.id, "account": seat.account_id}
+        for seat in game.seats
+        if seat in changed
+    ]
+    connection = session.connection()
+    connection.execute(_SAVE_SEAT, seats)
+    connection.execute(
+        _SAVE_GAME, {"game": game.id, "version": game.version, "deadline": game.deadline}
+    )
+    session.expunge(game)
 
 
 def _found(game: Game | None, game_id: int) -> Game:

@@ -9,7 +9,13 @@ from bank.odds.solver import best_move
 from bank.refusals import GameNotStarted, NotYourTurn, RealDice, StaleMove
 from bank.rules import Move, Play
 from bank.store.models import Game, Seat, Status
-from bank.tables.games import lock_game, require_running, require_seat, require_unfinished
+from bank.tables.games import (
+    lock_game,
+    require_running,
+    require_seat,
+    require_unfinished,
+    save_moves,
+)
 from bank.tables.positions import dice_source, play_of, roll_of, seats_to_move
 from bank.tables.settling import settle
 
@@ -40,6 +46,8 @@ def make_move(
         raise NotYourTurn("It is not your turn.")
     _apply(seat, play_of(seat), move)
     carry_on(session, game, player.id, now)
+    if not game.is_over:
+        save_moves(session, game)
     return game
 
 

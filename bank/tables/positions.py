@@ -1,4 +1,4 @@
-"""A stored game as the rules engine sees it. Nothing here is kept between requests."""
+"""A stored game as the rules engine sees it. Its caches hold only what follows from rows."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -29,14 +29,29 @@ def moves_of(seat: Seat) -> list[Move]:
 
 
 def play_of(seat: Seat) -> Play:
-    return Play.replay(seat.game.odds.rules, moves_of(seat), roll_of(seat))
+    moves = tuple(move for _, move, _ in seat.moves)
+    return _played(seat.game.odds.rules, dice_source(seat.game), seat.number, moves)
+
+
+@lru_cache(maxsize=2048)
+def _played(rules: HouseRules, source: DiceSource, seat: int, moves: tuple[str, ...]) -> Play:
+    """A seat that has not moved is not replayed, and one that has costs only its new moves."""
+    if not moves:
+        return Play.start(rules)
+    earlier = _played(rules, source, seat, moves[:-1])
+    return earlier.move(parse_move(moves[-1]), source.roll_for(seat))
 
 
 def sheet_from(rules: HouseRules, frames: Sequence[Any]) -> Sheet:
-    sheet = Sheet(rules)
-    for point, count in frames:
-        sheet = sheet.add(FrameResult(Point(point), count))
-    return sheet
+    return _filled(rules, tuple(map(tuple, frames)))
+
+
+@lru_cache(maxsize=2048)
+def _filled(rules: HouseRules, frames: tuple[tuple[Any, ...], ...]) -> Sheet:
+    if not frames:
+        return Sheet(rules)
+    point, count = frames[-1]
+    return _filled(rules, frames[:-1]).add(FrameResult(Point(point), count))
 
 
 def sheet_of(seat: Seat) -> Sheet:

@@ -101,4 +101,5 @@ def test_a_move_reads_the_token_the_game_and_its_seats_and_nothing_else(app, clu
     event.listen(engine, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
     player.post(f"/games/{game}/moves", step=0, move="throw")
     verbs = [statement.split()[0] for statement in statements if "BEGIN" not in statement]
-    assert verbs == ["SELECT"] * 3 + ["UPDATE"] * 2
+    # PostgreSQL needs a statement of its own for the lock.
+    assert verbs == ["SELECT"] * (2 if club.store.is_sqlite else 3) + ["UPDATE"] * 2

@@ -1,17 +1,16 @@
 """A game as the API shows it. Built from rows already loaded, so that a move reads none twice."""
 
 from datetime import datetime
-from functools import lru_cache
 
 from typing_extensions import TypedDict
 
-from bank.fairness import DiceSource, commitment
+from bank.fairness import commitment
 from bank.ledger.entries import timestamp
-from bank.rules import HouseRules, Pace, Play, Point, parse_move
+from bank.rules import Pace, Play, Point
 from bank.store import models
 from bank.store.models import Hold, Status
 from bank.tables.clock import falls_due
-from bank.tables.positions import dice_source, seats_to_move
+from bank.tables.positions import play_of, seats_to_move
 
 
 class Frame(TypedDict):
@@ -64,7 +63,6 @@ class Game(TypedDict):
 
 def game_json(game: models.Game) -> Game:
     secret = game.server_seed
-    source = dice_source(game) if secret and game.order else None
     to_move = {seat.number for seat in seats_to_move(game)}
     return {
         "id": game.id,
@@ -77,14 +75,13 @@ def game_json(game: models.Game) -> Game:
         "commitment": commitment(secret) if secret else None,
         "server_seed": secret.hex() if secret and game.is_over else None,
         "order": game.order,
-        "seats": [_seat(game, seat, source, seat.number in to_move) for seat in game.seats],
+        "seats": [_seat(game, seat, seat.number in to_move) for seat in game.seats],
     }
 
 
-def _seat(game: models.Game, seat: models.Seat, source: DiceSource | None, to_move: bool) -> Seat:
+def _seat(game: models.Game, seat: models.Seat, to_move: bool) -> Seat:
     rules = game.odds.rules
-    moves = tuple(move for _, move, _ in seat.moves)
-    play = _play(rules, source, seat.number, moves) if source else Play.start(rules)
+    play = play_of(seat) if seat.moves else Play.start(rules)
     in_hand = play.frame if play.frame and play.frame.throws else None
     latest = in_hand or (play.finished[-1] if play.finished else None)
     sheet: list[Frame] = [
@@ -110,15 +107,6 @@ def _seat(game: models.Game, seat: models.Seat, source: DiceSource | None, to_mo
         "hold": seat.hold,
         "seed": seat.seed if game.is_over else None,
     }
-
-
-@lru_cache(maxsize=1024)
-def _play(rules: HouseRules, source: DiceSource, seat: int, moves: tuple[str, ...]) -> Play:
-    """A seat that has not moved is not replayed, and one that has costs only its new moves."""
-    if not moves:
-        return Play.start(rules)
-    earlier = _play(rules, source, seat, moves[:-1])
-    return earlier.move(parse_move(moves[-1]), source.roll_for(seat))
 
 
 def moment(at: datetime | None) -> str | None:
