@@ -48,7 +48,11 @@ class Checker:
             legs = self._read_legs(fields["legs"])
             booked = fields
             try:
-                self._check_kind(fields, legs)
+                kind = fields["kind"]
+                if (rule := RULES.get(kind)) is None:
+                    raise Malformed("its kind", "one that this version knows", kind)
+                if (due := rule(memory, fields["data"], legs)) != legs:
+                    findings.add(f"the legs of this {kind}", _spelled(due), _spelled(legs))
             finally:
                 # Even wrong legs are booked, so that one fault does not set off many.
                 self._book(legs)
@@ -128,14 +132,6 @@ class Checker:
         if total:
             self.findings.add("the sum of its legs", 0, total)
         return legs
-
-    def _check_kind(self, fields: Data, legs: Legs) -> None:
-        kind = fields["kind"]
-        if (rule := RULES.get(kind)) is None:
-            raise Malformed("its kind", "one that this version knows", kind)
-        due = rule(self.memory, fields["data"], legs)
-        if due != legs:
-            self.findings.add(f"the legs of this {kind}", _spelled(due), _spelled(legs))
 
     def _book(self, legs: Legs) -> None:
         balances = self.memory.balances

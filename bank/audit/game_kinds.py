@@ -84,7 +84,7 @@ def decline(memory: Memory, data: Data, _legs: Legs) -> Legs:
 
 
 def _unfinished(memory: Memory, game_id: int, data: Data) -> OpenGame:
-    if game := memory.open_games.get(game_id):
+    if (game := memory.open_games.get(game_id)) is not None:
         return game
     if game_id in memory.finished:
         raise Malformed("the game", "one that is not over", "one that had already ended")
@@ -115,9 +115,8 @@ def _end(memory: Memory, data: Data) -> tuple[int, OpenGame]:
     del memory.open_games[game_id]
     memory.finished.add(game_id)
     memory.games_ended += 1
-    memory.findings.compare(
-        "its table and odds", _table_and_odds(game.terms), _table_and_odds(data)
-    )
+    if (due := _table_and_odds(game.terms)) != (found := _table_and_odds(data)):
+        memory.findings.add("its table and odds", due, found)
     if type(data.get("record")) is not str:
         memory.findings.add("its record", "a hash", data.get("record"))
     if "entered_by" in data or game.terms.get("dice") == "entered":
@@ -138,7 +137,9 @@ def _scorers(memory: Memory, game: OpenGame, listed: object) -> list[int] | None
 def _with_escrow_emptied(memory: Memory, game_id: int, payouts: Legs) -> Legs:
     account = escrow_account(game_id)
     escrow = memory.balances.get(account, 0)
-    return {account: -escrow, **payouts, HOUSE: escrow - sum(payouts.values())}
+    payouts[HOUSE] = escrow - sum(payouts.values())
+    payouts[account] = -escrow
+    return payouts
 
 
 def _take_held(memory: Memory, data: Data) -> tuple[str, str, Held]:

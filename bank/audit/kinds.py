@@ -1,7 +1,7 @@
 """Every kind of entry, and the legs that it must have.
 
 A rule is given what is remembered so far, and an entry's data and legs. It notes what later
-entries will need, and returns the legs that are due. A new kind needs one line in `RULES`.
+entries will need, and returns the legs that are due. A new kind needs one line in `_BY_KIND`.
 """
 
 import re
@@ -90,7 +90,7 @@ def _restore(memory: Memory, data: Data, _legs: Legs) -> Legs:
     return {}
 
 
-RULES: dict[str, Rule] = {
+_BY_KIND: dict[EntryKind, Rule] = {
     EntryKind.OPENED: _opened,
     EntryKind.DEPOSIT: _transfer(+1),
     EntryKind.WITHDRAWAL: _transfer(-1),
@@ -110,3 +110,5 @@ RULES: dict[str, Rule] = {
     EntryKind.NIGHT: _night,
     EntryKind.RESTORE: _restore,
 }
+# Plain text is looked up faster than an enum's members.
+RULES = {kind.value: rule for kind, rule in _BY_KIND.items()}

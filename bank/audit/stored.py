@@ -1,20 +1,18 @@
 """Auditing a database: its journal, and every table that repeats what the journal says."""
 
-from itertools import groupby
-from operator import itemgetter
+from itertools import islice
+from math import inf
 
 from sqlalchemy.orm import Session
 
 from bank.audit.checker import Checker
-from bank.audit.memory import Data
 from bank.audit.raw_tables import RawTables, Row
 from bank.audit.report import Progress, Report
+from bank.audit.stored_legs import StoredLegs
 from bank.fairness import canonical
 from bank.store.keys import public_key
 
 _BATCH = 500
-_SEARCH_COLUMNS = ("number", "kind", "at", "game_id", "table_id", "reverses")
-_LEGS = "SELECT entry, account, amount, balance FROM legs ORDER BY entry"
 _MISFILED_RECORDS = """
     SELECT r.entry, e.game_id, r.game_id FROM records r LEFT JOIN entries e ON e.number = r.entry
     WHERE e.game_id IS NULL OR e.game_id <> r.game_id
@@ -48,68 +46,46 @@ def audit(
 def _check_journal(
     checker: Checker, tables: RawTables, progress: Progress | None, total: int
 ) -> None:
-    findings, balances = checker.findings, checker.memory.balances
-    stored_legs = _StoredLegs(checker, tables)
-    for row in tables.entries(with_records=not checker.books_only):
-        body, stored_hash, record, salt, text, number = row[:6]
-        legs = stored_legs.of(number)
-        fields = checker.check(body, stored_hash, record, None if text is None else (salt, text))
-        if fields is not None:
-            if (columns := _search_columns(fields)) != row[5:]:
-                for name, due, found in zip(_SEARCH_COLUMNS, columns, row[5:], strict=True):
-                    findings.compare(f"its {name} column", due, found)
-            due = {(number, name, amount, balances.get(name, 0)) for name, amount in fields["legs"]}
-            if due != legs:
-                subject = "its stored legs (account, amount, balance)"
-                findings.add(subject, _listed(due - legs), _listed(legs - due))
-        if progress and not checker.entries % _BATCH:
+    findings, check, balance = checker.findings, checker.check, checker.memory.balances.get
+    stored_legs = StoredLegs(findings, tables)
+    rows = tables.entries(with_records=not checker.books_only)
+    while True:
+        legs: set[Row] = set()
+        games: dict[int, int | None] = {}
+        checked = checker.entries
+        batch = islice(rows, _BATCH)
+        # Reading ahead is faster than turn and turn about, but records are too large for it.
+        for row in list(batch) if checker.books_only else batch:
+            body, stored_hash, record, salt, text, number, kind, at, game, table, undone = row
+            fields = check(body, stored_hash, record, None if text is None else (salt, text))
+            if fields is None:
+                continue
+            about = fields["data"]
+            if number != fields["number"]:
+                findings.add("its number column", fields["number"], number)
+            if kind != fields.get("kind"):
+                findings.add("its kind column", fields.get("kind"), kind)
+            if at != (due := _as_stored(fields["at"])):
+                findings.add("its at column", due, at)
+            if game != about.get("game"):
+                findings.add("its game_id column", about.get("game"), game)
+            if table != about.get("table"):
+                findings.add("its table_id column", about.get("table"), table)
+            if undone != about.get("reverses"):
+                findings.add("its reverses column", about.get("reverses"), undone)
+            games[number] = findings.game
+            for account, amount in fields["legs"]:
+                legs.add((number, account, amount, balance(account, 0)))
+        if checker.entries == checked:
+            break
+        stored_legs.compare(legs, games, number if type(number) is int else inf)
+        if progress:
             progress(checker.entries, total)
-    stored_legs.of(None)
-
-
-class _StoredLegs:
-    """Walks the legs table in step with the journal."""
-
-    def __init__(self, checker: Checker, tables: RawTables) -> None:
-        self._findings = checker.findings
-        self._groups = groupby(tables.rows(_LEGS), key=itemgetter(0))
-        self._next = next(self._groups, None)
-
-    def of(self, number: int | None) -> set[Row]:
-        """Reports any legs passed over on the way, which belong to no entry. None is the end."""
-        while self._next is not None:
-            entry, group = self._next
-            if number is not None and type(entry) is int and entry > number:
-                break
-            legs = set(group)
-            self._next = next(self._groups, None)
-            if entry == number:
-                return legs
-            self._findings.entry = entry if type(entry) is int else None
-            self._findings.game = None
-            self._findings.add("the stored legs of a missing entry", None, _listed(legs))
-        return set()
-
-
-def _search_columns(fields: Data) -> Row:
-    about = fields["data"].get
-    at = _as_stored(fields["at"])
-    return (
-        fields["number"],
-        fields.get("kind"),
-        at,
-        about("game"),
-        about("table"),
-        about("reverses"),
-    )
+    stored_legs.compare(set(), {}, inf)
 
 
 def _as_stored(at: str) -> str:
     return f"{at[:10]} {at[11:23]}000"
-
-
-def _listed(legs: set[Row]) -> str | None:
-    return ", ".join(sorted(str(leg[1:]) for leg in legs)) or None
 
 
 def _check_balances(checker: Checker, tables: RawTables) -> None:

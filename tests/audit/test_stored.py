@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from bank.audit.kinds import RULES
@@ -5,8 +8,10 @@ from bank.audit.stored import audit
 from bank.cashier.transfers import Transfer, deposit
 from bank.ledger import EntryKind
 from bank.ledger.journal import head
+from bank.ops.opening import open_store
+from bank.store.engine import sqlite_url
 from tests.audit.night import journal_of, tamper
-from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES
+from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, START, Club
 
 
 @pytest.fixture
@@ -61,6 +66,9 @@ TAMPERING = {
     "UPDATE entries SET kind = 'role' WHERE number = 4": "its kind column: expected deposit",
     "UPDATE entries SET game_id = 9 WHERE number = 6": "its game_id column: expected 1, found 9",
     "UPDATE entries SET at = '2020-01-01 00:00:00' WHERE number = 6": "its at column",
+    "UPDATE entries SET table_id = 9 WHERE number = 6": "its table_id column: expected 1, found 9",
+    "UPDATE entries SET reverses = 3 WHERE number = 4": "its reverses column: expected nothing",
+    "UPDATE entries SET number = 8 WHERE number = 2": "its number column: expected 2, found 8",
     "UPDATE head SET number = 6": "The database: its head",
     "UPDATE balances SET chips = 999 WHERE account = 'player:2'": "expected 120, found 999",
     "DELETE FROM balances WHERE account = 'player:2'": "player:2: expected 120, found 0",
@@ -84,6 +92,25 @@ def test_tampering_is_found(one_game, statement, finding):
     report = one_game.read(audit)
     assert not report.is_sound
     assert finding in told(report)
+
+
+def test_stored_legs_are_held_to_the_journal_across_batches(club, night, monkeypatch):
+    monkeypatch.setattr("bank.audit.stored._BATCH", 4)
+    monkeypatch.setattr("bank.audit.stored_legs._ROWS_A_READ", 3)
+    assert club.read(audit).is_sound
+    posted = [fields["number"] for fields, _ in journal_of(club) if fields["legs"]]
+    tamper(club.store, "DELETE FROM legs WHERE entry < 9")
+    tamper(club.store, "UPDATE legs SET balance = balance + 1")
+    assert [finding.entry for finding in club.read(audit, books_only=True).findings] == posted
+
+
+def test_legs_past_the_end_of_the_journal_are_found(tmp_path):
+    """Only SQLite lets its foreign keys go unenforced."""
+    club = Club(open_store(sqlite_url(tmp_path), START))
+    with closing(sqlite3.connect(club.store.engine.url.database)) as database, database:
+        database.execute("INSERT INTO legs VALUES ('house', 99, 1, 1), ('house', 'x', 1, 1)")
+    assert told(club.read(audit)).count("legs of a missing") == 2
+    club.store.engine.dispose()
 
 
 def test_a_note_may_be_erased_but_not_changed(club, night):
