@@ -11,6 +11,7 @@ from bank.refusals import NothingHeld
 from bank.store.models import Game, Hold, Seat, Status
 from bank.store.text import require_reason
 from bank.tables.games import lock_game
+from bank.tables.tallies import tonight
 
 
 def release(session: Session, game_id: int, actor: Person, now: datetime) -> Game:
@@ -59,6 +60,7 @@ def _decide(
     about = {"game": game.id, "table": game.table_id, "player": seat.account_id}
     books.post(Draft(kind, legs, about, reason), actor.id)
     seat.hold, seat.won = outcome, paid - seat.fee
+    tonight(session).payouts -= held - paid
     game.version += 1
     if all(other.hold is not Hold.WAITING for other in game.seats):
         game.status = Status.SETTLED

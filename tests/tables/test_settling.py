@@ -11,6 +11,7 @@ from bank.tables.games import games_with_status, record_text, unfinished_games
 from bank.tables.holds import decline, release
 from bank.tables.playing import make_move
 from bank.tables.settling import void_game
+from bank.tables.tallies import tonight
 from tests.support.books import checked_journal, entries_of
 from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES, ALWAYS_TRIPLES, BEAT_THE_BANK
 from tests.support.races import at_once, refusals
@@ -99,6 +100,7 @@ def test_a_declined_win_refunds_the_fee_and_is_still_seen_as_a_win(club):
     (seat,) = club.do(decline, game, ann.id, "Under review", club.banker, club.now).seats
     assert (seat.payout, seat.hold) == (30, Hold.DECLINED)
     assert (club.balance(ann), club.balance(HOUSE)) == (100, 100_000)
+    assert club.read(tonight).payouts == 10
     with pytest.raises(NothingHeld):
         club.do(release, game, club.banker, club.now)
 
