@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 
+from tests.benchmarks import banks, bench_hordak
 from tests.benchmarks.measuring import show
 
 
@@ -14,12 +15,20 @@ def main():
     known = [path.stem.removeprefix("bench_") for path in found]
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(known)}")
-    names = parser.parse_args().names or known
+    parser.add_argument(
+        "--prepare", action="store_true", help="only build what is kept under .bench/"
+    )
+    arguments = parser.parse_args()
+    names = arguments.names or known
     if unknown := [name for name in names if name not in known]:
         parser.error(f"there is no benchmark {unknown[0]}; choose from {', '.join(known)}")
     # A developer's own bank must never be the one measured.
     for variable in ("HOOLIGAN_DATA", "HOOLIGAN_DATABASE_URL"):
         os.environ.pop(variable, None)
+    if arguments.prepare:
+        banks.prepare()
+        bench_hordak.install()
+        return 0
     all_met = True
     for name in names:
         module = importlib.import_module(f"tests.benchmarks.bench_{name}")

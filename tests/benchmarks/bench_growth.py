@@ -7,21 +7,21 @@ import httpx
 import psutil
 
 from tests.benchmarks.banks import PLAYERS, bank_of
-from tests.benchmarks.measuring import Row, timed
+from tests.benchmarks.measuring import Row, scaled, timed
 from tests.support.server import Server
 from tests.support.visiting import Visitor
 
-GAMES = 40
+GAMES = scaled(40)
 WARM_UP_GAMES = 2
 MOST_MEGABYTES = 150
 
 
 class Side:
-    def __init__(self, stack, url):
+    def __init__(self, stack, url, name=PLAYERS[0]):
         self.server = stack.enter_context(Server(url))
         client = stack.enter_context(httpx.Client(base_url=self.server.address, trust_env=False))
         self.player = Visitor(client)
-        self.player.sign_in(PLAYERS[0])
+        self.player.sign_in(name)
         self.moves, self.settlements, self.megabytes = [], [], 0
 
     def move(self):
@@ -37,7 +37,7 @@ class Side:
         return True
 
 
-def _play(sides, games):
+def play(sides, games):
     for side in sides:
         side.moves, side.settlements = [], []
     for game in range(games):
@@ -52,10 +52,10 @@ def _play(sides, games):
 
 def rows():
     with ExitStack() as stack:
-        urls = [stack.enter_context(bank_of(entries)) for entries in (1_000, 100_000)]
+        urls = [stack.enter_context(bank_of(entries)) for entries in (1_000, scaled(100_000))]
         small, large = sides = [Side(stack, url) for url in urls]
-        _play(sides, WARM_UP_GAMES)
-        _play(sides, GAMES)
+        play(sides, WARM_UP_GAMES)
+        play(sides, GAMES)
     yield Row("a move", median(large.moves), median(small.moves), "ms", 1.2)
     yield Row("a settlement", median(large.settlements), median(small.settlements), "ms", 1.2)
     yield Row(
