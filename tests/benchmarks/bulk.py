@@ -6,6 +6,7 @@ Only the writing of rows is done here, in bulk. The audit vouches for the result
 import random
 from collections import Counter
 from datetime import timedelta
+from types import SimpleNamespace
 
 import orjson
 from sqlalchemy import delete, insert, update
@@ -89,13 +90,14 @@ class _BulkBooks(Books):
     def __init__(self, session):
         super().__init__(session, START)
         self.entries, self.legs = [], []
+        self._rows = SimpleNamespace(post=self._store)
         self._balances = dict(session.query(Balance.account, Balance.chips).all())
 
     def _load(self, accounts):
         for account in accounts:
             self._balances.setdefault(account, 0)
 
-    def _store(self, entry, body, salt, after):
+    def _store(self, entry, body, after):
         row = {"number": entry.number, "hash": entry.hash, "at": entry.at, "body": body}
         row |= {"kind": entry.kind.value, "game_id": entry.data["game"]}
         self.entries.append(row | {"table_id": entry.data["table"]})
@@ -105,7 +107,7 @@ class _BulkBooks(Books):
         ]
 
     def save(self):
-        execute = self._connection.execute
+        execute = self.session.connection().execute
         execute(insert(JournalEntry), self.entries)
         execute(insert(JournalLeg), self.legs)
         execute(delete(Balance))
