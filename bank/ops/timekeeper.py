@@ -1,4 +1,4 @@
-"""The thread in each process that runs the clocks and tidies up."""
+"""The threads in each process that run the clocks, tidy up and back up a closed night."""
 
 import logging
 import threading
@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from bank.accounts.sign_in import forget_old_attempts
+from bank.ops.night_backups import NightBackups
 from bank.refusals import TryAgain
 from bank.store.idempotency import forget_old_keys
 from bank.store.transactions import DATABASE_TROUBLE, Store
@@ -51,23 +52,26 @@ class Timekeeper:
         self._tidied_at: datetime | None = None
         self._stopping = threading.Event()
         self._starting = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
         """Does nothing if it is running already."""
         with self._starting:
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._run, name="timekeeper", daemon=True)
-                self._thread.start()
+            if not self._threads:
+                # Apart, since a long backup must not hold up the clocks.
+                for name, chores in (("timekeeper", self.chores), ("backups", [NightBackups()])):
+                    thread = threading.Thread(None, self._run, name, [chores], daemon=True)
+                    thread.start()
+                    self._threads.append(thread)
 
     def stop(self) -> None:
         self._stopping.set()
-        if self._thread:
-            self._thread.join()
+        for thread in self._threads:
+            thread.join()
 
-    def _run(self) -> None:
+    def _run(self, chores: list[Chore]) -> None:
         while not self._stopping.wait(SECONDS_BETWEEN_TICKS):
-            for chore in self.chores:
+            for chore in chores:
                 with _surviving("The timekeeper"):
                     chore(self._store, self._clock())
 

@@ -33,19 +33,28 @@ async def buffered(app: Asgi, scope: Message, receive: Receive, send: Send) -> N
     async def replay() -> Message:
         return {"type": "http.request", "body": body}
 
-    with SpooledTemporaryFile(_PIECE) as spool:
+    # Unbuffered, so that a full disk shows itself at a write and not later.
+    with SpooledTemporaryFile(_PIECE, buffering=0) as spool:
         opening: list[Message] = []
+        size = 0
 
         async def collect(message: Message) -> None:
+            nonlocal size
             if message["type"] == "http.response.start":
                 opening.append(message)
-            else:
-                spool.write(message.get("body", b""))
+                return
+            piece, is_whole = message.get("body", b""), spool.tell() == size
+            size += len(piece)
+            if is_whole:
+                with suppress(OSError):
+                    spool.write(piece)
 
         await app(scope, replay, collect)
-        # A client that has stopped reading is dropped.
-        with suppress(TimeoutError):
+        if spool.tell() == size:
             await _deliver(opening[0], spool, send)
+        else:
+            detail = "The bank's disk is full. Please try again."
+            await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE, "try_again", detail)
 
 
 async def refuse(send: Send, status: HTTPStatus, code: str, detail: str) -> None:
@@ -57,15 +66,14 @@ async def refuse(send: Send, status: HTTPStatus, code: str, detail: str) -> None
 
 
 async def _deliver(opening: Message, spool: SpooledTemporaryFile[bytes], send: Send) -> None:
+    """A client that stops reading is disconnected by `BoundedHttp`, which ends the wait."""
     size, more = spool.tell(), True
     spool.seek(0)
-    async with asyncio.timeout(SECONDS_OF_PATIENCE) as patience:
-        await send(opening)
-        while more:
-            piece = spool.read(_PIECE)
-            more = spool.tell() < size
-            await send({"type": "http.response.body", "body": piece, "more_body": more})
-            patience.reschedule(asyncio.get_running_loop().time() + SECONDS_OF_PATIENCE)
+    await send(opening)
+    while more:
+        piece = spool.read(_PIECE)
+        more = spool.tell() < size
+        await send({"type": "http.response.body", "body": piece, "more_body": more})
 
 
 async def _read_body(scope: Message, receive: Receive) -> bytes | None:

@@ -44,7 +44,13 @@ def _respond(status: int, message: str) -> ResponseReturnValue:
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         # The page must be drawn without the database.
         g.settings, g.database_is_away = default_settings(), True
-    return render_template("error.html", status=status, message=message), status
+    try:
+        return render_template("error.html", status=status, message=message), status
+    except DATABASE_TROUBLE as error:
+        # Flask gives an error raised in one handler to no other.
+        if g.get("database_is_away"):
+            raise
+        return _database_trouble(error)
 
 
 def problem_document(status: int, code: str, detail: str, field: str | None = None) -> str:

@@ -1,6 +1,7 @@
 """Running uvicorn."""
 
 import socket
+import sys
 from contextlib import suppress
 
 import psutil
@@ -10,6 +11,7 @@ from uvicorn.supervisors import Multiprocess
 from bank.refusals import CannotListen
 from bank.web.asgi import Gateway
 from bank.web.protocol import BoundedHttp
+from bank.web.streams import MOST_IN_ALL
 
 # Interfaces that containers, virtual machines and VPNs add.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vEthernet", "vbox", "vmnet", "tun", "utun", "wg")
@@ -41,10 +43,23 @@ def room_address() -> str | None:
     return min(addresses, key=lambda address: not address.startswith("192.168."), default=None)
 
 
+def _allow_enough_connections() -> None:
+    """Many systems start a process with 256 or 1,024 open files, which streams would use up."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * MOST_IN_ALL if most == resource.RLIM_INFINITY else min(2 * MOST_IN_ALL, most)
+        if 0 <= allowed < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
 def run(
     listener: socket.socket, gateway: Gateway, workers: int = 1, proxies: str | None = None
 ) -> None:
     """`proxies` are the only addresses whose X-Forwarded headers are believed."""
+    _allow_enough_connections()
     config = uvicorn.Config(
         gateway if workers == 1 else "bank.web.asgi:create_gateway",
         factory=workers > 1,
