@@ -3,7 +3,7 @@ BIN := .venv/bin
 SERVE_FLAGS := $(if $(filter-out 0,$(LAN)),--lan) $(if $(PORT),--port $(PORT))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run demo test check bench
+.PHONY: run demo test check bench soak
 
 run: .venv/installed
 	@$(BIN)/hooligan serve $(SERVE_FLAGS)
@@ -22,6 +22,10 @@ check: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+soak: .venv/installed-dev
+	$(BIN)/python -m tests.faults.simulation --seeds 20 --steps 5000
+	$(BIN)/python -m tests.faults.soak $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Hooligan Bank needs Python 3.11 or later." if sys.version_info < (3, 11) else 0)'
