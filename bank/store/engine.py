@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import orjson
 import platformdirs
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
@@ -15,6 +16,14 @@ from bank.refusals import UnusableDatabase
 DATABASE_FILE = "hooligan.db"
 # An execution option: this transaction will write.
 WRITING = "hooligan_writing"
+# A host that loses power closes no connection. Left to TCP's defaults, a request would wait
+# many minutes for a dead database, and the database would keep a dead server's locks for hours.
+_NOTICE_SILENCE = {
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
 
 
 def data_folder(chosen: Path | None = None) -> Path:
@@ -62,10 +71,15 @@ def engine_options(url: URL) -> dict[str, Any]:
         )
     # Parameters include seeds and password hashes, which must not reach a log.
     options: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 10}
+    options |= {"json_serializer": _json_text, "json_deserializer": orjson.loads}
     if url.get_backend_name() == "sqlite":
         # The driver's own transaction handling is off, so that `_begin_sqlite` decides.
         return options | {"connect_args": {"isolation_level": None, "timeout": 15}}
-    return options | {"connect_args": {"connect_timeout": 5}}
+    return options | {"connect_args": {"connect_timeout": 5} | _NOTICE_SILENCE}
+
+
+def _json_text(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 def prepare(engine: Engine) -> Engine:
@@ -74,6 +88,7 @@ def prepare(engine: Engine) -> Engine:
         event.listen(engine, "begin", _begin_sqlite)
     else:
         event.listen(engine, "connect", _connect_postgresql)
+    event.listen(engine, "reset", _roll_back)
     return engine
 
 
@@ -81,9 +96,17 @@ def make_engine(url: URL) -> Engine:
     return prepare(create_engine(url, **engine_options(url)))
 
 
+def _roll_back(connection: Any, _record: object, _state: object) -> None:
+    # A COMMIT that fails can leave its transaction open, and SQLAlchemy would pool it like that,
+    # with its locks. Where none is open, neither driver sends anything.
+    connection.rollback()
+
+
 def _connect_postgresql(connection: Any, _record: object) -> None:
     # Whatever the server's defaults: a commit is on disk, and no host waits for ever on another.
     connection.execute("SET synchronous_commit = on; SET lock_timeout = '15s'")
+    for name, value in _NOTICE_SILENCE.items():
+        connection.execute(f"SET tcp_{name.removeprefix('tcp_')} = {value}")
     connection.commit()
 
 
@@ -95,4 +118,4 @@ def _connect_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 def _begin_sqlite(connection: Connection) -> None:
     # SQLite has no row locks, so a writer takes the whole database before it reads anything.
     writing = connection.get_execution_options().get(WRITING)
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+    connection.connection.cursor().execute("BEGIN IMMEDIATE" if writing else "BEGIN")
