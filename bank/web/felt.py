@@ -4,8 +4,22 @@ from dataclasses import dataclass
 from math import floor
 from typing import NamedTuple
 
+from werkzeug.datastructures import MultiDict
+
 from bank.odds import Odds, PayTable
-from bank.rules import Declare, Frame, Keep, Pass, Play, Point, Sheet, Throw, bank_move
+from bank.rules import (
+    Declare,
+    Frame,
+    Keep,
+    Move,
+    Pass,
+    Play,
+    Point,
+    Sheet,
+    Throw,
+    bank_move,
+    parse_move,
+)
 
 _NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
 
@@ -114,6 +128,13 @@ class Felt:
             if frame.count and not frame.kept
             else f"{made} so far."
         )
+
+
+def pressed_moves(sent: MultiDict[str, str]) -> list[Move]:
+    """What a tap on the felt's form means. Only a throw can follow a keep, so one tap does both."""
+    if sent.get("move") == "keep":
+        return [parse_move(f"keep {' '.join(sent.getlist('die')) or 'none'}"), Throw()]
+    return [parse_move(sent.get("move", ""))]
 
 
 def prizes(odds: Odds, fee: int, sheet: Sheet, so_far: int) -> tuple[Prize | None, Prize | None]:

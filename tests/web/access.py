@@ -27,6 +27,7 @@ BY_BLUEPRINT = {
     "odds": SIGNED_IN,
     "reference": ANYONE,
     "people": BANKER,
+    "practice": ANYONE,
     "replay": SIGNED_IN,
     "scoring": DESK,
     "settings": BANKER,

@@ -8,7 +8,6 @@ from wtforms import HiddenField, StringField
 from bank import ledger
 from bank.accounts import DESK, Role
 from bank.fairness import commitment
-from bank.rules import Keep, Throw, parse_move
 from bank.store.models import Game, Status
 from bank.tables.entering import Entrant, enter, fixed_fee
 from bank.tables.games import get_game, last_fee
@@ -17,6 +16,7 @@ from bank.tables.offers import offer_rematch
 from bank.tables.playing import make_move, set_autopilot
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading
+from bank.web.felt import pressed_moves
 from bank.web.forms import Form, WholeField, text
 from bank.web.game_view import GameView, ResultView
 from bank.web.guards import allow, me, signed_in
@@ -95,19 +95,12 @@ def _entry_page(game: Game, form: FeeForm) -> ResponseReturnValue:
 def move(game_id: int) -> ResponseReturnValue:
     player, here = me(), url_for(".show", game_id=game_id)
 
-    def play(session: Session) -> Done:
+    def play(session: Session) -> None:
         step = request.form.get("step", -1, type=int)
-        wanted = request.form.get("move", "")
-        if wanted == "keep":
-            wanted = f"keep {' '.join(request.form.getlist('die')) or 'none'}"
-        chosen = parse_move(wanted)
-        make_move(session, game_id, step, chosen, player, now())
-        if isinstance(chosen, Keep):
-            # Only a throw can follow, so one tap does both.
-            make_move(session, game_id, step + 1, Throw(), player, now())
-        return Done(here)
+        for ahead, chosen in enumerate(pressed_moves(request.form)):
+            make_move(session, game_id, step + ahead, chosen, player, now())
 
-    return press(play, back=here)
+    return press_and_return(play, here)
 
 
 @blueprint.post("/start")

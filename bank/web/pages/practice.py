@@ -1,0 +1,58 @@
+"""A free game for learning. It needs no account and stores nothing: its address holds it all."""
+
+import secrets
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+
+from bank.fairness import DiceSource
+from bank.odds.solver import advise
+from bank.refusals import Refusal
+from bank.rules import Move, Play, parse_move
+from bank.tables.publishing import DEFAULT_PRESET, presets
+from bank.web.actions import go, page
+from bank.web.felt import Felt, pressed_moves, prizes
+from bank.web.guards import public
+
+blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+
+PRETEND_FEE = 10
+
+
+def _replay(moves: list[Move]) -> Play:
+    dice = DiceSource.of(request.args.get("dice", "").encode(), ["practice"])
+    return Play.replay(presets()[DEFAULT_PRESET].odds.rules, moves, dice.roll_for(1))
+
+
+def _moves_so_far() -> list[Move]:
+    return [parse_move(move) for move in request.args.get("moves", "").split(",") if move]
+
+
+@blueprint.get("")
+@public
+def show() -> ResponseReturnValue:
+    if "dice" not in request.args:
+        return go(url_for(".show", dice=secrets.token_hex(8)))
+    odds, moves = presets()[DEFAULT_PRESET].odds, _moves_so_far()
+    felt = Felt(_replay(moves))
+    frame = felt.play.frame
+    return page(
+        "player/practice.html",
+        odds=odds,
+        fee=PRETEND_FEE,
+        felt=felt,
+        step=len(moves),
+        prizes=prizes(odds, PRETEND_FEE, felt.play.sheet, felt.so_far),
+        hints=advise(odds, frame) if frame and len(frame.legal_moves) > 1 else [],
+    )
+
+
+@blueprint.post("")
+@public
+def move() -> ResponseReturnValue:
+    try:
+        moves = [*_moves_so_far(), *pressed_moves(request.form)]
+        _replay(moves)
+    except Refusal as refusal:
+        return go(request.full_path, refusal.message, "refused")
+    return go(url_for(".show", dice=request.args.get("dice"), moves=",".join(map(str, moves))))
