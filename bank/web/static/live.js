@@ -100,7 +100,6 @@
   });
 
   // Following a topic: by stream where the server has one, and otherwise by asking.
-  const REST = main.dataset.stream?.includes("/game-") ? 150 : 900;
   const POLL = 2000;
   // The server pings every ten seconds. A sleeping phone's stream dies without saying so.
   const SILENCE = 25000;
@@ -115,8 +114,11 @@
     if (sending || refreshing || touching || !heardVersion || heardVersion === main.dataset.version) return;
     refreshing = true;
     const version = heardVersion;
+    const began = Date.now();
     if (await load(location.href) && heardVersion === version) heardVersion = null;
-    setTimeout(() => { refreshing = false; catchUp(); }, byId("offline").hidden ? REST : POLL);
+    // The slower the server is answering, the longer this page leaves it to those who are moving.
+    const rest = Math.max(Number(main.dataset.rest), Math.min(3 * (Date.now() - began), 5000));
+    setTimeout(() => { refreshing = false; catchUp(); }, byId("offline").hidden ? rest : POLL);
   }
 
   function hear(version) {
