@@ -3,7 +3,7 @@
 import secrets
 from datetime import datetime
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import Connection, bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.person import Person
@@ -33,10 +33,10 @@ def open_login(session: Session, person: Person, now: datetime, *, for_api: bool
     return token
 
 
-def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person | None:
-    row = (
-        session.connection().execute(_HOLDER, {"hash": _hashed(token), "for_api": for_api}).first()
-    )
+def holder_of(
+    database: Session | Connection, token: str, *, for_api: bool = False
+) -> Person | None:
+    row = database.execute(_HOLDER, {"hash": _hashed(token), "for_api": for_api}).first()
     return Person(*row) if row else None
 
 

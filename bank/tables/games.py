@@ -3,23 +3,30 @@
 from typing import Any
 
 import orjson
-from sqlalchemy import bindparam, select, update
-from sqlalchemy.orm import Session, joinedload, selectinload
+from sqlalchemy import Executable, bindparam, select, update
+from sqlalchemy.orm import Session, joinedload, lazyload, selectinload
 from sqlalchemy.orm.attributes import set_committed_value
 
 from bank.ledger import player_account
 from bank.ledger.journal import Filter, read_page
 from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated, TablePaused
-from bank.store.models import Game, Record, Seat, Status, Table
+from bank.store.models import Account, Game, OddsVersion, Record, Seat, Status, Table
 
 _GAMES = select(Game).options(
     joinedload(Game.table, innerjoin=True), joinedload(Game.odds_version, innerjoin=True)
 )
 _LIST = _GAMES.options(selectinload(Game.seats))
-# One statement, so that the game and its seats are of the same moment. An inner join to the
-# accounts would be nested, and SQLite would then read every seat ever taken.
-_READ = _GAMES.options(joinedload(Game.seats).joinedload(Seat.account, innerjoin=False)).where(
-    Game.id == bindparam("id")
+# One statement, so that the game and its seats are of the same moment. The rows are linked by
+# hand, since the ORM plans joined loading afresh for every query, and every move runs this one.
+_READ = (
+    select(Game, Table, OddsVersion, Seat, Account)
+    .select_from(Game)
+    .join(Table, Table.id == Game.table_id)
+    .join(OddsVersion, OddsVersion.id == Game.odds_id)
+    .outerjoin(Seat, Seat.game_id == Game.id)
+    .outerjoin(Account, Account.id == Seat.account_id)
+    .options(lazyload(Table.odds_version), lazyload(Seat.account))
+    .where(Game.id == bindparam("id"))
 )
 # Whatever a session read of a game before it held the lock may be stale.
 _READ_AFRESH = _READ.execution_options(populate_existing=True)
@@ -31,7 +38,7 @@ _SAVE_SEAT = update(Seat).where(
 
 
 def get_game(session: Session, game_id: int) -> Game:
-    return _found(session.scalars(_READ, {"id": game_id}).unique().first(), game_id)
+    return _read(session, _READ, game_id)
 
 
 def lock_game(session: Session, game_id: int) -> Game:
@@ -40,7 +47,7 @@ def lock_game(session: Session, game_id: int) -> Game:
         # Apart from the reading: joined to the lock, PostgreSQL would return the seats as they
         # were before the wait.
         session.execute(_LOCK, {"id": game_id})
-    return _found(session.scalars(_READ_AFRESH, {"id": game_id}).unique().first(), game_id)
+    return _read(session, _READ_AFRESH, game_id)
 
 
 def save_moves(session: Session, game: Game) -> None:
@@ -61,11 +68,21 @@ def save_moves(session: Session, game: Game) -> None:
     session.expunge(game)
 
 
-def _found(game: Game | None, game_id: int) -> Game:
-    if game is None:
+def _read(session: Session, query: Executable, game_id: int) -> Game:
+    rows = session.execute(query, {"id": game_id}).all()
+    if not rows:
         raise NotFound(
             f"There is no game {game_id}. Its table may have closed or changed its odds."
         )
+    game, table, odds_version = rows[0][:3]
+    seated = sorted(
+        ((seat, account) for *_, seat, account in rows if seat), key=lambda row: row[0].number
+    )
+    for seat, account in seated:
+        set_committed_value(seat, "account", account)
+    set_committed_value(game, "seats", [seat for seat, _ in seated])
+    set_committed_value(game, "table", table)
+    set_committed_value(game, "odds_version", odds_version)
     return _linked(game)
 
 

@@ -1,6 +1,7 @@
 """What the production server runs: Flask on a few threads, behind an event loop."""
 
 import asyncio
+import gc
 import re
 from contextlib import suppress
 from http import HTTPStatus
@@ -41,6 +42,10 @@ class Gateway:
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
+        # What start-up built lasts for good, and looking through it again would stall every thread.
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(10_000)
         self._service.timekeeper.start()
         watching = asyncio.create_task(self._hub.watch())
         await send({"type": "lifespan.startup.complete"})

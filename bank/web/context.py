@@ -46,7 +46,7 @@ def reading() -> Session:
 
 def store() -> Store:
     """Lets go of the request's connection first, so that a waiting writer holds none."""
-    db.session.close()
+    db.session.remove()
     return service().store
 
 

@@ -10,7 +10,7 @@ from flask import Flask, current_app, g, request, session
 from bank.accounts import Person, Role
 from bank.accounts.logins import close_login, holder_of, open_login
 from bank.refusals import NotAllowed, NotSignedIn
-from bank.web.context import now, reading, write
+from bank.web.context import now, reading, service, write
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -49,7 +49,11 @@ def is_api_request() -> bool:
 
 def _bearer() -> Person | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return holder_of(reading(), token.strip(), for_api=True) if scheme.lower() == "bearer" else None
+    if scheme.lower() != "bearer":
+        return None
+    # A move needs no other reading, so it is spared the making of a session.
+    with service().store.engine.connect() as connection:
+        return holder_of(connection, token.strip(), for_api=True)
 
 
 def visitor() -> Person | None:
