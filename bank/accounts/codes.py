@@ -4,7 +4,6 @@ import re
 import secrets
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -16,7 +15,7 @@ from bank.accounts.sign_in import count_attempt, forgive_attempts
 from bank.fairness import sha256_hex
 from bank.ledger import Draft, EntryKind
 from bank.refusals import WrongCode
-from bank.store.models import Account, Role
+from bank.store.models import Role
 from bank.store.transactions import Store
 
 LASTS = timedelta(minutes=15)
@@ -45,11 +44,9 @@ def redeem_code(
 ) -> Person:
     """Guesses are counted with those at the password, in a transaction that no refusal undoes."""
     key = name_key(name)
-    named = select(Account).where(Account.name_key == key).with_for_update(key_share=True)
 
     def attempt(session: Session) -> Person | None:
-        account = session.scalar(named)
-        count_attempt(session, key, address, now)
+        account = count_attempt(session, key, address, now)
         if (
             not account
             or account.code_hash != _hashed(code)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import Text, cast, delete, literal, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -15,6 +15,9 @@ from bank.ledger import Draft, EntryKind
 from bank.refusals import NameTaken, NotFound
 from bank.store.dialects import upsert
 from bank.store.models import Account, Login, Role
+
+# `player_account` in SQL, for joining people to their chips.
+PLAYER_ACCOUNT = literal("player:") + cast(Account.id, Text)
 
 
 def add_account(

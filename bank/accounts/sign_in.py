@@ -27,21 +27,18 @@ def authenticate(store: Store, name: str, password: str, address: str, now: date
     except BadName:
         raise wrong from None
 
-    def attempt(session: Session) -> Account | None:
-        # The row lock makes guesses that arrive together count one after another.
-        named = select(Account).where(Account.name_key == key).with_for_update(key_share=True)
-        account = session.scalar(named)
-        count_attempt(session, key, address, now)
-        return account
-
-    account = store.write(attempt)
+    account = store.write(lambda session: count_attempt(session, key, address, now))
     if not passwords.matches(account.password_hash if account else None, password) or not account:
         raise wrong
     store.write(lambda session: forgive_attempts(session, key))
     return Person.of(account)
 
 
-def count_attempt(session: Session, subject: str, address: str, now: datetime) -> None:
+def count_attempt(session: Session, subject: str, address: str, now: datetime) -> Account | None:
+    """Returns the account that has this name key, if any has."""
+    # The row lock makes guesses that arrive together count one after another.
+    named = select(Account).where(Account.name_key == subject).with_for_update(key_share=True)
+    account = session.scalar(named)
     recent = session.scalars(
         select(SignInAttempt)
         .where(SignInAttempt.subject == subject, SignInAttempt.at > now - WINDOW)
@@ -53,6 +50,7 @@ def count_attempt(session: Session, subject: str, address: str, now: datetime) -
             minutes = math.ceil((attempts[-most].at + WINDOW - now) / timedelta(minutes=1))
             raise TooManyAttempts(f"Too many wrong tries. Wait {minutes} min, or ask at the desk.")
     session.add(SignInAttempt(subject=subject, address=address, at=now))
+    return account
 
 
 def forgive_attempts(session: Session, subject: str) -> None:

@@ -1,1 +1,1 @@
-"""Checking the books, trusting nothing but the journal's own bytes."""
+"""Checking the books, counting the cash box, and the reports and exports of both."""

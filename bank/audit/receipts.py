@@ -9,13 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bank.audit.report import key_fingerprint
 from bank.fairness import canonical, sha256_hex
 from bank.refusals import NotFound, UnreadableFile
 from bank.store.keys import signing_key
 from bank.store.models import JournalEntry
-
-__all__ = ["Receipt", "key_fingerprint", "read_receipt", "receipt_for"]
 
 # So that nothing else the key may ever sign can pass for a receipt.
 _DOMAIN = "hooligan-bank receipt 1"

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, ScalarSelect, Text, cast, literal, select
+from sqlalchemy import ColumnElement, ScalarSelect, select
 from sqlalchemy.orm import Session
 
+from bank.accounts.people import PLAYER_ACCOUNT
 from bank.ledger import CASH, HOUSE
 from bank.store.models import Account, Balance, JournalLeg
 
@@ -38,7 +39,7 @@ def position_after(session: Session, number: int) -> Position:
     cash, house = session.execute(
         select(_balance_after(CASH, number), _balance_after(HOUSE, number))
     ).one()
-    theirs = _balance_after(literal("player:") + cast(Account.id, Text), number)
+    theirs = _balance_after(PLAYER_ACCOUNT, number)
     players = {
         owner: chips for owner, chips in session.execute(select(Account.id, theirs)) if chips
     }

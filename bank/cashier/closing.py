@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import Text, cast, literal, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
+from bank.accounts.people import PLAYER_ACCOUNT
 from bank.store.models import Account, Balance, Status
 from bank.tables.games import lock_game
 from bank.tables.playing import play_out
@@ -34,6 +35,6 @@ def wind_up(session: Session, game_id: int, actor: Person, now: datetime) -> Non
 
 
 def chip_holders(session: Session) -> list[tuple[Person, int]]:
-    theirs = Balance.account == literal("player:") + cast(Account.id, Text)
+    theirs = Balance.account == PLAYER_ACCOUNT
     query = select(Account, Balance.chips).join(Balance, theirs).order_by(Account.search_key)
     return [(Person.of(account), chips) for account, chips in session.execute(query)]

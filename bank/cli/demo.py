@@ -13,7 +13,7 @@ from bank.cli.serve import address_options, announce, open_doors
 @address_options
 def demo(lan: bool, host: str | None, port: int) -> None:
     """Try a throw-away bank, with players, tables and a night of games."""
-    from bank.ops.demo import stage_demo
+    from bank.ops.demo.story import stage_demo
     from bank.store.engine import sqlite_url
     from bank.web import create_app
     from bank.web.asgi import Gateway

@@ -1,9 +1,8 @@
 """Dice that anyone can recompute, and the game record that lets them."""
 
-from bank.fairness.check import check_record, record_sheets
+from bank.fairness.check import check_record
 from bank.fairness.dice_source import BANK_SEAT, DiceSource
 from bank.fairness.facts import GameFacts, LoggedMove, SeatFacts
-from bank.fairness.finding import Finding
 from bank.fairness.hashing import canonical, sha256_hex
 from bank.fairness.seeds import commitment, require_seed, seed_hash
 from bank.fairness.writing import write_record
@@ -11,14 +10,12 @@ from bank.fairness.writing import write_record
 __all__ = [
     "BANK_SEAT",
     "DiceSource",
-    "Finding",
     "GameFacts",
     "LoggedMove",
     "SeatFacts",
     "canonical",
     "check_record",
     "commitment",
-    "record_sheets",
     "require_seed",
     "seed_hash",
     "sha256_hex",

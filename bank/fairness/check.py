@@ -10,7 +10,7 @@ from bank.fairness.record import BrokenGame, FrameRow, Record, ThrowRow, payouts
 from bank.fairness.replay import replay
 from bank.fairness.seeds import commitment
 from bank.odds import Kind
-from bank.refusals import FeeOutOfRange, ImpossibleFrame, UnreadableFile
+from bank.refusals import FeeOutOfRange, ImpossibleFrame
 from bank.rules import Dice, OrderRound, Pace, Sheet
 from bank.rules.point import POINTS
 
@@ -24,15 +24,6 @@ def check_record(record: object) -> list[Finding]:
     except BrokenGame as broken:
         findings.append(broken.finding)
     return findings
-
-
-def record_sheets(record: object) -> dict[int, Sheet]:
-    """Each seat's sheet as the record's frames tell it, with the bank's if it has one."""
-    read = read_record(record)
-    try:
-        return _sheets(read, read.frames)
-    except BrokenGame as broken:
-        raise UnreadableFile(f"The game record cannot be read at {broken.finding}.") from None
 
 
 def _check(record: Record) -> Iterator[Finding]:
@@ -52,7 +43,7 @@ def _check(record: Record) -> Iterator[Finding]:
     else:
         if record.throws:
             yield Finding("throws", "entered dice have no throws", "0", str(len(record.throws)))
-        sheets = _sheets(record, record.frames)
+        sheets = _entered_sheets(record)
     yield from _check_settlement(record, order, sheets)
 
 
@@ -109,11 +100,11 @@ def _check_frames(record: Record, made: list[FrameRow]) -> Iterator[Finding]:
             return
 
 
-def _sheets(record: Record, frames: Sequence[FrameRow]) -> dict[int, Sheet]:
+def _entered_sheets(record: Record) -> dict[int, Sheet]:
     sheets = {row.seat: Sheet(record.odds.rules) for row in record.seats}
     if record.odds.kind is Kind.BEAT_THE_BANK:
         sheets[BANK_SEAT] = Sheet(record.odds.rules)
-    for seat, number, result in frames:
+    for seat, number, result in record.frames:
         if seat not in sheets:
             raise BrokenGame("frames", "no such seat", "a seat in the game", seat_name(seat))
         if number != (due := len(sheets[seat].frames) + 1):

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, aliased
 
 from bank.ledger.entries import Entry, EntryKind
 from bank.refusals import NotFound
-from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note
+from bank.store.models import Head, JournalEntry, JournalLeg, Note
 
 PAGE = 50
 _Reversal = aliased(JournalEntry)
@@ -133,10 +133,3 @@ def last_before(session: Session, moment: datetime) -> int:
 def head(session: Session) -> tuple[int, str]:
     number, entry_hash = session.execute(select(Head.number, Head.hash)).one()
     return number, entry_hash
-
-
-def family_total(session: Session, family: str) -> int:
-    """The chips in all `escrow`, `held` or `player` accounts."""
-    # Ids are digits, so this range holds the whole family under any collation.
-    in_family = Balance.account.between(f"{family}:0", f"{family}:a")
-    return int(session.scalar(select(func.sum(Balance.chips)).where(in_family)) or 0)

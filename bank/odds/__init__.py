@@ -8,7 +8,7 @@ from bank.odds.files import read_odds
 from bank.odds.model import Odds
 from bank.odds.payouts import Stake
 from bank.odds.spelling import parse_returns, parse_share, parse_totals
-from bank.odds.terms import Band, BeatTheBank, Kind, PayTable, Pot, Terms
+from bank.odds.terms import Band, BeatTheBank, Kind, PayTable, Pot
 from bank.odds.wording import returns_wording, share_wording
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "PayTable",
     "Pot",
     "Stake",
-    "Terms",
     "odds_from_document",
     "parse_returns",
     "parse_share",

@@ -70,6 +70,11 @@ class Odds:
         covered = bisect_right(fees, chips, key=self.reserve)
         return fees[covered - 1] if covered else 0
 
+    def players_covered(self, bankroll: int, fee: int) -> int | None:
+        """How many could play at once at this fee; None when the house risks nothing."""
+        reserve = self.reserve(fee)
+        return bankroll // reserve if reserve else None
+
     def to_document(self) -> dict[str, Any]:
         """The odds file as plain data, with no floats or nulls, so that it hashes the same."""
         document: dict[str, Any] = {"name": self.name, "kind": self.kind.value, "hints": self.hints}

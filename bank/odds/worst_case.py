@@ -5,9 +5,8 @@ from functools import cache, lru_cache
 
 from bank.odds.terms import BeatTheBank, PayTable, Pot, Terms
 from bank.rules import HouseRules, Point
+from bank.rules.dice import DICE_IN_HAND, FACES
 
-_NUMBERS = range(1, 7)
-_FIVE = 5
 # Free to choose, the bank must take something from its first throw: at the least, a pair of 1s.
 _LOWEST_BANK_TOTAL = 2
 
@@ -15,7 +14,7 @@ _LOWEST_BANK_TOTAL = 2
 @lru_cache(maxsize=256)
 def worst_case(terms: Terms, rules: HouseRules) -> Fraction:
     most_fives = _most_fives_by_total(rules.most_in_a_frame)
-    hooligan = rules.score(Point("H"), 1)
+    hooligan = rules.score(Point.H, 1)
     match terms:
         case PayTable():
             return max(
@@ -35,10 +34,10 @@ def worst_case(terms: Terms, rules: HouseRules) -> Fraction:
 def _most_fives_by_total(most_in_a_frame: int) -> dict[int, int]:
     """Every total that the six numbers can make, and the most fives that it can hold."""
     best = {0: 0}
-    for number in _NUMBERS:
+    for number in FACES:
         before, best = best, {}
         for total, fives in before.items():
             for count in range(most_in_a_frame + 1):
                 reached = total + number * count
-                best[reached] = max(best.get(reached, 0), fives + (count >= _FIVE))
+                best[reached] = max(best.get(reached, 0), fives + (count >= DICE_IN_HAND))
     return best

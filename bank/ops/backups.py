@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bank.ops.copying import copy_bank
 from bank.refusals import BackupFailed
-from bank.store.engine import make_engine, sqlite_url
+from bank.store.engine import data_folder, make_engine, sqlite_url
 from bank.store.transactions import Store
 
 
@@ -28,8 +28,10 @@ def back_up(store: Store, path: Path) -> None:
         raise BackupFailed(f"Cannot write the backup {path}: {cause}.") from error
 
 
-def keep_backup(store: Store, folder: Path, occasion: str, now: datetime) -> Path:
-    """One that the bank makes by itself, in its data folder."""
+def keep_backup(store: Store, occasion: str, now: datetime, folder: Path | None = None) -> None:
+    """Under `folder`: by default beside a SQLite file, or else in the data folder."""
+    beside = Path(str(store.engine.url.database)).parent if store.is_sqlite else None
+    folder = data_folder(folder or beside)
     path = folder / "backups" / f"{now:%Y-%m-%d-%H%M%S}-{occasion}.db"
     try:
         for directory in (folder, path.parent):
@@ -38,7 +40,6 @@ def keep_backup(store: Store, folder: Path, occasion: str, now: datetime) -> Pat
         raise BackupFailed(f"Cannot make {path.parent}: {error.strerror}.") from error
     if not path.exists():
         back_up(store, path)
-    return path
 
 
 def copy_sqlite(source: Path, target: Path) -> None:

@@ -2,13 +2,11 @@
 
 import logging
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from sqlalchemy import select
 
 from bank.ops.backups import keep_backup
 from bank.refusals import BackupFailed
-from bank.store.engine import data_folder
 from bank.store.models import JournalEntry, Night
 from bank.store.transactions import Store
 
@@ -40,10 +38,9 @@ class NightBackups:
             night = session.execute(_LATEST_CLOSING).first()
         if night is None or night.id == self._kept or now - night.at > OWED_FOR:
             return
-        beside = Path(str(store.engine.url.database)).parent if store.is_sqlite else None
         try:
             # Named for the closing, so that other workers and later starts find it made.
-            keep_backup(store, data_folder(beside), f"night-{night.id}", night.at)
+            keep_backup(store, f"night-{night.id}", night.at)
             self._kept = night.id
         except BackupFailed as failure:
             _log.warning("%s It will be tried again in a minute.", failure.message)

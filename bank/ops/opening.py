@@ -14,7 +14,7 @@ from bank.ops import schema
 from bank.ops.backups import keep_backup
 from bank.refusals import TryAgain, UnusableDatabase
 from bank.store import keys
-from bank.store.engine import data_folder, make_engine
+from bank.store.engine import make_engine
 from bank.store.models import Head, Night, Room
 from bank.store.transactions import Store
 
@@ -32,8 +32,7 @@ def open_store(url: URL, now: datetime | None = None, folder: Path | None = None
 
 
 def bring_up_to_date(store: Store, now: datetime, folder: Path | None = None) -> None:
-    """A backup goes in `folder`: by default beside a SQLite file, or else in the data folder."""
-    beside = Path(str(store.engine.url.database)).parent if store.is_sqlite else None
+    """`folder` is for the backup that comes before a migration."""
 
     def migrate(session: Session) -> None:
         connection = session.connection()
@@ -41,7 +40,7 @@ def bring_up_to_date(store: Store, now: datetime, folder: Path | None = None) ->
         if schema.is_current(connection):
             return
         if revision := schema.revision_of(connection):
-            keep_backup(store, data_folder(folder or beside), f"schema-{revision}", now)
+            keep_backup(store, f"schema-{revision}", now, folder)
         schema.upgrade(connection)
         if revision is None:
             _open_books(session, now)

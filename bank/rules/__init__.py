@@ -5,7 +5,7 @@ from bank.rules.dice import Dice
 from bank.rules.frame import Frame, Thrown
 from bank.rules.house_rules import HouseRules
 from bank.rules.move import Declare, Keep, Move, Pass, Throw, parse_move
-from bank.rules.order import OrderRound, OrderThrow, order_round
+from bank.rules.order import OrderRound, order_round
 from bank.rules.play import Play, Roll
 from bank.rules.point import Point
 from bank.rules.sheet import FrameResult, Sheet
@@ -20,7 +20,6 @@ __all__ = [
     "Keep",
     "Move",
     "OrderRound",
-    "OrderThrow",
     "Pace",
     "Pass",
     "Play",

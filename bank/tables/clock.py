@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, joinedload
 from bank.accounts import Person, Role
 from bank.store.models import Game, Room, Status, Table
 from bank.tables.games import lock_game
-from bank.tables.offers import USUAL_TURN_SECONDS, lock_table
+from bank.tables.managing import USUAL_TURN_SECONDS, lock_table
 from bank.tables.playing import carry_on, play_frame, play_out
 from bank.tables.settling import refund
 

@@ -14,7 +14,7 @@ from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
 from bank.refusals import NotCorrectable
 from bank.rules import Point, Sheet
 from bank.rules.bank_play import require_bank_result
-from bank.store.models import Game, Hold, Record, Status
+from bank.store.models import Game, Record, Status
 from bank.store.text import require_reason
 from bank.tables.games import lock_game, record_text
 from bank.tables.positions import facts_of, sheet_from
@@ -26,8 +26,7 @@ Counts = Mapping[tuple[int, Point], int]
 
 
 def is_correctable(game: Game) -> bool:
-    is_declined = any(seat.hold is Hold.DECLINED for seat in game.seats)
-    return game.is_scored and game.status is Status.SETTLED and not is_declined
+    return game.is_scored and game.status is Status.SETTLED and not game.has_declined_win
 
 
 def correct_sheets(

@@ -26,7 +26,8 @@ from bank.refusals import (
 )
 from bank.store.models import Game, Seat, Status
 from bank.tables.games import lock_game, require_running, require_unfinished
-from bank.tables.offers import is_outdated, require_open
+from bank.tables.managing import require_open
+from bank.tables.offers import is_outdated
 from bank.tables.playing import begin
 from bank.tables.tallies import admit_game
 

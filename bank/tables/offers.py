@@ -1,98 +1,17 @@
-"""Tables, and the games that they offer to players."""
+"""The game that a table offers a player, before they pay."""
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.accounts import Person, Role
-from bank.odds import Kind, Odds
-from bank.refusals import BadTable, NotFound, TableClosed
-from bank.rules import Pace
-from bank.store.models import Game, Status, Table
-from bank.store.text import require_text
+from bank.store.models import Game, Status
 from bank.tables.games import get_game, lock_game, require_seat
-from bank.tables.publishing import get_version
-from bank.tables.room import touch_room
+from bank.tables.managing import lock_table, require_open
 from bank.tables.settling import refund
-
-MOST_SEATS = 100
-USUAL_TURN_SECONDS = 60
-LONGEST_TURN_SECONDS = 3600
-LONGEST_TABLE_NAME = 40
-
-
-@dataclass(frozen=True)
-class TablePlan:
-    name: str
-    odds_id: int
-    seats: int = 1
-    pace: Pace = Pace.TURNS
-    # 0 for no clock. By default a shared table has one, and a table for one does not.
-    turn_seconds: int | None = None
-    is_scored: bool = False
-
-
-def open_table(session: Session, plan: TablePlan, actor: Person) -> Table:
-    actor.require(Role.BANKER)
-    version = get_version(session, plan.odds_id)
-    seconds = plan.turn_seconds
-    if seconds is None:
-        seconds = USUAL_TURN_SECONDS if plan.seats > 1 else 0
-    if not 0 <= seconds <= LONGEST_TURN_SECONDS:
-        raise BadTable(f"A turn lasts at most {LONGEST_TURN_SECONDS:,} seconds.", "turn_seconds")
-    table = Table(
-        name=require_text(plan.name, field="name", longest=LONGEST_TABLE_NAME),
-        odds_version=version,
-        seats=plan.seats,
-        pace=plan.pace,
-        turn_seconds=None if plan.is_scored else seconds or None,
-        is_scored=plan.is_scored,
-    )
-    _require_suited(table, version.odds)
-    session.add(table)
-    touch_room(session)
-    return table
-
-
-def _require_suited(table: Table, odds: Odds) -> None:
-    if not 1 <= table.seats <= MOST_SEATS:
-        raise BadTable(f"A table has 1 to {MOST_SEATS} seats.", "seats")
-    if odds.kind is Kind.POT and table.seats < 2:
-        raise BadTable("A pot needs at least two seats.", "seats")
-    if odds.kind is Kind.POT and table.pace is not Pace.TURNS:
-        raise BadTable("A pot is played in turns.", "pace")
-
-
-def reprice_table(session: Session, table_id: int, odds_id: int, actor: Person) -> Table:
-    """A game in which a fee has been paid keeps its odds."""
-    actor.require(Role.BANKER)
-    table = lock_table(session, table_id)
-    table.odds_version = get_version(session, odds_id)
-    _require_suited(table, table.odds_version.odds)
-    _withdraw_offers(session, table)
-    return table
-
-
-def set_table_open(session: Session, table_id: int, is_open: bool, actor: Person) -> Table:
-    """Closing stops new fees. Games under way are played to their end."""
-    actor.require(Role.BANKER)
-    table = lock_table(session, table_id)
-    table.is_open = is_open
-    _withdraw_offers(session, table)
-    return table
-
-
-def _withdraw_offers(session: Session, table: Table) -> None:
-    gathering = select(Game).where(Game.status == Status.GATHERING, Game.table_id == table.id)
-    for game in session.scalars(gathering.with_for_update()).all():
-        # Once a fee has been paid the journal names the game, even if that player has left.
-        if game.version == 0:
-            session.delete(game)
-    touch_room(session)
 
 
 def offer_game(
@@ -144,35 +63,3 @@ def offer_rematch(session: Session, game_id: int, player: Person, now: datetime)
 def is_outdated(game: Game) -> bool:
     """An empty game has nobody to whom its old odds are owed."""
     return game.status is Status.GATHERING and game.odds_id != game.table.odds_id and not game.seats
-
-
-def require_open(table: Table) -> None:
-    if not table.is_open:
-        raise TableClosed(f"{table.name} is closed.")
-
-
-def get_table(session: Session, table_id: int) -> Table:
-    return _found(session.get(Table, table_id), table_id)
-
-
-def lock_table(session: Session, table_id: int) -> Table:
-    """Lock a table before any of its games."""
-    session.execute(select(Table.id).where(Table.id == table_id).with_for_update(key_share=True))
-    return _found(session.get(Table, table_id, populate_existing=True), table_id)
-
-
-def _found(table: Table | None, table_id: int) -> Table:
-    if table is None:
-        raise NotFound(f"There is no table {table_id}.")
-    return table
-
-
-def list_tables(session: Session, *, only_open: bool = True) -> list[Table]:
-    query = select(Table).order_by(Table.is_open.desc(), Table.id)
-    return list(session.scalars(query.where(Table.is_open) if only_open else query))
-
-
-def players_covered(odds: Odds, bankroll: int, fee: int) -> int | None:
-    """How many could play at once at this fee; None when the house risks nothing."""
-    reserve = odds.reserve(fee)
-    return bankroll // reserve if reserve else None

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from bank.fairness import LoggedMove, write_record
-from bank.odds import Kind
 from bank.odds.solver import best_move
 from bank.store.models import Game
+from bank.tables.gathering import fewest_players
 from bank.tables.positions import facts_of, play_of, roll_of
 
 
 def payouts_if_played_out(game: Game) -> list[int] | None:
     """In seat order, on the game's own dice and as the service plays. None if nobody can say."""
-    if game.is_scored or len(game.seats) < (2 if game.odds.kind is Kind.POT else 1):
+    if game.is_scored or len(game.seats) < fewest_players(game):
         return None
     facts, seats = facts_of(game), []
     for seat, so_far in zip(game.seats, facts.seats, strict=True):

@@ -18,7 +18,7 @@ from bank.store.resources import resource_folder
 from bank.store.transactions import Store
 from bank.web import api, errors, guards, headers, pages, rendering
 from bank.web.context import Service, db, service
-from bank.web.routing import IdConverter
+from bank.web.ids import IdConverter
 
 LARGEST_REQUEST = 256 * 1024
 

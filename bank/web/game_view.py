@@ -13,7 +13,7 @@ from bank.ledger.journal import Filter, read_page
 from bank.odds import BeatTheBank, Kind
 from bank.odds.solver import Advice, Slip, advise, slips
 from bank.rules import Dice, Pace, Play, Point, Sheet, play_bank
-from bank.store.models import Game, Hold, Seat, Status
+from bank.store.models import Game, Seat, Status
 from bank.tables.clock import falls_due
 from bank.tables.corrections import is_correctable
 from bank.tables.positions import (
@@ -167,8 +167,7 @@ class ResultView(GameView):
     def rulings(self) -> list[Entry]:
         """Voids, declined wins and corrections, whose reasons the players are owed."""
         game = self.game
-        is_declined = any(seat.hold is Hold.DECLINED for seat in game.seats)
-        if not (game.status is Status.VOID or is_declined or game.is_scored):
+        if not (game.status is Status.VOID or game.has_declined_win or game.is_scored):
             return []
         lines = read_page(reading(), Filter(game=game.id), size=2 * len(game.seats) + 20).lines
         return [line.entry for line in lines if line.entry.note]

@@ -13,7 +13,7 @@ from bank.ledger import CASH, HOUSE, Entry, EntryKind, held_account
 from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.names import owner_of
 from bank.web.context import reading
-from bank.web.routing import id_argument
+from bank.web.ids import id_argument
 
 _WORDING = {
     EntryKind.OPENED: "The books were opened",

@@ -9,7 +9,7 @@ from typing import Any
 from flask import Flask, current_app, g, url_for
 
 from bank import ledger
-from bank.audit.receipts import key_fingerprint
+from bank.audit.report import key_fingerprint
 from bank.fairness import sha256_hex
 from bank.odds import returns_wording, share_wording
 from bank.odds.solver import best_return, price

@@ -5,7 +5,7 @@ import pytest
 
 from bank.accounts.limits import DAY, exclude, limits_of, lost_today, set_loss_limit
 from bank.cashier import queue
-from bank.cashier.terms import change_terms
+from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Transfer, deposit, reverse, withdraw
 from bank.refusals import BadAmount, Excluded, LimitReached
 from bank.store.models import Status
@@ -46,7 +46,7 @@ def test_a_stricter_limit_applies_at_once_and_a_looser_one_after_a_day(club):
 
 def test_the_stricter_of_a_players_limit_and_the_bankers_cap_wins(club):
     ann, bob, table = club.player(), club.player("Bob"), club.table()
-    club.do(change_terms, {"loss_cap": 15}, club.banker, club.now)
+    club.do(revise_settings, {"loss_cap": 15}, club.banker, club.now)
     assert (limit(club, ann, 90), limit(club, bob, 5)) == (15, 5)
     with pytest.raises(LimitReached, match="fee of 15"):
         club.enter(table, ann, 16)
@@ -74,7 +74,7 @@ def test_a_fee_is_lost_until_it_is_returned_or_its_win_is_released(club):
 
 
 def test_neither_midnight_nor_daylight_saving_nor_a_wrong_clock_renews_a_limit(club):
-    club.do(change_terms, {"time_zone": "America/New_York"}, club.banker, club.now)
+    club.do(revise_settings, {"time_zone": "America/New_York"}, club.banker, club.now)
     # Half past eleven, on the night that the clocks go forward.
     club.now = evening = datetime(2026, 3, 8, 4, 30, tzinfo=UTC)
     ann, table = club.player(), club.table(ALWAYS_LOSES)
@@ -117,7 +117,7 @@ def test_exclusion_stops_play_and_buy_ins_but_not_a_running_game_or_a_cash_out(c
 
 def test_the_buy_in_cap_holds_at_two_tills_and_is_not_renewed_by_cashing_out(club):
     ann = club.player(chips=0)
-    club.do(change_terms, {"buy_in_cap": 100}, club.banker, club.now)
+    club.do(revise_settings, {"buy_in_cap": 100}, club.banker, club.now)
     buy = partial(club.do, deposit, Transfer(ann.id, 60), club.banker)
     club.do(reverse, buy(club.now).number, "Wrong player", club.banker, club.now)
     assert refusals(at_once(*[partial(buy, club.now)] * 2)) == [LimitReached]

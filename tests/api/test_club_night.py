@@ -1,4 +1,4 @@
-from bank.cashier.terms import change_terms
+from bank.cashier.settings import revise_settings
 from tests.api.caller import answer, refusal
 from tests.support.club import PASSWORD
 
@@ -6,11 +6,11 @@ from tests.support.club import PASSWORD
 def test_sign_up_goes_through_the_door_that_the_banker_opened(club, call):
     guest = call()
     assert guest.post("/accounts", name="Ann", password=PASSWORD)["name"] == "Ann"
-    club.do(change_terms, {"sign_up": "code", "join_code": "Oak tree"}, club.banker, club.now)
+    club.do(revise_settings, {"sign_up": "code", "join_code": "Oak tree"}, club.banker, club.now)
     for code in ({}, {"code": "elm"}):
         assert guest.refused("/accounts", name="Bob", password=PASSWORD, **code)[1] == "wrong_code"
     assert guest.post("/accounts", name="Bob", password=PASSWORD, code=" OAK tree")["name"] == "Bob"
-    club.do(change_terms, {"sign_up": "staff"}, club.banker, club.now)
+    club.do(revise_settings, {"sign_up": "staff"}, club.banker, club.now)
     _, code = guest.refused("/accounts", name="Cy", password=PASSWORD, code="Oak tree")
     assert code == "sign_up_closed"
 

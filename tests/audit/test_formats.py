@@ -9,7 +9,8 @@ import rfc8785
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from bank.audit.receipts import key_fingerprint, receipt_for
+from bank.audit.receipts import receipt_for
+from bank.audit.report import key_fingerprint
 from bank.ledger import EntryKind
 from tests.audit.forging import alter_a_deposit, exported, lines_of, rechain, text_of
 

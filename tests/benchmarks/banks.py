@@ -16,7 +16,7 @@ from bank.audit.stored import audit
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
 from bank.store.models import Head
-from bank.tables.offers import get_table
+from bank.tables.managing import get_table
 from tests.benchmarks import bulk, voids
 from tests.benchmarks.measuring import scaled, timed
 from tests.support.club import START, Club

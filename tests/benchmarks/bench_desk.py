@@ -19,7 +19,7 @@ from bank.cashier.transfers import Transfer, deposit
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
 from bank.store.settings import Chips, change_settings
-from bank.tables.offers import get_table
+from bank.tables.managing import get_table
 from tests.benchmarks import bulk
 from tests.benchmarks.banks import GAMES_A_TRANSACTION
 from tests.benchmarks.measuring import Row, timed

@@ -8,7 +8,7 @@ from bank.accounts import Role
 from bank.audit.cash_box import Count, close_night, counted_box, get_night, summarise_night
 from bank.audit.period import Flow, Till
 from bank.cashier.closing import chip_holders, stop_new_games, wind_up
-from bank.cashier.terms import change_terms
+from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, reverse, withdraw
 from bank.ledger import HOUSE
 from bank.refusals import BoxDiffers, GamesRunning, GamesStopped, NightClosed, NotEnoughChips
@@ -26,7 +26,7 @@ def club(store):
     """A chip is worth a half, and the bankroll never was in the box."""
     club = Club(store, bankroll=0)
     club.do(deposit, Transfer(None, 1000, Method.FREE), club.banker, club.now)
-    club.do(change_terms, {"chip_value": Decimal("0.50")}, club.banker, club.now)
+    club.do(revise_settings, {"chip_value": Decimal("0.50")}, club.banker, club.now)
     return club
 
 
@@ -40,7 +40,7 @@ def report(club, night):
 
 
 def test_a_night_across_midnight_and_daylight_saving_reconciles_as_one(club):
-    club.do(change_terms, {"time_zone": "America/New_York"}, club.banker, club.now)
+    club.do(revise_settings, {"time_zone": "America/New_York"}, club.banker, club.now)
     club.now = datetime(2026, 3, 8, 4, 30, tzinfo=UTC)
     cashier = club.person("Cas", Role.CASHIER)
     pot, (ann, bob) = gather(club, fee=50)

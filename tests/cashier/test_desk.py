@@ -7,13 +7,13 @@ import pytest
 from bank.accounts import Role
 from bank.cashier import queue
 from bank.cashier.joining import join
-from bank.cashier.terms import change_terms
+from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.cashier.worries import worries
 from bank.refusals import ChipsInUse, NoCashOut, NotAllowed, NotEnoughChips, RequestGone
 from bank.store.models import Status
 from bank.tables.games import games_with_status
-from bank.tables.offers import list_tables
+from bank.tables.managing import list_tables
 from bank.tables.tallies import tonight
 from tests.support.books import entries_of
 from tests.support.club import ALWAYS_LOSES
@@ -30,7 +30,7 @@ def confirm(club, request, actor=None, method=Method.CASH):
 
 
 def terms(club, **changes):
-    club.do(change_terms, changes, club.banker, club.now)
+    club.do(revise_settings, changes, club.banker, club.now)
 
 
 def test_two_tills_confirming_one_request_pay_it_once(club):

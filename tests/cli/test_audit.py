@@ -1,6 +1,6 @@
 import json
 
-from bank.audit.receipts import key_fingerprint
+from bank.audit.report import key_fingerprint
 from bank.ledger.journal import head
 from bank.store.keys import public_key
 from tests.audit.night import tamper

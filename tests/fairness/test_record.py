@@ -13,7 +13,6 @@ from bank.fairness import (
     SeatFacts,
     canonical,
     check_record,
-    record_sheets,
     write_record,
 )
 from bank.odds import odds_from_document
@@ -56,7 +55,8 @@ def test_honest_records_verify(kind, pace, seed):
     for game in (facts, replace(facts, server_seed=None, entered_by=[1])):
         record = json.loads(canonical(write_record(game)))
         assert check_record(record | {"comment": "unknown keys are let be"}) == []
-        assert record_sheets(record)[1].frames == facts.seats[0].frames
+        listed = [(row["point"], row["count"]) for row in record["frames"] if row["seat"] == 1]
+        assert tuple(listed) == facts.seats[0].frames
 
 
 @pytest.mark.parametrize(("kind", "pace"), GAMES)

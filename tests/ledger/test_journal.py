@@ -4,10 +4,10 @@ import pytest
 
 from bank.cashier.transfers import Transfer, deposit
 from bank.ledger import EntryKind, player_account
-from bank.ledger.journal import Filter, family_total, read_line, read_page
+from bank.ledger.journal import Filter, read_line, read_page
 from bank.refusals import NotFound
 from bank.tables.settling import void_game
-from tests.support.club import ALWAYS_HELD, START
+from tests.support.club import START
 
 
 def numbers(club, **chosen):
@@ -49,13 +49,3 @@ def test_filters_narrow_the_journal_alone_and_together(club):
     assert numbers(club, until=START) == numbers(club, since=START + 3 * hour) == []
     with pytest.raises(NotFound):
         club.read(read_line, 12)
-
-
-def test_a_family_total_covers_all_its_accounts_and_no_others(club):
-    players = [club.player(f"Player {number}") for number in range(11)]
-    table = club.table(ALWAYS_HELD)
-    club.play(table, players[0], fee=10)
-    club.enter(table, players[1], fee=1)
-    club.enter(table, players[2], fee=2)
-    totals = [club.read(family_total, family) for family in ("player", "escrow", "held")]
-    assert totals == [1087, 9, 30]

@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from bank.ops.bots import Bots
+from bank.ops.demo.bots import Bots
 from bank.store.models import Status
 from tests.support.club import POT
 from tests.tables.company import assert_sound, to_move

@@ -16,7 +16,7 @@ from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
 from bank.store.idempotency import Claim, forget_old_keys, once
 from bank.store.models import JournalEntry, Status
-from bank.tables import games, holds, offers
+from bank.tables import games, holds, managing
 from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, PASSWORD, Club
 
@@ -79,11 +79,10 @@ def test_no_request_scans_a_growing_table(club):
         club.read(games.games_with_status, Status.PLAYING, Status.HELD)
         club.do(void_game, running, "Fire drill", banker, now)
         club.offer(table, ann)
-        club.read(offers.list_tables)
-        club.do(offers.reprice_table, table, club.odds(), banker)
+        club.read(managing.list_tables)
+        club.do(managing.reprice_table, table, club.odds(), banker)
         mistake = club.do(deposit, Transfer(ann.id, 5), banker, now)
         club.do(reverse, mistake.number, "Typo", banker, now)
-        club.read(journal.family_total, "escrow")
         club.do(forget_old_keys, now)
         club.do(forget_old_attempts, now)
     assert len(steps) > 100

@@ -13,7 +13,8 @@ from bank.odds import read_odds
 from bank.rules import bank_move
 from bank.tables.entering import Entrant, enter
 from bank.tables.games import get_game
-from bank.tables.offers import TablePlan, offer_game, open_table
+from bank.tables.managing import TablePlan, open_table
+from bank.tables.offers import offer_game
 from bank.tables.playing import make_move
 from bank.tables.positions import play_of, seats_to_move
 from bank.tables.publishing import publish

@@ -15,7 +15,8 @@ from bank.refusals import (
 from bank.store.models import Status
 from bank.tables.entering import Entrant, enter
 from bank.tables.gathering import leave, start_game
-from bank.tables.offers import offer_rematch, reprice_table
+from bank.tables.managing import reprice_table
+from bank.tables.offers import offer_rematch
 from tests.support.club import ALWAYS_LOSES, ALWAYS_TRIPLES, POT
 from tests.support.races import at_once, refusals
 from tests.tables.company import assert_sound, gather, refused, wait

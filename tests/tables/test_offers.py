@@ -6,7 +6,7 @@ from bank.odds import read_odds
 from bank.refusals import BadTable, NotAllowed, NotFound, TableClosed
 from bank.rules import Pace
 from bank.tables.entering import Entrant, enter
-from bank.tables.offers import TablePlan, list_tables, open_table, reprice_table, set_table_open
+from bank.tables.managing import TablePlan, list_tables, open_table, reprice_table, set_table_open
 from bank.tables.publishing import publish
 from tests.support.club import ALWAYS_LOSES, ALWAYS_TRIPLES, POT
 from tests.support.races import at_once, refusals

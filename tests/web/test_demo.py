@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from bank.ops.demo import stage_demo
+from bank.ops.demo.story import stage_demo
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
 from bank.store.models import Status

@@ -11,7 +11,6 @@ from sqlalchemy.types import TypeDecorator
 
 # SQLite numbers rows by itself only for a key spelled INTEGER, which there holds 64 bits anyway.
 WHOLE = BigInteger().with_variant(Integer(), "sqlite")
-LARGEST_ID = 2**53 - 1
 
 Id = Annotated[int, mapped_column(primary_key=True)]
 ChosenId = Annotated[int, mapped_column(primary_key=True, autoincrement=False)]

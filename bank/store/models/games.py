@@ -134,6 +134,10 @@ class Game(Base):
     def is_scored(self) -> bool:
         return self.server_seed is None
 
+    @property
+    def has_declined_win(self) -> bool:
+        return any(seat.hold is Hold.DECLINED for seat in self.seats)
+
     def seat_of(self, account_id: int) -> "Seat | None":
         return next((seat for seat in self.seats if seat.account_id == account_id), None)
 

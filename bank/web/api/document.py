@@ -13,7 +13,7 @@ from bank.store.idempotency import LONGEST_KEY
 from bank.web.api.inputs import Absent, Id, optional
 from bank.web.api.routing import PREFIX, ROUTES, Route
 from bank.web.errors import PROBLEM_JSON
-from bank.web.routing import IdConverter
+from bank.web.ids import IdConverter
 
 _SCHEMA = "#/components/schemas/{model}"
 _REFUSALS = {

@@ -13,10 +13,11 @@ from bank.rules import Pace, parse_move
 from bank.tables import entering, gathering, holds, offers, playing, settling
 from bank.tables.games import get_game, latest_entry, record_text, unfinished_games
 from bank.web.api.game_json import Game, game_json
-from bank.web.api.inputs import LARGEST_ID, Amount, Body, Id, ReasonBody
+from bank.web.api.inputs import Amount, Body, Id, ReasonBody
 from bank.web.api.routing import BANKER, PLAYER, SIGNED_IN, perform, route
 from bank.web.context import now, reading
 from bank.web.guards import me
+from bank.web.ids import LARGEST_ID
 
 
 class EntryBody(Body):

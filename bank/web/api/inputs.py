@@ -9,11 +9,10 @@ from bank.ledger import MOST_CHIPS
 from bank.ledger.journal import PAGE
 from bank.refusals import BadInput, MalformedJson
 from bank.store.text import LONGEST_REASON
+from bank.web.ids import LARGEST_ID
 
 Model = TypeVar("Model", bound=BaseModel)
 
-# Fifteen digits, like an id in an address.
-LARGEST_ID = 10**15 - 1
 LONGEST_PAGE = 200
 _LONGEST_ECHO = 60
 

@@ -12,8 +12,8 @@ from bank.odds import Kind, read_odds
 from bank.odds.solver import price
 from bank.rules import Pace
 from bank.store import models
-from bank.tables import clock, offers, publishing
-from bank.tables.offers import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
+from bank.tables import clock, managing, publishing
+from bank.tables.managing import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
 from bank.web.api.inputs import Body, Id, Paging
 from bank.web.api.routing import BANKER, SIGNED_IN, perform, route
 from bank.web.context import now, reading
@@ -159,7 +159,7 @@ def open_table(body: TableBody) -> Table:
     plan = TablePlan(body.name, body.odds, body.seats, body.pace, body.turn_seconds, body.scored)
 
     def run(session: Session) -> Table:
-        table = offers.open_table(session, plan, me())
+        table = managing.open_table(session, plan, me())
         session.flush()
         return _table(table)
 
@@ -169,26 +169,26 @@ def open_table(body: TableBody) -> Table:
 @route("GET /tables", SIGNED_IN)
 def read_tables() -> Tables:
     """List the open tables. Staff also get the closed ones."""
-    found = offers.list_tables(reading(), only_open=me().is_player)
+    found = managing.list_tables(reading(), only_open=me().is_player)
     return {"tables": [_table(table) for table in found]}
 
 
 @route("GET /tables/<id:table_id>", SIGNED_IN)
 def read_table(table_id: int) -> Table:
     """Read one table."""
-    return _table(offers.get_table(reading(), table_id))
+    return _table(managing.get_table(reading(), table_id))
 
 
 @route("POST /tables/<id:table_id>/odds", BANKER)
 def reprice(table_id: int, body: RepriceBody) -> Table:
     """Change a table's odds. Anyone who has paid keeps the old ones."""
-    return perform(lambda s: _table(offers.reprice_table(s, table_id, body.odds, me())))
+    return perform(lambda s: _table(managing.reprice_table(s, table_id, body.odds, me())))
 
 
 @route("POST /tables/<id:table_id>/open", BANKER)
 def open_or_close(table_id: int, body: OpenBody) -> Table:
     """Close a table to new fees, or open it again."""
-    return perform(lambda s: _table(offers.set_table_open(s, table_id, body.open, me())))
+    return perform(lambda s: _table(managing.set_table_open(s, table_id, body.open, me())))
 
 
 @route("POST /tables/<id:table_id>/pause", BANKER)
@@ -197,7 +197,7 @@ def pause_table(table_id: int, body: PauseBody) -> Table:
 
     def run(session: Session) -> Table:
         clock.pause_table(session, table_id, body.paused, me(), now())
-        return _table(offers.get_table(session, table_id))
+        return _table(managing.get_table(session, table_id))
 
     return perform(run)
 

@@ -22,10 +22,10 @@ from bank.tables.what_if import payouts_if_played_out
 from bank.web.actions import go, page
 from bank.web.context import reading, store
 from bank.web.guards import allow
+from bank.web.ids import id_argument
 from bank.web.listing import Names, listing
 from bank.web.pages.live import follow
 from bank.web.periods import PeriodForm
-from bank.web.routing import id_argument
 
 blueprint = Blueprint("audit", __name__, url_prefix="/audit")
 

@@ -15,7 +15,7 @@ from bank.cashier.joining import join
 from bank.ledger.journal import Filter
 from bank.store.models import Status
 from bank.tables.games import games_with_status, unfinished_games
-from bank.tables.offers import list_tables
+from bank.tables.managing import list_tables
 from bank.web.actions import Done, form_page, page, press, press_and_return, submit
 from bank.web.context import now, reading, write
 from bank.web.forms import Form, text

@@ -8,10 +8,11 @@ from bank import ledger
 from bank.accounts import Role
 from bank.cashier import queue
 from bank.cashier.worries import worries
+from bank.odds import Odds
 from bank.store.models import Status
 from bank.tables.games import games_with_status, get_game, require_seat
 from bank.tables.holds import decline, release
-from bank.tables.offers import list_tables, players_covered
+from bank.tables.managing import list_tables
 from bank.tables.room import get_room
 from bank.tables.settling import void_game
 from bank.tables.tallies import tonight
@@ -44,7 +45,7 @@ def overview() -> ResponseReturnValue:
         held=games_with_status(session, Status.HELD),
         waiting=waiting,
         worries=list(worries(night, tables, running, waiting, bankroll, now())),
-        players_covered=players_covered,
+        players_covered=Odds.players_covered,
     )
 
 

@@ -20,8 +20,8 @@ from bank.web.context import now, reading
 from bank.web.downloads import download
 from bank.web.forms import Form, WholeField, text
 from bank.web.guards import allow, me
+from bank.web.ids import id_argument
 from bank.web.odds_form import OddsForm
-from bank.web.routing import id_argument
 
 blueprint = Blueprint("lab", __name__, url_prefix="/odds/lab")
 

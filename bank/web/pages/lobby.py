@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 from bank.accounts import Role
 from bank.store.models import Status
 from bank.tables.games import games_with_status, unfinished_games
-from bank.tables.offers import list_tables, offer_game
+from bank.tables.managing import list_tables
+from bank.tables.offers import offer_game
 from bank.tables.tallies import tonight
 from bank.web.actions import Done, page, press
 from bank.web.context import now, reading

@@ -10,7 +10,7 @@ from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.downloads import download
 from bank.web.guards import allow, signed_in
-from bank.web.routing import id_argument
+from bank.web.ids import id_argument
 
 blueprint = Blueprint("odds", __name__, url_prefix="/odds")
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from bank.accounts import Role
 from bank.accounts.people import names_of
-from bank.fairness import check_record
+from bank.fairness import BANK_SEAT, check_record
 from bank.tables.games import get_game, latest_entry, read_record, record_text
 from bank.web.actions import page
 from bank.web.context import reading
@@ -24,7 +24,7 @@ def throws(game_id: int) -> ResponseReturnValue:
     record, game = read_record(reading(), game_id), get_game(reading(), game_id)
     frame_of = itemgetter("frame", "seat")
 
-    order = {seat: place for place, seat in enumerate([*game.order, 0])}
+    order = {seat: place for place, seat in enumerate([*game.order, BANK_SEAT])}
     thrown = sorted(
         record.get("throws", []), key=lambda throw: (throw["frame"], order[throw["seat"]])
     )
@@ -36,7 +36,7 @@ def throws(game_id: int) -> ResponseReturnValue:
         findings=check_record(record),
         frames=[(*key, list(throws)) for key, throws in groupby(thrown, frame_of)],
         results={frame_of(frame): frame for frame in record["frames"]},
-        players={0: "The bank"} | {seat.number: seat.account.name for seat in game.seats},
+        players={BANK_SEAT: "The bank"} | {seat.number: seat.account.name for seat in game.seats},
     )
 
 

@@ -14,14 +14,15 @@ from bank.tables.corrections import correct_sheets
 from bank.tables.entering import Entrant, enter
 from bank.tables.games import get_game
 from bank.tables.gathering import fewest_players, leave
-from bank.tables.offers import list_tables, offer_game
+from bank.tables.managing import list_tables
+from bank.tables.offers import offer_game
 from bank.tables.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.forms import Form, ReasonForm, WholeField, options, text
 from bank.web.guards import allow, me
+from bank.web.ids import id_argument
 from bank.web.pages.live import follow
-from bank.web.routing import id_argument
 
 blueprint = Blueprint("scoring", __name__, url_prefix="/desk")
 

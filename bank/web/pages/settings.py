@@ -10,7 +10,7 @@ from wtforms import RadioField, SelectField, StringField
 from wtforms.validators import Length
 
 from bank.accounts import Role
-from bank.cashier.terms import change_terms
+from bank.cashier.settings import revise_settings
 from bank.store.settings import SignUp
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, settings
@@ -54,7 +54,7 @@ def edit() -> ResponseReturnValue:
     def save(session: Session) -> Done:
         changes = {name: form[name].data for name in ("currency", "buy_in_cap", "loss_cap")}
         changes["chip_value"] = form.chip_value.data or None
-        change_terms(session, form.chosen() | changes, banker, now())
+        revise_settings(session, form.chosen() | changes, banker, now())
         return Done(url_for("house.overview"), "The settings are saved.")
 
     return submit(form, save) or page("banker/settings.html", form=form)
@@ -70,7 +70,7 @@ def poster() -> ResponseReturnValue:
 
     def save(session: Session) -> Done:
         typed = {name: text(form[name]) for name in ("join_code", "wifi_name", "wifi_password")}
-        change_terms(session, {"sign_up": form.sign_up.data, **typed}, banker, now())
+        revise_settings(session, {"sign_up": form.sign_up.data, **typed}, banker, now())
         return Done(url_for(".poster"), "The poster is up to date.")
 
     if done := submit(form, save):

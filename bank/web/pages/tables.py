@@ -9,7 +9,7 @@ from bank.accounts import Role
 from bank.odds import Kind
 from bank.rules import Pace
 from bank.tables.clock import pause_room, pause_table
-from bank.tables.offers import (
+from bank.tables.managing import (
     LONGEST_TABLE_NAME,
     LONGEST_TURN_SECONDS,
     MOST_SEATS,
@@ -25,7 +25,7 @@ from bank.web.actions import Done, form_page, go, press, press_and_return, submi
 from bank.web.context import now, reading
 from bank.web.forms import Form, WholeField, options, text
 from bank.web.guards import allow, me
-from bank.web.routing import id_argument
+from bank.web.ids import id_argument
 
 blueprint = Blueprint("tables", __name__, url_prefix="/house/tables")
 

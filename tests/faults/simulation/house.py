@@ -11,7 +11,7 @@ from bank.cashier.closing import stop_new_games, wind_up
 from bank.store.models import Game
 from bank.tables.clock import beat, overdue_games, pause_table, run_out
 from bank.tables.holds import decline, release
-from bank.tables.offers import reprice_table
+from bank.tables.managing import reprice_table
 from bank.tables.settling import void_game
 from tests.faults.simulation.desk import NUMBER
 from tests.faults.simulation.model import require

@@ -9,7 +9,7 @@ from bank.accounts import Person, Role
 from bank.cashier.transfers import Method, Transfer, deposit
 from bank.rules import Pace
 from bank.store.settings import Chips, change_settings
-from bank.tables.offers import TablePlan, open_table
+from bank.tables.managing import TablePlan, open_table
 from tests.faults.simulation.model import BUY_IN_CAP, Model
 from tests.faults.simulation.terms import ODDS
 from tests.support.club import Club

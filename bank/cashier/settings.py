@@ -13,7 +13,7 @@ from bank.tables.room import touch_room
 from bank.tables.tallies import tonight
 
 
-def change_terms(
+def revise_settings(
     session: Session, changes: dict[str, object], actor: Person, now: datetime
 ) -> None:
     """What a chip is cannot change under the players who hold them. A value may be named once."""

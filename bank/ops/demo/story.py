@@ -13,9 +13,9 @@ from bank.cashier import queue
 from bank.cashier.closing import stop_new_games
 from bank.cashier.transfers import Method, Transfer, reverse, withdraw
 from bank.odds import Kind, read_odds
-from bank.ops.bots import Bots
+from bank.ops.demo.bots import Bots
+from bank.ops.demo.stage import CHIP_VALUE, Stage
 from bank.ops.opening import open_store
-from bank.ops.stage import CHIP_VALUE, Stage
 from bank.rules import Pace
 from bank.store.models import Status
 from bank.tables.publishing import presets

@@ -23,7 +23,8 @@ from bank.store.settings import Chips, default_settings
 from bank.store.transactions import Store
 from bank.tables.entering import Entrant, enter
 from bank.tables.games import get_game
-from bank.tables.offers import TablePlan, offer_game, open_table
+from bank.tables.managing import TablePlan, open_table
+from bank.tables.offers import offer_game
 from bank.tables.playing import set_autopilot
 from bank.tables.publishing import publish
 from bank.tables.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of

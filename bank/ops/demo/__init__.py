@@ -1,0 +1,1 @@
+"""The throw-away bank that `hooligan demo` serves."""
