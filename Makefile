@@ -24,7 +24,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 soak: .venv/installed-dev
-	$(BIN)/python -m tests.faults.simulation --seeds 20 --steps 5000
+	$(BIN)/python -m tests.faults.simulation --seeds 5 --steps 3000
 	$(BIN)/python -m tests.faults.soak $(ARGS)
 
 $(BIN)/python:

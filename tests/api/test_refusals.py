@@ -77,7 +77,8 @@ def test_a_request_that_makes_no_sense_gets_a_problem(club, call):
     assert "GET" in banker.send("PUT", "/me").headers["Allow"]
 
 
-@pytest.mark.parametrize("failing", ["SELECT", "INSERT INTO legs"])
+# Before anything is read, and after the entry has been written.
+@pytest.mark.parametrize("failing", ["SELECT", "UPDATE idempotency_keys"])
 def test_database_trouble_is_a_503_that_leaves_the_key_free(app, club, call, failing):
     banker, engine = call(club.banker), service(app).store.engine
 
