@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bank.cli.errors import FOUND_A_FAULT, CannotProceed
-from bank.cli.options import data_option, open_bank
+from bank.cli.options import data_option, open_used_bank
 from bank.cli.reporting import progress_bar, show_report
 
 
@@ -20,17 +20,21 @@ def backup(file: Path, data: Path | None) -> None:
     """
     from bank.ops.backups import back_up
 
-    back_up(open_bank(data), file)
+    back_up(open_used_bank(data), file)
     click.echo(f"Wrote {click.format_filename(file)}")
 
 
-@click.command()
+@click.command(short_help="Make a bank from a backup.")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @data_option
 def restore(file: Path, data: Path | None) -> None:
     """Make a bank from a backup, in a folder or database that holds none.
 
     The backup is audited first. Unfinished games are voided and everyone is signed out.
+
+    \b
+    Example:
+      hooligan restore backup.db --data new-folder
     """
     from bank.ops import restoring
     from bank.store.engine import data_folder, database_url
@@ -46,7 +50,7 @@ def restore(file: Path, data: Path | None) -> None:
     click.echo("Restored. Unfinished games were voided, and everyone must sign in again.")
 
 
-@click.command()
+@click.command(short_help="Move a SQLite bank to PostgreSQL.")
 @data_option
 def move(data: Path | None) -> None:
     """Move a SQLite bank to the PostgreSQL named by HOOLIGAN_DATABASE_URL.

@@ -9,10 +9,13 @@ import click
 from bank.cli.serve import address_options, announce, open_doors
 
 
-@click.command()
+@click.command(short_help="Try a throw-away bank, ready to play.")
 @address_options
 def demo(lan: bool, host: str | None, port: int) -> None:
-    """Try a throw-away bank, with players, tables and a night of games."""
+    """Try a throw-away bank, with players, tables and a night of games.
+
+    One click signs you in as a player or as any of the staff. Your own bank is not touched.
+    """
     from bank.ops.demo.story import stage_demo
     from bank.store.engine import sqlite_url
     from bank.web import create_app
@@ -21,7 +24,8 @@ def demo(lan: bool, host: str | None, port: int) -> None:
     from bank.web.server import run
 
     listener, address = open_doors(lan, host, port)
-    with tempfile.TemporaryDirectory(prefix="hooligan-demo-") as name:
+    # Windows cannot delete a database that an audit still has open.
+    with tempfile.TemporaryDirectory(prefix="hooligan-demo-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         url = sqlite_url(folder)
         cast = stage_demo(url)

@@ -1,5 +1,7 @@
 """The one place where a failure becomes a sentence and an exit status."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -15,6 +17,9 @@ class CannotProceed(click.ClickException):
 
 class PlainSpokenGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Redirected on Windows, it has a code page that cannot spell every name.
+            sys.stdout.reconfigure(errors="replace")
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):

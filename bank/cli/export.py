@@ -11,7 +11,7 @@ from typing import BinaryIO, cast
 import click
 
 from bank.cli.errors import CannotProceed
-from bank.cli.options import data_option, open_bank
+from bank.cli.options import data_option, open_used_bank
 
 # Spelled out, because importing the exports would slow every command's start.
 FORMATS = ("journal", "csv", "hledger", "beancount")
@@ -20,8 +20,14 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 _YEARS = range(1900, 9999)
 
 
-@click.command()
-@click.option("--format", "format_name", required=True, type=click.Choice(FORMATS))
+@click.command(short_help="Write the books to a file.")
+@click.option(
+    "--format",
+    "format_name",
+    required=True,
+    type=click.Choice(FORMATS),
+    help="csv is for a spreadsheet; hledger and beancount are for those accounting programs.",
+)
 @click.option(
     "--output",
     required=True,
@@ -42,12 +48,16 @@ def export(
 
     `journal` is the whole chain with every game's record, for `hooligan verify`. Days are those
     of the club's time zone. Play can go on, and the file is replaced only once it is whole.
+
+    \b
+    Example:
+      hooligan export --format journal --output books.jsonl
     """
     from bank.audit.exports import ExportFormat, write_export
     from bank.store.settings import read_settings
 
     _require_period(format_name, since, until)
-    store = open_bank(data)
+    store = open_used_bank(data)
     if store.is_sqlite:
         own_files = (Path(f"{store.engine.url.database}{end}") for end in ("", "-wal", "-shm"))
         if output.exists() and any(own.exists() and own.samefile(output) for own in own_files):

@@ -1,7 +1,6 @@
 """`hooligan odds`: pricing a file, with no database."""
 
 import json
-import sys
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ import click
 from bank.refusals import BadOdds
 
 
-@click.command()
+@click.command(short_help="Work out what a set of odds costs the house.")
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the price as JSON.")
 def odds(file: Path, as_json: bool) -> None:
@@ -42,8 +41,6 @@ def odds(file: Path, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(priced.to_json(), indent=2))
     else:
-        encoding = sys.stdout.encoding or "utf-8"
-        text = "\n".join(report(offered, priced))
-        click.echo(text.encode(encoding, errors="replace").decode(encoding))
+        click.echo("\n".join(report(offered, priced)))
     if caution := warning(priced):
         click.secho(f"Warning: {caution}", fg="yellow", err=True)

@@ -1,6 +1,7 @@
 """`hooligan serve`."""
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from socket import socket
@@ -16,7 +17,12 @@ EVERYWHERE = "0.0.0.0"
 
 def address_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
-        click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True),
+        click.option(
+            "--port",
+            type=click.IntRange(0, 65535),
+            default=8000,
+            help="0 takes any free port.  [default: 8000]",
+        ),
         click.option("--host", help="The address to listen on.  [default: this machine only]"),
         click.option("--lan", is_flag=True, help="Serve the room's network, and print a QR code."),
     ):
@@ -48,15 +54,18 @@ def announce(what: str, address: str, lan: bool) -> None:
     click.echo(f"{what} is at {address}/  (Ctrl+C stops it)")
     if lan:
         click.echo("Phones on this network can scan:")
-        try:
-            segno.make(f"{address}/", micro=False).terminal(compact=True, border=2)
-        except UnicodeEncodeError:
-            segno.make(f"{address}/", micro=False).terminal(border=2)
+        has_half_blocks = b"?" not in "▀▄".encode(sys.stdout.encoding, errors="replace")
+        segno.make(f"{address}/", micro=False).terminal(compact=has_half_blocks, border=2)
 
 
-@click.command()
+@click.command(short_help="Run the bank.")
 @address_options
-@click.option("--workers", type=click.IntRange(1, 64), default=1, help="Processes.  [default: 1]")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 64),
+    default=1,
+    help="How many processes serve. One is enough for a room.  [default: 1]",
+)
 @click.option(
     "--proxy",
     metavar="ADDRESSES",
@@ -67,7 +76,16 @@ def announce(what: str, address: str, lan: bool) -> None:
 def serve(
     lan: bool, host: str | None, port: int, workers: int, proxy: str | None, data: Path | None
 ) -> None:
-    """Run the bank. The first run prints a link at which to set it up."""
+    """Run the bank. The first run prints a link at which to set it up.
+
+    Stopping it loses nothing: start it again, and every game goes on.
+
+    \b
+    Examples:
+      hooligan serve                     on this machine only
+      hooligan serve --lan               for every phone on the network
+      hooligan serve --proxy 127.0.0.1   behind an HTTPS proxy
+    """
     from bank.ops.setup import setup_token
     from bank.store.engine import data_folder
     from bank.web import create_app

@@ -16,7 +16,7 @@ from bank.refusals import UnreadableFile
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-@click.command()
+@click.command(short_help="Check a game's record or a journal export.")
 @click.argument("file", type=_FILE)
 @click.option(
     "--receipt",
@@ -39,6 +39,11 @@ def verify(file: Path, receipts: tuple[Path, ...], heads: tuple[str, ...]) -> No
     payout to the odds. FILE is in UTF-8 or UTF-16. A record may be 8 MB, and a journal any
     length, at 2 MB a line. The exit status is 1 if anything is wrong, and 2 if a file cannot
     be read.
+
+    \b
+    Examples:
+      hooligan verify hooligan-game-12.json
+      hooligan verify books.jsonl --receipt hooligan-receipt-40.json
     """
     from bank.audit.journal_file import is_journal
     from bank.audit.json_file import read_json

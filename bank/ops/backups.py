@@ -5,7 +5,7 @@ import sqlite3
 import tempfile
 from contextlib import closing
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from bank.ops.copying import copy_bank
 from bank.refusals import BackupFailed
@@ -45,10 +45,16 @@ def keep_backup(store: Store, occasion: str, now: datetime, folder: Path | None 
 def copy_sqlite(source: Path, target: Path) -> None:
     """Through SQLite's backup API: copying the bytes of a live file loses rows."""
     with (
-        closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as original,
+        closing(sqlite3.connect(read_only_uri(source.resolve()), uri=True)) as original,
         closing(sqlite3.connect(target)) as copy,
     ):
         original.backup(copy)
+
+
+def read_only_uri(path: PurePath) -> str:
+    """SQLite refuses a URI that names a host, so a Windows share's goes into the path."""
+    place = path.as_uri().removeprefix("file:")
+    return f"file:{'' if place.startswith('///') else '//'}{place}?mode=ro"
 
 
 def _snapshot(store: Store, folder: Path) -> Path:

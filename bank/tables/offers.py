@@ -51,8 +51,10 @@ def offer_game(
 
 def offer_rematch(session: Session, game_id: int, player: Person, now: datetime) -> Game:
     """Tells the others, and seats nobody: each must pay again."""
-    offered = offer_game(session, get_game(session, game_id).table_id, player, now)
+    table = lock_table(session, get_game(session, game_id).table_id)
+    # Before the offer, which may void an outdated game and so lock the ledger.
     played = lock_game(session, game_id)
+    offered = offer_game(session, table.id, player, now)
     require_seat(played, player.id)
     if played.is_over and played.rematch_by is None:
         played.rematch_by = player.id

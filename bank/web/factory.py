@@ -1,5 +1,6 @@
 """Putting the Flask application together."""
 
+import mimetypes
 import os
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -21,6 +22,9 @@ from bank.web.context import Service, db, service
 from bank.web.ids import IdConverter
 
 LARGEST_REQUEST = 256 * 1024
+# Windows takes these from its registry, where they are often wrong, and a browser told not to
+# sniff then refuses the file.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class _Cookies(SecureCookieSessionInterface):
@@ -51,6 +55,8 @@ def create_app(
         # A night is longer than the default hour.
         WTF_CSRF_TIME_LIMIT=None,
     )
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.session_interface = _Cookies()
     db.init_app(app)
     with app.app_context():

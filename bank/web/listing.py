@@ -72,7 +72,9 @@ class Names:
             warning = f"warned of a {float(data['best_return']):.1%} return"
             return f"{_WORDING[entry.kind].format_map(data)}, though {warning}"
         if entry.kind is EntryKind.DIFFERENCE:
-            return f"The cash box was {'over' if entry.amount(HOUSE) > 0 else 'short'}"
+            if not (over := entry.amount(HOUSE)):
+                return "The cash box was out by less than a chip"
+            return f"The cash box was {'over' if over > 0 else 'short'}"
         if entry.kind is EntryKind.ACCESS:
             return f"A one-time code was made for {self.person(data['account'])}"
         if entry.kind is EntryKind.ERASURE:

@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import stat
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 from sqlalchemy import inspect
@@ -11,7 +12,7 @@ from bank.audit.stored import audit
 from bank.ledger import HOUSE, EntryKind
 from bank.ledger.journal import head, read_line
 from bank.ops import schema
-from bank.ops.backups import back_up
+from bank.ops.backups import back_up, read_only_uri
 from bank.ops.opening import open_store
 from bank.ops.restoring import move, restore
 from bank.refusals import BackupFailed, BankInUse, BankNotEmpty, UnreadableFile
@@ -125,7 +126,7 @@ def test_a_migration_is_backed_up_first_and_is_all_or_nothing(
     migrations = shutil.copytree(resource_folder("migrations"), tmp_path / "migrations")
     (migrations / "versions/later.py").write_text(
         f"from alembic import op\nrevision, down_revision = 'later', '{released}'\n"
-        f"def upgrade():\n    op.execute('CREATE TABLE later (x integer)')\n    assert {not fails}\n"
+        f"def upgrade():\n    op.execute('CREATE TABLE later (x int)')\n    assert {not fails}\n"
     )
     with monkeypatch.context() as patch:
         patch.setattr(schema, "resource_folder", lambda name: migrations)
@@ -138,3 +139,8 @@ def test_a_migration_is_backed_up_first_and_is_all_or_nothing(
     assert has_table is not fails
     (backup,) = (tmp_path / "backups").iterdir()
     assert restore(backup, sqlite_url(tmp_path / "new"), club.now).head_hash == club.read(head)[1]
+
+
+def test_a_windows_path_becomes_a_uri_that_names_no_host():
+    assert read_only_uri(PureWindowsPath("C:/a b/x.db")) == "file:///C:/a%20b/x.db?mode=ro"
+    assert read_only_uri(PureWindowsPath("//nas/club/x.db")) == "file:////nas/club/x.db?mode=ro"

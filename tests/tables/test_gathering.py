@@ -13,7 +13,9 @@ from bank.refusals import (
     TooManyWaiting,
 )
 from bank.store.models import Status
+from bank.tables import offers as offering
 from bank.tables.entering import Entrant, enter
+from bank.tables.games import lock_game
 from bank.tables.gathering import leave, start_game
 from bank.tables.managing import reprice_table
 from bank.tables.offers import offer_rematch
@@ -119,3 +121,19 @@ def test_a_rematch_is_one_offer_that_seats_and_charges_nobody(club):
     assert club.game(rematch).server_seed != club.game(game).server_seed
     assert club.game(game).rematch_by in {each.id for each in players}
     assert club.read(head) == before
+
+
+def test_a_rematch_locks_no_game_after_the_ledger(club, monkeypatch):
+    game, players = gather(club)
+    table = club.finish(game).table_id
+    abandoned = club.enter(table, players[0])
+    club.do(leave, abandoned, players[0].id, players[0], club.now)
+    club.do(reprice_table, table, club.odds(POT), club.banker)
+
+    def lock_in_order(session, game_id):
+        assert "books" not in session.info
+        return lock_game(session, game_id)
+
+    monkeypatch.setattr(offering, "lock_game", lock_in_order)
+    club.do(offer_rematch, game, players[0], club.now)
+    assert club.game(abandoned).status is Status.VOID
