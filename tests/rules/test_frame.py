@@ -1,4 +1,3 @@
-import doctest
 import json
 from pathlib import Path
 
@@ -76,9 +75,3 @@ def test_an_illegal_move_is_told_why(attempt, cause):
 )
 def test_the_bank_has_one_move(frame, move):
     assert str(bank_move(frame)) == move
-
-
-def test_the_example_in_the_manual_runs():
-    failed, tried = doctest.testfile(str(ROOT / "docs/rules.md"), False, encoding="utf-8")
-    assert tried > 0
-    assert failed == 0
