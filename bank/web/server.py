@@ -21,7 +21,9 @@ def listen(host: str, port: int) -> socket.socket:
     """Done before anything is printed, so that the address shown is one that works."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server(
+            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
+        )
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (")[0]
         raise CannotListen(f"Cannot listen on {host}, port {port}: {cause}. Try --port.") from error
