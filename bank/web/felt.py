@@ -111,14 +111,14 @@ class Felt:
     def caption(self) -> str:
         frame = self.frame
         if frame is None:
-            return "Seven frames, one for each point."
+            return "One frame for each point."
         if frame.point is None:
             return "Declare a point, or pass." if self.may_pass else "Declare a point."
         score = frame.sheet.rules.score(frame.point, frame.count)
         if frame.point is Point.H:
             if frame.is_over:
                 return f"Hooligan! That scores {score}." if score else "No straight: H scores 0."
-            return "Tap the dice to keep for a straight."
+            return "Tap the dice to keep."
         count = _NUMBERS[frame.count] if frame.count < len(_NUMBERS) else frame.count
         made = f"{count} {frame.point}{'' if frame.count == 1 else 's'}"
         if frame.is_over:

@@ -18,7 +18,7 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def per_hundred(share: float, decimals: int = 1) -> str:
-    return f"{share * 100:,.{decimals}f}".replace("-", "−")
+    return f"{share * 100:z,.{decimals}f}".replace("-", "−")
 
 
 def percent(share: float, decimals: int = 1) -> str:

@@ -3,6 +3,7 @@
 from tests.support.club import PASSWORD
 
 PHONE = {"width": 360, "height": 640}
+SMALL_PHONE = {"width": 320, "height": 568}
 DESKTOP = {"width": 1280, "height": 800}
 
 

@@ -33,9 +33,12 @@ def _moves_so_far() -> list[Move]:
 def show() -> ResponseReturnValue:
     if "dice" not in request.args:
         return go(url_for(".show", dice=secrets.token_hex(8)))
-    odds, moves = presets()[DEFAULT_PRESET].odds, _moves_so_far()
-    felt = Felt(_replay(moves))
-    frame = felt.play.frame
+    try:
+        moves = _moves_so_far()
+        felt = Felt(_replay(moves))
+    except Refusal:
+        return go(url_for(".show"), "That address is not a practice game. Here is a new one.")
+    odds, frame = presets()[DEFAULT_PRESET].odds, felt.play.frame
     return page(
         "player/practice.html",
         odds=odds,

@@ -1,7 +1,7 @@
 // Brings the page up to date without reloading it. The server draws everything; this only swaps.
 "use strict";
 
-(() => {
+const swapper = (() => {
   const main = document.querySelector("main");
   const byId = (id) => document.getElementById(id);
   let sending = false;
@@ -34,15 +34,16 @@
       if (old && (!region.dataset.live || region.dataset.live !== old.dataset.live)) old.replaceWith(region);
     }
 
-    if (!hadFocus.isConnected) refocus(hadFocus);
+    if (!hadFocus.isConnected || hadFocus === main) refocus(hadFocus);
     const said = [...main.querySelectorAll("[data-announce]")].map((each) => each.textContent).join(". ");
     if (said !== byId("announcer").textContent) byId("announcer").textContent = said;
     document.dispatchEvent(new Event("swapped"));
   }
 
+  // With nothing to press, focus waits on the page itself, and returns to the dice with the turn.
   function refocus(old) {
     const sameAgain = [...main.querySelectorAll("a, button, summary")].find((each) => each.textContent === old.textContent);
-    (main.querySelector(".play :is(.keeper input:enabled, button)") ?? sameAgain)?.focus({ preventScroll: true });
+    (main.querySelector(".play :is(.keeper input:enabled, button)") ?? sameAgain ?? main).focus({ preventScroll: true });
   }
 
   async function load(url, options) {
@@ -76,7 +77,7 @@
     sending = false;
     const letters = main.querySelector("[data-search] input");
     if (letters?.value) search(letters.form);
-    catchUp();
+    document.dispatchEvent(new Event("sent"));
   });
 
   // A search box asks again as it is typed in, and some links only change what the page shows.
@@ -99,74 +100,5 @@
     show(link.href);
   });
 
-  // Following a topic: by stream where the server has one, and otherwise by asking.
-  const POLL = 2000;
-  // The server pings every ten seconds. A sleeping phone's stream dies without saying so.
-  const SILENCE = 25000;
-  let stream;
-  let heardAt = 0;
-  let triedAt = 0;
-  let heardVersion;
-  let refreshing = false;
-  let touching = false;
-
-  async function catchUp() {
-    if (sending || refreshing || touching || !heardVersion || heardVersion === main.dataset.version) return;
-    refreshing = true;
-    const version = heardVersion;
-    const began = Date.now();
-    if (await load(location.href) && heardVersion === version) heardVersion = null;
-    // The slower the server is answering, the longer this page leaves it to those who are moving.
-    const rest = Math.max(Number(main.dataset.rest), Math.min(3 * (Date.now() - began), 5000));
-    setTimeout(() => { refreshing = false; catchUp(); }, byId("offline").hidden ? rest : POLL);
-  }
-
-  function hear(version) {
-    heardVersion = version;
-    setOffline(false);
-    catchUp();
-  }
-
-  function hangUp() {
-    stream?.close();
-    stream = null;
-  }
-
-  function listen() {
-    hangUp();
-    heardAt = triedAt = Date.now();
-    stream = new EventSource(main.dataset.stream);
-    stream.onmessage = (event) => { heardAt = Date.now(); hear(event.data); };
-    stream.addEventListener("ping", () => { heardAt = Date.now(); setOffline(false); });
-    stream.onerror = hangUp;
-  }
-
-  async function keepInTouch() {
-    // Browsers allow six connections to a host, so a hidden tab gives its own up.
-    if (document.hidden || Date.now() - heardAt > SILENCE) hangUp();
-    if (stream) return;
-    try {
-      const response = await fetch(main.dataset.poll, { signal: AbortSignal.timeout(5000) });
-      if (!response.ok) throw new Error(response.statusText);
-      const wasOffline = !byId("offline").hidden;
-      hear(await response.text());
-      if (!document.hidden && (wasOffline || Date.now() - triedAt > SILENCE)) listen();
-    } catch {
-      setOffline(true);
-    }
-  }
-
-  if (main.dataset.stream) {
-    if (!document.hidden) listen();
-    setInterval(keepInTouch, POLL);
-    addEventListener("online", keepInTouch);
-    addEventListener("offline", () => { hangUp(); setOffline(true); });
-    addEventListener("pagehide", hangUp);
-    document.addEventListener("visibilitychange", () => { triedAt = 0; keepInTouch(); });
-    // A button replaced between the finger's landing and lifting would lose the tap.
-    addEventListener("pointerdown", () => { touching = true; });
-    for (const lifted of ["pointerup", "pointercancel", "contextmenu"]) {
-      addEventListener(lifted, () => setTimeout(() => { touching = false; catchUp(); }, 50));
-    }
-  }
+  return { load, setOffline, isOffline: () => !byId("offline").hidden, isSending: () => sending };
 })();

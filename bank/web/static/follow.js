@@ -1,0 +1,75 @@
+// Learns when the page's topic has changed: by stream where the server has one, or else by asking.
+"use strict";
+
+(() => {
+  const { load, setOffline, isOffline, isSending } = swapper;
+  const main = document.querySelector("main");
+  const POLL = 2000;
+  // The server pings every ten seconds. A sleeping phone's stream dies without saying so.
+  const SILENCE = 25000;
+  let stream;
+  let heardAt = 0;
+  let triedAt = 0;
+  let heardVersion;
+  let refreshing = false;
+  let touching = false;
+
+  async function catchUp() {
+    if (isSending() || refreshing || touching || !heardVersion || heardVersion === main.dataset.version) return;
+    refreshing = true;
+    const version = heardVersion;
+    const began = Date.now();
+    if (await load(location.href) && heardVersion === version) heardVersion = null;
+    // The slower the server is answering, the longer this page leaves it to those who are moving.
+    const rest = Math.max(Number(main.dataset.rest), Math.min(3 * (Date.now() - began), 5000));
+    setTimeout(() => { refreshing = false; catchUp(); }, isOffline() ? POLL : rest);
+  }
+
+  function hear(version) {
+    heardVersion = version;
+    setOffline(false);
+    catchUp();
+  }
+
+  function hangUp() {
+    stream?.close();
+    stream = null;
+  }
+
+  function listen() {
+    hangUp();
+    heardAt = triedAt = Date.now();
+    stream = new EventSource(main.dataset.stream);
+    stream.onmessage = (event) => { heardAt = Date.now(); hear(event.data); };
+    stream.addEventListener("ping", () => { heardAt = Date.now(); setOffline(false); });
+    stream.onerror = hangUp;
+  }
+
+  async function keepInTouch() {
+    // Browsers allow six connections to a host, so a hidden tab gives its own up.
+    if (document.hidden || Date.now() - heardAt > SILENCE) hangUp();
+    if (stream) return;
+    try {
+      const response = await fetch(main.dataset.poll, { signal: AbortSignal.timeout(5000) });
+      if (!response.ok) throw new Error(response.statusText);
+      const wasOffline = isOffline();
+      hear(await response.text());
+      if (!document.hidden && (wasOffline || Date.now() - triedAt > SILENCE)) listen();
+    } catch {
+      setOffline(true);
+    }
+  }
+
+  document.addEventListener("sent", catchUp);
+  if (!document.hidden) listen();
+  setInterval(keepInTouch, POLL);
+  addEventListener("online", keepInTouch);
+  addEventListener("offline", () => { hangUp(); setOffline(true); });
+  addEventListener("pagehide", hangUp);
+  document.addEventListener("visibilitychange", () => { triedAt = 0; keepInTouch(); });
+  // A button replaced between the finger's landing and lifting would lose the tap.
+  addEventListener("pointerdown", () => { touching = true; });
+  for (const lifted of ["pointerup", "pointercancel", "contextmenu"]) {
+    addEventListener(lifted, () => setTimeout(() => { touching = false; catchUp(); }, 50));
+  }
+})();
