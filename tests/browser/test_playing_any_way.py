@@ -7,6 +7,7 @@ from tests.support.browsing import SMALL_PHONE, follow, play_to_the_end, scrolls
 from tests.support.club import POT
 from tests.tables.company import to_move
 
+SEED = "felt"
 WATCH_MOTION = "window.moved = 0; addEventListener('animationstart', () => window.moved++)"
 TWO_PAINTS = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
@@ -14,7 +15,7 @@ TWO_PAINTS = "new Promise((done) => requestAnimationFrame(() => requestAnimation
 def tab_to(page, words):
     for _ in range(20):
         page.keyboard.press("Tab")
-        if page.locator("button:focus", has_text=words).count():
+        if page.locator(":is(button, summary):focus", has_text=words).count():
             return
     raise AssertionError(f"The Tab key never reached {words!r}.")
 
@@ -28,10 +29,17 @@ def test_a_whole_game_by_keyboard_is_announced_and_never_loses_focus(device, hal
     )
     game = club.enter(table, bob)
     page = sign_in(device(server.address), "Ann")
-    for words, next_page in (("Join them", "[data-fee-form]"), ("Pay 10", "#seat")):
-        tab_to(page, words)
-        page.keyboard.press("Enter")
-        page.wait_for_selector(next_page)
+    tab_to(page, "Join them")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("[data-fee-form]")
+    tab_to(page, "Why the dice are fair")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.type(SEED)
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#seat")
+    # Whoever throws last goes straight to the result, which must announce that throw too.
+    assert to_move(club, game) == [bob]
 
     def wait_for_bob():
         while to_move(club, game) == [bob]:

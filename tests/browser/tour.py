@@ -1,0 +1,124 @@
+"""A walk through every page. Each stop is a loaded page, and the address that it came from."""
+
+import re
+
+from bank.accounts import Role
+from bank.cashier import queue
+from tests.support.browsing import follow, press, sign_in, tap
+from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, PASSWORD, POT, SATURDAY
+
+LONGEST_NAME = "Wolfeschlegelsteinhausenbergerdorffwelch"
+
+
+def visit(page, *paths):
+    for path in paths:
+        assert page.goto(path).ok, path
+        yield page, page.url
+
+
+def once_shown(page, selector):
+    page.wait_for_selector(selector)
+    page.wait_for_load_state()
+    return page, page.url
+
+
+def first_night(device, server):
+    page = device(server.address)
+    yield from visit(page, "/", re.search(r"/set-up/\w+", server.output)[0])
+    page.get_by_label("Name of the bank").fill(LONGEST_NAME)
+    page.get_by_label("Your name").fill(LONGEST_NAME)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_label("Bankroll").fill("plenty")
+    press(page, "Open the bank")
+    yield once_shown(page, "[aria-invalid]")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_label("Bankroll").fill("10000")
+    press(page, "Open the bank")
+    yield once_shown(page, "text=Choose odds")
+    yield from visit(page, "/desk", "/lobby", "/board", "/audit/luck")
+
+
+def full_night(device, club, server, folder):
+    ann, bob, cy = club.player(LONGEST_NAME, 1000), club.player("Bob"), club.player("Cy")
+    club.person("Cass", Role.CASHIER)
+    club.do(queue.ask, True, 50, ann, club.now)
+    held = club.play(club.table(ALWAYS_HELD, LONGEST_NAME), ann).id
+    banked = club.play(club.table(BEAT_THE_BANK, "The bank"), ann).id
+    pot = club.table(POT, "The pot", seats=2, turn_seconds=600)
+    club.table(SATURDAY, "The cup", is_scored=True)
+
+    guest = device(server.address)
+    yield from visit(guest, "/", "/rules", "/sign-up", "/sign-in", "/code", "/practice")
+    guest.goto("/practice?dice=1&moves=throw,declare H")
+    guest.get_by_text("Hint").click()
+    yield once_shown(guest, ".keeper")
+    guest.goto("/nowhere")
+    yield once_shown(guest, "#problem")
+    guest.goto("/api/v1/docs")
+    yield once_shown(guest, ".opblock")
+
+    player = sign_in(guest, ann.name)
+    yield from visit(player, "/chips", "/chips/limit", "/chips/break", "/statement", "/password")
+    yield from visit(player, "/tokens", f"/games/{held}", f"/games/{banked}")
+    yield from visit(player, f"/games/{banked}/replay", "/lobby")
+    game = club.offer(pot, ann)
+    yield from visit(player, f"/games/{game}")
+    press(player, "Pay 10 and play")
+    yield once_shown(player, "#gathering")
+    club.enter(pot, bob)
+    yield once_shown(player, "#seat")
+    while club.next_move(game)[2] != ann:
+        club.move(game)
+    player.reload()
+    tap(player)
+    player.get_by_text("Menu").click()
+    yield once_shown(player, "button.point")
+    player.context.set_offline(True)
+    yield once_shown(player, "#offline")
+    player.context.set_offline(False)
+
+    banker = sign_in(device(server.address), "Banker")
+    yield from visit(banker, "/house", "/house/bankroll", "/house/tables/new", "/board")
+    yield from visit(banker, "/house/tables/1/odds", f"/house/games/{game}/void")
+    yield from visit(banker, f"/house/games/{held}/decline/{ann.id}", "/settings", "/poster")
+    yield from visit(banker, "/people", f"/people/{ann.id}", f"/people/{ann.id}/erase")
+    yield from visit(banker, "/odds", "/odds/2", "/odds/4/wall", "/odds/lab", "/odds/lab/import")
+    yield from visit(banker, "/desk/walk-in", "/desk/score-sheets", f"/desk/players/{ann.id}")
+    press(banker, "New phone or PIN")
+    yield once_shown(banker, ".code")
+    club.finish(game)
+    yield from visit(player, f"/games/{game}")
+    yield from real_dice(banker, player, cy)
+    yield from books(banker)
+
+    for path in ("/check.html", f"/games/{banked}/check.html"):
+        saved = folder / "check.html"
+        saved.write_bytes(banker.request.get(path).body())
+        banker.goto(saved.as_uri())
+        yield banker, path
+
+
+def real_dice(banker, onlooker, player):
+    yield from visit(banker, "/desk", "/desk/seat")
+    banker.get_by_label("Player").fill(player.name)
+    press(banker, "Take the fee")
+    yield once_shown(banker, "a.point")
+    game = banker.url.rpartition("/")[2]
+    yield from visit(onlooker, f"/games/{game}")
+    for point in "123456H":
+        follow(banker, f"Point {point}")
+        banker.get_by_role("button", name="Made" if point == "H" else "3", exact=True).click()
+    press(banker, "Confirm and pay")
+    follow(banker, "Correct a sheet")
+    yield once_shown(banker, "text=Reason")
+
+
+def books(banker):
+    yield from visit(banker, "/audit", "/audit/balances", "/audit/report", "/audit/luck")
+    yield from visit(banker, "/audit/staff", "/journal", "/journal/2", "/nights/1/close")
+    press(banker, "Stop new games")
+    banker.get_by_text("No new game can start").wait_for()
+    banker.get_by_label("In the box now").fill("100,000")
+    banker.get_by_label("over or short, why?").fill("Not known")
+    press(banker, "Close the night")
+    yield once_shown(banker, ".one-page")
