@@ -13,8 +13,12 @@ from bank.refusals import TryAgain
 from bank.store.idempotency import forget_old_keys
 from bank.store.transactions import DATABASE_TROUBLE, Store
 from bank.tables.clock import beat, needs_heartbeat, overdue_games, run_out
+from bank.tables.managing import list_tables
+from bank.tables.tallies import best_play
 
 SECONDS_BETWEEN_TICKS = 0.5
+# Fewer than `best_play` remembers, or each round would push out the last.
+MOST_PRICED_AHEAD = 32
 TIDYING = timedelta(minutes=10)
 
 _log = logging.getLogger(__name__)
@@ -45,6 +49,14 @@ def _surviving(what: str) -> Iterator[None]:
         _log.exception("%s failed.", what)
 
 
+def price_open_tables(store: Store, _now: datetime) -> None:
+    """Ahead of need: the first settlement would otherwise do it while holding the ledger's lock."""
+    with store.read() as session:
+        offered = [table.odds_version.odds for table in list_tables(session)]
+    for odds in offered[:MOST_PRICED_AHEAD]:
+        best_play(odds)
+
+
 class Timekeeper:
     def __init__(self, store: Store, clock: Callable[[], datetime]) -> None:
         self.chores: list[Chore] = [tick, self._tidy]
@@ -58,8 +70,9 @@ class Timekeeper:
         """Does nothing if it is running already."""
         with self._starting:
             if not self._threads:
-                # Apart, since a long backup must not hold up the clocks.
-                for name, chores in (("timekeeper", self.chores), ("backups", [NightBackups()])):
+                # Apart, since long work must not hold up the clocks.
+                slow: list[Chore] = [price_open_tables, NightBackups()]
+                for name, chores in (("timekeeper", self.chores), ("slow chores", slow)):
                     thread = threading.Thread(None, self._run, name, [chores], daemon=True)
                     thread.start()
                     self._threads.append(thread)

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.odds import Kind, Odds
-from bank.odds.solver import price
+from bank.odds.solver import Outlook, price
 from bank.refusals import GamesStopped
 from bank.store.dialects import upsert
 from bank.store.models import Game, Night, Seat, Tally
@@ -32,9 +32,15 @@ def admit_game(session: Session, now: datetime) -> None:
     night.began_at = night.began_at or now
 
 
+@lru_cache(maxsize=64)
+def best_play(odds: Odds) -> Outlook | None:
+    """Kept apart from the solver's own cache, which typing in the lab turns over."""
+    return price(odds).best
+
+
 @lru_cache(maxsize=4096)
 def _outlook(odds: Odds, fee: int) -> tuple[float, float] | None:
-    best = price(odds).best
+    best = best_play(odds)
     return best.at_fee(fee) if best else None
 
 
