@@ -35,7 +35,7 @@ FIRST_NAMES = ("Ann", "Bob", "Cy", "Di", "Hannah", "Joanne", "Ed", "Flo", "Gus",
 # Each page, and words that show it did its job.
 PAGES = {
     "the desk": ("/desk", "Ann 1"),
-    "the desk, finding a name that many share": ("/desk?find=ann", "Ann 2"),
+    "the desk, finding a name that many share": ("/desk?find=ann", "Ann 1</a>"),
     "the desk, finding one player": ("/desk?find=zoe+5", "Zoë 5"),
     "the banker's view": ("/house", "Corner table"),
 }
