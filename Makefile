@@ -11,9 +11,8 @@ run: .venv/installed
 demo: .venv/installed
 	@$(BIN)/hooligan demo $(SERVE_FLAGS)
 
-# More workers than a small machine has cores, since many tests wait on a server or a browser.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
