@@ -4,8 +4,21 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from bank.fairness import DiceSource, GameFacts, LoggedMove, SeatFacts
-from bank.rules import FrameResult, HouseRules, Move, Play, Point, Roll, Sheet, parse_move, to_move
+from bank.fairness import BANK_SEAT, DiceSource, GameFacts, LoggedMove, SeatFacts
+from bank.odds import Kind
+from bank.rules import (
+    Dice,
+    FrameResult,
+    HouseRules,
+    Move,
+    Play,
+    Point,
+    Roll,
+    Sheet,
+    parse_move,
+    play_bank,
+    to_move,
+)
 from bank.store.models import Game, Seat, Status
 
 
@@ -40,6 +53,44 @@ def _played(rules: HouseRules, source: DiceSource, seat: int, moves: tuple[str, 
         return Play.start(rules)
     earlier = _played(rules, source, seat, moves[:-1])
     return earlier.move(parse_move(moves[-1]), source.roll_for(seat))
+
+
+def played_for(seat: Seat) -> frozenset[Point]:
+    """The points in whose frames the service made a move."""
+    moves = tuple((move, auto) for _, move, auto in seat.moves)
+    if not any(auto for _, auto in moves):
+        return frozenset()
+    return _played_for(seat.game.odds.rules, dice_source(seat.game), seat.number, moves)
+
+
+@lru_cache(maxsize=512)
+def _played_for(
+    rules: HouseRules, source: DiceSource, seat: int, moves: tuple[tuple[str, bool], ...]
+) -> frozenset[Point]:
+    play, roll, places = Play.start(rules), source.roll_for(seat), set()
+    for move, auto in moves:
+        if auto:
+            places.add(len(play.finished))
+        play = play.move(parse_move(move), roll)
+    return frozenset(made.point for place, made in enumerate(play.sheet.frames) if place in places)
+
+
+def order_throws(game: Game) -> dict[int, list[Dice]]:
+    """Each seat's throws in the order round, by seat number. Empty if there was none."""
+    throws: dict[int, list[Dice]] = {}
+    if game.order and not game.is_scored:
+        for each in dice_source(game).order_round(len(game.seats), game.table.pace).throws:
+            throws.setdefault(each.seat, []).append(each.dice)
+    return throws
+
+
+def bank_play(game: Game) -> Play | None:
+    """None until the bank has played, since derived dice would give its sheet away."""
+    if game.odds.kind is not Kind.BEAT_THE_BANK or game.status not in (Status.HELD, Status.SETTLED):
+        return None
+    if game.is_scored:
+        return Play(bank_sheet(game), None)
+    return play_bank(game.odds.rules, dice_source(game).roll_for(BANK_SEAT))
 
 
 def sheet_from(rules: HouseRules, frames: Sequence[Any]) -> Sheet:

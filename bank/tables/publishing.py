@@ -1,7 +1,7 @@
 """Odds become a numbered version that never changes."""
 
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -13,7 +13,7 @@ from bank.fairness import canonical
 from bank.ledger import Draft, Entry, EntryKind
 from bank.ledger.journal import read_line
 from bank.odds import Odds, read_odds
-from bank.odds.solver import price
+from bank.odds.solver import best_return, price
 from bank.refusals import NotFound, RiskNotAccepted
 from bank.store.models import OddsVersion
 from bank.store.resources import resource_folder
@@ -66,6 +66,12 @@ def publish(
     }
     books.post(Draft(EntryKind.ODDS, data=terms), actor.id)
     return version
+
+
+@lru_cache(maxsize=256)
+def published_return(odds: Odds) -> float:
+    """Kept apart from the solver's own cache, which typing in the lab turns over."""
+    return best_return(odds)
 
 
 def publication(session: Session, version: OddsVersion) -> Entry:

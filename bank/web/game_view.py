@@ -7,20 +7,20 @@ from functools import cached_property
 
 from bank.accounts import Person
 from bank.accounts.people import names_of
-from bank.fairness import BANK_SEAT
 from bank.ledger import Entry
 from bank.ledger.journal import Filter, read_page
-from bank.odds import BeatTheBank, Kind
+from bank.odds import Kind
 from bank.odds.solver import Advice, Slip, advise, slips
-from bank.rules import Dice, Pace, Play, Point, Sheet, play_bank
+from bank.rules import Dice, Pace, Play, Point, Sheet
 from bank.store.models import Game, Seat, Status
 from bank.tables.clock import falls_due
 from bank.tables.corrections import is_correctable
 from bank.tables.positions import (
-    bank_sheet,
-    dice_source,
+    bank_play,
     moves_of,
+    order_throws,
     play_of,
+    played_for,
     roll_of,
     seats_to_move,
     sheet_of,
@@ -83,29 +83,13 @@ class GameView:
     def sheet(self, seat: Seat) -> Sheet:
         return sheet_of(seat)
 
-    def played_for(self, seat: Seat) -> set[Point]:
-        """The points in whose frames the service made a move."""
-        if not any(auto for _, _, auto in seat.moves):
-            return set()
-        play, roll, frames = Play.start(self.game.odds.rules), roll_of(seat), set()
-        for move, (_, _, auto) in zip(moves_of(seat), seat.moves, strict=True):
-            if auto:
-                frames.add(len(play.finished))
-            play = play.move(move, roll)
-        return {result.point for index, result in enumerate(play.sheet.frames) if index in frames}
+    def played_for(self, seat: Seat) -> frozenset[Point]:
+        return played_for(seat)
 
     @property
     def order_round(self) -> list[tuple[Seat, list[Dice]]]:
-        if not (self.in_turns and self.game.order) or self.game.is_scored:
-            return []
-        found = dice_source(self.game).order_round(len(self.game.seats), Pace.TURNS)
-        return [
-            (
-                self.game.seats[number - 1],
-                [each.dice for each in found.throws if each.seat == number],
-            )
-            for number in found.order
-        ]
+        game, throws = self.game, order_throws(self.game)
+        return [(game.seats[number - 1], throws[number]) for number in game.order if throws]
 
     @property
     def seconds_left(self) -> int | None:
@@ -138,12 +122,7 @@ class ResultView(GameView):
 
     @cached_property
     def bank(self) -> Play | None:
-        game = self.game
-        if not isinstance(game.odds.terms, BeatTheBank) or game.status is Status.VOID:
-            return None
-        if game.is_scored:
-            return Play(bank_sheet(game), None)
-        return play_bank(game.odds.rules, dice_source(game).roll_for(BANK_SEAT))
+        return bank_play(self.game)
 
     @property
     def slips(self) -> list[Slip] | None:

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime, timedelta
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,11 @@ from bank import ledger
 from bank.audit.report import key_fingerprint
 from bank.fairness import sha256_hex
 from bank.odds import returns_wording, share_wording
-from bank.odds.solver import best_return, price
+from bank.odds.solver import price
 from bank.rules import Point
 from bank.store.keys import public_key
 from bank.tables.positions import sheet_of
+from bank.tables.publishing import published_return
 from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
@@ -65,7 +66,7 @@ def install(app: Flask) -> None:
         how_often=figures.how_often,
         move_words=figures.move_words,
         price=price,
-        best_return=lru_cache(maxsize=256)(best_return),
+        best_return=published_return,
         when=when,
         night_name=night_name,
         money=money,

@@ -4,7 +4,7 @@ from sqlalchemy import event
 
 from bank.web.context import service
 from tests.support.books import checked_journal
-from tests.support.club import ALWAYS_HELD, POT
+from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, POT
 
 
 def test_a_shared_game_is_left_started_paused_and_finished_for_its_players(club, call):
@@ -91,7 +91,36 @@ def test_a_table_is_repriced_and_closed(club, call):
     assert ann.get(f"/odds/{ann.get(f'/tables/{table}')['odds']}")["price"]["best_return"] == 0.95
     assert banker.get("/odds?limit=1")["next"] == pot
     closed = banker.post(f"/tables/{table}/open", open=False)
-    assert (ann.get("/tables")["tables"], banker.get("/tables")["tables"]) == ([], [closed])
+    assert ann.get("/tables")["tables"] == []
+    assert banker.get("/tables")["tables"] == [closed | {"gathering": None}]
+
+
+def test_a_table_shows_its_return_and_who_waits_under_which_odds(club, call):
+    table, ann = club.table(POT, seats=3), call(club.player())
+    before = ann.get(f"/tables/{table}")
+    assert (before["best_return"], before["gathering"]) == (0.95, None)
+    game = club.enter(table, club.player("Bob"), fee=20)
+    call(club.banker).post(f"/tables/{table}/odds", odds=club.odds(POT.replace("5%", "10%")))
+    (listed,) = ann.get("/tables")["tables"]
+    waiting = {"game": game, "odds": before["odds"], "names": ["Bob"], "fees": [20]}
+    assert (listed["best_return"], listed["gathering"]) == (0.9, waiting)
+
+
+def test_a_game_shows_the_order_round_the_services_frames_and_at_last_the_bank(club, call):
+    table, people = club.table(BEAT_THE_BANK, seats=2), [club.player("Ann"), club.player("Bob")]
+    game, _ = (club.enter(table, person) for person in people)
+    ann, path = call(people[0]), f"/games/{game}"
+    running = ann.post(f"{path}/autopilot", on=True)
+    assert running["bank"] is None
+    club.finish(game)
+    over, record = ann.get(path), ann.get(f"{path}/record")
+    for seat in running["seats"]:
+        thrown = [t for t in record["throws"] if (t["seat"], t["frame"]) == (seat["seat"], 0)]
+        assert seat["order_round"] == [throw["dice"] for throw in thrown] != []
+    assert [seat["played_for"] for seat in over["seats"]] == [list("123456H"), []]
+    banks = [(frame["point"], frame["count"]) for frame in record["frames"] if frame["seat"] == 0]
+    assert [(frame["point"], frame["count"]) for frame in over["bank"]["sheet"]] == banks
+    assert over["bank"]["total"] == sum(frame["score"] for frame in over["bank"]["sheet"])
 
 
 def test_a_move_reads_the_token_the_game_and_its_seats_and_nothing_else(app, club, call):

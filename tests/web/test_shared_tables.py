@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bank.rules import Pace
+from bank.tables.playing import set_autopilot
 from tests.support.club import ALWAYS_TRIPLES, BEAT_THE_BANK, POT
 from tests.tables.company import gather, in_order, play_a_frame, wait
 
@@ -37,6 +38,15 @@ def test_reconnecting_does_not_restart_the_clock_and_a_sleeper_wakes_still_seate
     assert "moved on" in page.notices
     assert "Frame 6 of 7" in page.text and "Played by the service" in page.text
     assert phone.send(phone.next_move()).notices == ""
+
+
+def test_a_crowd_sees_which_of_anyones_frames_the_service_played(club, visit):
+    table = club.table(seats=20, pace=Pace.TOGETHER)
+    players = [club.player(f"Player {number}") for number in range(20)]
+    (game,) = {club.enter(table, player) for player in players}
+    assert "Played by the service" not in visit(players[0]).get(f"/games/{game}").text
+    club.do(set_autopilot, game, players[-1].id, True, club.banker, club.now)
+    assert "Played by the service" in visit(players[0]).get(f"/games/{game}").text
 
 
 def test_two_friends_gather_play_and_must_each_pay_for_the_rematch(club, visit):

@@ -6,11 +6,18 @@ from typing_extensions import TypedDict
 
 from bank.fairness import commitment
 from bank.ledger.entries import timestamp
-from bank.rules import Pace, Play, Point
+from bank.rules import Dice, Pace, Play, Point, Sheet
 from bank.store import models
 from bank.store.models import Hold, Status
 from bank.tables.clock import falls_due
-from bank.tables.positions import play_of, seats_to_move
+from bank.tables.positions import (
+    bank_play,
+    order_throws,
+    play_of,
+    played_for,
+    seats_to_move,
+    sheet_of,
+)
 
 
 class Frame(TypedDict):
@@ -19,17 +26,26 @@ class Frame(TypedDict):
     score: int
 
 
+class Bank(TypedDict):
+    """`total` leaves out the head start."""
+
+    sheet: list[Frame]
+    total: int
+
+
 class Seat(TypedDict):
     """`dice`, `kept` and `point` are of the frame in hand, and empty between frames.
 
     `last_throw` is the seat's latest throw, even one that ended a frame. `total` is the sheet's
-    so far. `seed` and `payout` are null until the game is over.
+    so far. `played_for` lists the points in whose frames the service made a move. `seed` and
+    `payout` are null until the game is over.
     """
 
     seat: int
     account: int
     name: str
     fee: int
+    order_round: list[list[int]]
     step: int
     legal_moves: list[str]
     sheet: list[Frame]
@@ -39,6 +55,7 @@ class Seat(TypedDict):
     last_throw: list[int]
     deadline: str | None
     autopilot: bool
+    played_for: list[Point]
     total: int
     payout: int | None
     hold: Hold | None
@@ -46,7 +63,8 @@ class Seat(TypedDict):
 
 
 class Game(TypedDict):
-    """`order` is the seats in order of play. `server_seed` is null until the game is over."""
+    """`order` is the seats in order of play. `server_seed` is null until the game is over, and
+    `bank` unless the bank has played a sheet."""
 
     id: int
     status: Status
@@ -59,11 +77,13 @@ class Game(TypedDict):
     server_seed: str | None
     order: list[int]
     seats: list[Seat]
+    bank: Bank | None
 
 
 def game_json(game: models.Game) -> Game:
     secret = game.server_seed
     to_move = {seat.number for seat in seats_to_move(game)}
+    opening, bank = order_throws(game), bank_play(game)
     return {
         "id": game.id,
         "status": game.status,
@@ -75,34 +95,43 @@ def game_json(game: models.Game) -> Game:
         "commitment": commitment(secret) if secret else None,
         "server_seed": secret.hex() if secret and game.is_over else None,
         "order": game.order,
-        "seats": [_seat(game, seat, seat.number in to_move) for seat in game.seats],
+        "seats": [
+            _seat(game, seat, seat.number in to_move, opening.get(seat.number, []))
+            for seat in game.seats
+        ],
+        "bank": {"sheet": _frames(bank.sheet), "total": bank.sheet.total} if bank else None,
     }
 
 
-def _seat(game: models.Game, seat: models.Seat, to_move: bool) -> Seat:
-    rules = game.odds.rules
-    play = play_of(seat) if seat.moves else Play.start(rules)
+def _frames(sheet: Sheet) -> list[Frame]:
+    return [
+        {"point": point, "count": count, "score": sheet.rules.score(point, count)}
+        for point, count in sheet.frames
+    ]
+
+
+def _seat(game: models.Game, seat: models.Seat, to_move: bool, opening: list[Dice]) -> Seat:
+    play = play_of(seat) if seat.moves else Play.start(game.odds.rules)
     in_hand = play.frame if play.frame and play.frame.throws else None
     latest = in_hand or (play.finished[-1] if play.finished else None)
-    sheet: list[Frame] = [
-        {"point": point, "count": count, "score": rules.score(Point(point), count)}
-        for point, count in seat.frames
-    ]
+    sheet = sheet_of(seat)
     return {
         "seat": seat.number,
         "account": seat.account_id,
         "name": seat.account.name,
         "fee": seat.fee,
+        "order_round": [list(dice) for dice in opening],
         "step": seat.step,
         "legal_moves": [str(move) for move in play.legal_moves] if to_move else [],
-        "sheet": sheet,
+        "sheet": _frames(sheet),
         "dice": list(in_hand.throws[-1].dice) if in_hand else [],
         "kept": list(in_hand.kept) if in_hand else [],
         "point": in_hand.point if in_hand else None,
         "last_throw": list(latest.throws[-1].dice) if latest else [],
         "deadline": moment(falls_due(game.table, seat.deadline)),
         "autopilot": seat.on_autopilot,
-        "total": sum(frame["score"] for frame in sheet),
+        "played_for": sorted(played_for(seat)),
+        "total": sheet.total,
         "payout": seat.payout,
         "hold": seat.hold,
         "seed": seat.seed if game.is_over else None,

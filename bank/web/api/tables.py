@@ -13,6 +13,7 @@ from bank.odds.solver import price
 from bank.rules import Pace
 from bank.store import models
 from bank.tables import clock, managing, publishing
+from bank.tables.games import games_with_status
 from bank.tables.managing import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
 from bank.web.api.inputs import Body, Id, Paging
 from bank.web.api.routing import BANKER, SIGNED_IN, perform, route
@@ -78,6 +79,7 @@ class Table(TypedDict):
     name: str
     odds: int
     kind: Kind
+    best_return: float
     min_fee: int
     max_fee: int
     seats: int
@@ -88,8 +90,21 @@ class Table(TypedDict):
     paused: bool
 
 
+class Gathering(TypedDict):
+    """A game with people waiting in it. It keeps its `odds`, even if the table's have changed."""
+
+    game: int
+    odds: int
+    names: list[str]
+    fees: list[int]
+
+
+class ListedTable(Table):
+    gathering: Gathering | None
+
+
 class Tables(TypedDict):
-    tables: list[Table]
+    tables: list[ListedTable]
 
 
 class Room(TypedDict):
@@ -117,6 +132,7 @@ def _table(table: models.Table) -> Table:
         "name": table.name,
         "odds": table.odds_version.id,
         "kind": odds.kind,
+        "best_return": publishing.published_return(odds),
         "min_fee": odds.min_fee,
         "max_fee": odds.max_fee,
         "seats": table.seats,
@@ -126,6 +142,19 @@ def _table(table: models.Table) -> Table:
         "open": table.is_open,
         "paused": table.is_stopped,
     }
+
+
+def _listed(tables: list[models.Table]) -> list[ListedTable]:
+    waiting: dict[int, Gathering] = {
+        game.table_id: {
+            "game": game.id,
+            "odds": game.odds_id,
+            "names": [seat.account.name for seat in game.seats],
+            "fees": [seat.fee for seat in game.seats],
+        }
+        for game in games_with_status(reading(), models.Status.GATHERING)
+    }
+    return [{**_table(table), "gathering": waiting.get(table.id)} for table in tables]
 
 
 @route("POST /odds", BANKER, creates=True)
@@ -170,13 +199,13 @@ def open_table(body: TableBody) -> Table:
 def read_tables() -> Tables:
     """List the open tables. Staff also get the closed ones."""
     found = managing.list_tables(reading(), only_open=me().is_player)
-    return {"tables": [_table(table) for table in found]}
+    return {"tables": _listed(found)}
 
 
 @route("GET /tables/<id:table_id>", SIGNED_IN)
-def read_table(table_id: int) -> Table:
+def read_table(table_id: int) -> ListedTable:
     """Read one table."""
-    return _table(managing.get_table(reading(), table_id))
+    return _listed([managing.get_table(reading(), table_id)])[0]
 
 
 @route("POST /tables/<id:table_id>/odds", BANKER)
