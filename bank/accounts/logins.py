@@ -9,12 +9,13 @@ from sqlalchemy.orm import Session
 from bank.accounts.person import Person
 from bank.fairness import sha256_hex
 from bank.refusals import NotFound
+from bank.store.direct import Direct
 from bank.store.models import Account, Login
 from bank.store.text import require_text
 
 LONGEST_LABEL = 60
 
-_HOLDER = (
+_HOLDER = Direct(
     select(Account.id, Account.name, Account.role)
     .join(Login)
     .where(Login.token_hash == bindparam("hash"), Login.for_api == bindparam("for_api"))
@@ -36,8 +37,9 @@ def open_login(session: Session, person: Person, now: datetime, *, for_api: bool
 def holder_of(
     database: Session | Connection, token: str, *, for_api: bool = False
 ) -> Person | None:
-    row = database.execute(_HOLDER, {"hash": _hashed(token), "for_api": for_api}).first()
-    return Person(*row) if row else None
+    connection = database.connection() if isinstance(database, Session) else database
+    rows = _HOLDER.run(connection, hash=_hashed(token), for_api=for_api)
+    return Person(*rows[0]) if rows else None
 
 
 def close_login(session: Session, token: str) -> None:

@@ -3,87 +3,55 @@
 from typing import Any
 
 import orjson
-from sqlalchemy import Executable, bindparam, select, update
-from sqlalchemy.orm import Session, joinedload, lazyload, selectinload
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, joinedload, selectinload
 from sqlalchemy.orm.attributes import set_committed_value
 
 from bank.ledger import player_account
 from bank.ledger.journal import Filter, read_page
 from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated, TablePaused
-from bank.store.models import Account, Game, OddsVersion, Record, Seat, Status, Table
+from bank.store.models import Game, Record, Seat, Status, Table
+from bank.tables.copies import copy_game
 
-_GAMES = select(Game).options(
-    joinedload(Game.table, innerjoin=True), joinedload(Game.odds_version, innerjoin=True)
-)
-_LIST = _GAMES.options(selectinload(Game.seats))
-# One statement, so that the game and its seats are of the same moment. The rows are linked by
-# hand, since the ORM plans joined loading afresh for every query, and every move runs this one.
-_READ = (
-    select(Game, Table, OddsVersion, Seat, Account)
-    .select_from(Game)
-    .join(Table, Table.id == Game.table_id)
-    .join(OddsVersion, OddsVersion.id == Game.odds_id)
-    .outerjoin(Seat, Seat.game_id == Game.id)
-    .outerjoin(Account, Account.id == Seat.account_id)
-    .options(lazyload(Table.odds_version), lazyload(Seat.account))
-    .where(Game.id == bindparam("id"))
+_LIST = select(Game).options(
+    joinedload(Game.table, innerjoin=True),
+    joinedload(Game.odds_version, innerjoin=True),
+    selectinload(Game.seats),
 )
 # Whatever a session read of a game before it held the lock may be stale.
-_READ_AFRESH = _READ.execution_options(populate_existing=True)
+_READ_AFRESH = _LIST.where(Game.id == bindparam("id")).execution_options(populate_existing=True)
 _LOCK = select(Game.id).where(Game.id == bindparam("id")).with_for_update(key_share=True)
-_SAVE_GAME = update(Game).where(Game.id == bindparam("game"))
-_SAVE_SEAT = update(Seat).where(
-    Seat.game_id == bindparam("game"), Seat.account_id == bindparam("account")
-)
 
 
 def get_game(session: Session, game_id: int) -> Game:
-    return _read(session, _READ, game_id)
+    """For looking only: it is a copy."""
+    return _found(copy_game(session, game_id), game_id)
 
 
 def lock_game(session: Session, game_id: int) -> Game:
     """Lock the game before the ledger, never after."""
+    _lock(session, game_id)
+    return _linked(_found(session.scalar(_READ_AFRESH, {"id": game_id}), game_id))
+
+
+def lock_copy(session: Session, game_id: int) -> Game:
+    _lock(session, game_id)
+    return get_game(session, game_id)
+
+
+def _lock(session: Session, game_id: int) -> None:
     if session.get_bind().dialect.name != "sqlite":
         # Apart from the reading: joined to the lock, PostgreSQL would return the seats as they
         # were before the wait.
         session.execute(_LOCK, {"id": game_id})
-    return _read(session, _READ_AFRESH, game_id)
 
 
-def save_moves(session: Session, game: Game) -> None:
-    """Stores what moves change, and lets go of the game. The ORM would do the same at commit,
-    but in a third of a whole request's time."""
-    changed = session.dirty
-    seats = [
-        {name: getattr(seat, name) for name in ("moves", "frames", "deadline")}
-        | {"game": game.id, "account": seat.account_id}
-        for seat in game.seats
-        if seat in changed
-    ]
-    connection = session.connection()
-    connection.execute(_SAVE_SEAT, seats)
-    connection.execute(
-        _SAVE_GAME, {"game": game.id, "version": game.version, "deadline": game.deadline}
-    )
-    session.expunge(game)
-
-
-def _read(session: Session, query: Executable, game_id: int) -> Game:
-    rows = session.execute(query, {"id": game_id}).all()
-    if not rows:
+def _found(game: Game | None, game_id: int) -> Game:
+    if game is None:
         raise NotFound(
             f"There is no game {game_id}. Its table may have closed or changed its odds."
         )
-    game, table, odds_version = rows[0][:3]
-    seated = sorted(
-        ((seat, account) for *_, seat, account in rows if seat), key=lambda row: row[0].number
-    )
-    for seat, account in seated:
-        set_committed_value(seat, "account", account)
-    set_committed_value(game, "seats", [seat for seat, _ in seated])
-    set_committed_value(game, "table", table)
-    set_committed_value(game, "odds_version", odds_version)
-    return _linked(game)
+    return game
 
 
 def _linked(game: Game) -> Game:

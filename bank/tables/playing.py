@@ -9,12 +9,13 @@ from bank.odds.solver import best_move
 from bank.refusals import GameNotStarted, NotYourTurn, RealDice, StaleMove
 from bank.rules import Move, Play
 from bank.store.models import Game, Seat, Status
+from bank.tables.copies import save_moves
 from bank.tables.games import (
+    lock_copy,
     lock_game,
     require_running,
     require_seat,
     require_unfinished,
-    save_moves,
 )
 from bank.tables.positions import dice_source, play_of, roll_of, seats_to_move
 from bank.tables.settling import settle
@@ -36,7 +37,7 @@ def begin(session: Session, game: Game, actor_id: int, now: datetime) -> None:
 def make_move(
     session: Session, game_id: int, step: int, move: Move, player: Person, now: datetime
 ) -> Game:
-    game = lock_game(session, game_id)
+    game = lock_copy(session, game_id)
     seat = require_seat(game, player.id)
     _require_playing(game)
     require_running(game.table)
@@ -45,9 +46,11 @@ def make_move(
     if seat not in seats_to_move(game):
         raise NotYourTurn("It is not your turn.")
     _apply(seat, play_of(seat), move)
-    carry_on(session, game, player.id, now)
-    if not game.is_over:
-        save_moves(session, game)
+    goes_on = _await_a_person(game, now)
+    save_moves(session, game)
+    if not goes_on:
+        game = lock_game(session, game_id)
+        settle(session, game, player.id, now)
     return game
 
 
@@ -82,7 +85,13 @@ def play_frame(seat: Seat) -> None:
 
 
 def carry_on(session: Session, game: Game, actor_id: int | None, now: datetime) -> None:
-    """After any change: plays the seats on autopilot, then settles or waits for a person."""
+    """After any change: waits for a person, or settles."""
+    if not _await_a_person(game, now):
+        settle(session, game, actor_id, now)
+
+
+def _await_a_person(game: Game, now: datetime) -> bool:
+    """Plays the seats on autopilot, and says whether anyone is then left to move."""
     waiting = seats_to_move(game)
     while absent := [seat for seat in waiting if seat.on_autopilot]:
         for seat in absent:
@@ -90,8 +99,7 @@ def carry_on(session: Session, game: Game, actor_id: int | None, now: datetime) 
         waiting = seats_to_move(game)
     if waiting:
         _wind_clocks(game, waiting, now)
-    else:
-        settle(session, game, actor_id, now)
+    return bool(waiting)
 
 
 def _require_playing(game: Game) -> None:

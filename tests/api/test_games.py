@@ -1,10 +1,9 @@
 import json
 
-from sqlalchemy import event
-
 from bank.web.context import service
 from tests.support.books import checked_journal
 from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, POT
+from tests.support.databases import statements_of
 
 
 def test_a_shared_game_is_left_started_paused_and_finished_for_its_players(club, call):
@@ -125,10 +124,9 @@ def test_a_game_shows_the_order_round_the_services_frames_and_at_last_the_bank(c
 
 def test_a_move_reads_the_token_the_game_and_its_seats_and_nothing_else(app, club, call):
     ann = club.player()
-    game, player, statements = club.enter(club.table(), ann), call(ann), []
-    engine = service(app).store.engine
-    event.listen(engine, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
-    player.post(f"/games/{game}/moves", step=0, move="throw")
-    verbs = [statement.split()[0] for statement in statements if "BEGIN" not in statement]
+    game, player = club.enter(club.table(), ann), call(ann)
+    with statements_of(service(app).store.engine) as statements:
+        player.post(f"/games/{game}/moves", step=0, move="throw")
+    verbs = [text.split()[0] for text in statements if not text.startswith(("BEGIN", "COMMIT"))]
     # PostgreSQL needs a statement of its own for the lock.
     assert verbs == ["SELECT"] * (2 if club.store.is_sqlite else 3) + ["UPDATE"] * 2

@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import combinations
 
 import pytest
-from sqlalchemy import event, select
+from sqlalchemy import select
 
 from bank.accounts import logins, people
 from bank.accounts.sign_in import authenticate, forget_old_attempts
@@ -19,6 +19,7 @@ from bank.store.models import JournalEntry, Status
 from bank.tables import games, holds, managing
 from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, PASSWORD, Club
+from tests.support.databases import statements_of
 
 # Of the nights, only the newest is read.
 FIXED_SIZE = {"bank", "head", "room", "nights", "tables", "CONSTANT"}
@@ -35,15 +36,13 @@ def club(tmp_path):
 def plans(club):
     """Gathers each step of SQLite's plan for every statement run, with that statement."""
     steps = []
-
-    def explain(_connection, cursor, statement, parameters, _context, many):
-        if statement.startswith(("SELECT", "UPDATE", "DELETE")) and not many:
-            plan = cursor.connection.execute(f"EXPLAIN QUERY PLAN {statement}", parameters)
-            steps.extend((row[3], statement) for row in plan)
-
-    event.listen(club.store.engine, "before_cursor_execute", explain)
-    yield steps
-    event.remove(club.store.engine, "before_cursor_execute", explain)
+    with statements_of(club.store.engine) as statements:
+        yield steps
+    with club.store.engine.connect() as connection:
+        for statement in statements:
+            if statement.startswith(("SELECT", "UPDATE", "DELETE")):
+                plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}")
+                steps.extend((row[3], statement) for row in plan)
 
 
 def scans(steps):

@@ -5,7 +5,7 @@ import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import create_engine
+from sqlalchemy import create_engine, event
 
 from bank.store.engine import postgresql_url, sqlite_url
 
@@ -35,3 +35,23 @@ def environment_for(url):
     if url.get_backend_name() == "sqlite":
         return {"HOOLIGAN_DATA": str(Path(url.database).parent)}
     return {"HOOLIGAN_DATABASE_URL": url.render_as_string(hide_password=False)}
+
+
+@contextmanager
+def statements_of(engine):
+    """Gathers what the database is sent. SQLite is asked itself, as some statements skip
+    SQLAlchemy there; it gives them with their values filled in."""
+    statements = []
+
+    def trace(connection, *_):
+        connection.set_trace_callback(statements.append)
+
+    def note(_connection, _cursor, statement, *_):
+        statements.append(statement)
+
+    is_sqlite = engine.dialect.name == "sqlite"
+    listener = ("checkout", trace) if is_sqlite else ("before_cursor_execute", note)
+    event.listen(engine, *listener)
+    yield statements
+    event.remove(engine, *listener)
+    engine.dispose()

@@ -1,0 +1,80 @@
+"""Running the few statements that every move needs, without SQLAlchemy's work on each call.
+
+On SQLite that work takes several times as long as the statement. On PostgreSQL the round trip
+costs more, and SQLAlchemy is what notices that the server has gone, so nothing is skipped there.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy import Connection, Dialect, Select, Update, inspect
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import aliased
+
+from bank.store.models import Base
+
+Model = TypeVar("Model", bound=Base)
+Row = Sequence[Any]
+Conversion = Callable[[Any], Any] | None
+
+
+class Direct:
+    """A statement whose every value is a `bindparam`. It does not flush a session."""
+
+    def __init__(self, statement: Select[*tuple[Any, ...]] | Update) -> None:
+        self._statement = statement
+        self._prepared: _Prepared | None = None
+
+    def run(self, connection: Connection, **values: object) -> Sequence[Row]:
+        if connection.dialect.name != "sqlite":
+            result = connection.execute(self._statement, values)
+            return result.all() if result.returns_rows else []
+        self._prepared = self._prepared or _Prepared(self._statement, connection.dialect)
+        return self._prepared.run(connection, values)
+
+
+class _Prepared:
+    def __init__(self, statement: Select[*tuple[Any, ...]] | Update, dialect: Dialect) -> None:
+        compiled = statement.compile(dialect=dialect)
+        self._text = compiled.string
+        self._inputs: list[tuple[str, Conversion]] = [
+            (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
+            for name in compiled.positiontup or ()
+        ]
+        self._outputs = [
+            (place, convert)
+            for place, column in enumerate(statement.exported_columns)
+            if (convert := column.type.dialect_impl(dialect).result_processor(dialect, None))
+        ]
+
+    def run(self, connection: Connection, values: dict[str, object]) -> list[Row]:
+        sent = [bind(values[name]) if bind else values[name] for name, bind in self._inputs]
+        cursor = connection.connection.cursor()
+        try:
+            cursor.execute(self._text, sent)
+            return [self._converted(list(row)) for row in cursor.fetchall()]
+        except sqlite3.Error as error:
+            raise DBAPIError.instance(self._text, None, error, sqlite3.Error) from error
+
+    def _converted(self, row: list[Any]) -> Row:
+        for place, convert in self._outputs:
+            if row[place] is not None:
+                row[place] = convert(row[place])
+        return row
+
+
+class Copier(Generic[Model]):
+    """Makes objects from rows, as the ORM would, but they belong to no session."""
+
+    def __init__(self, model: type[Model]) -> None:
+        self._model = model
+        self._names = [attribute.key for attribute in inspect(model).column_attrs]
+        self.source = aliased(model)
+        self.columns = [getattr(self.source, name) for name in self._names]
+
+    def take(self, cells: Iterator[Any]) -> Model:
+        """Uses up as many cells as there are `columns`."""
+        copy = self._model()
+        vars(copy).update(zip(self._names, cells, strict=False))
+        return copy
