@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bank.audit.checker import Checker
 from bank.audit.raw_tables import RawTables, Row
 from bank.audit.report import Progress, Report
-from bank.audit.stored_legs import StoredLegs
+from bank.audit.stored_legs import LegsDigest, StoredLegs
 from bank.fairness import canonical
 from bank.store.keys import public_key
 
@@ -27,7 +27,11 @@ def audit(
     with RawTables(session) as tables:
         head = list(tables.rows(f"SELECT number, hash, {tables.as_text('at')} FROM head"))
         total = next(tables.rows("SELECT max(number) FROM entries"))[0] or 0
-        _check_journal(checker, tables, progress, total)
+        digest = LegsDigest()
+        _check_journal(checker, tables, digest, progress, total)
+        if not digest.matches(tables):
+            # Read again only to say where; all else that this reading finds is known already.
+            _check_journal(Checker(books_only=True), tables, StoredLegs(checker.findings, tables))
         checker.findings.entry = checker.findings.game = None
         ending = (checker.memory.number, checker.hash, _as_stored(checker.memory.at))
         checker.findings.compare("its head", ending, head[0] if head else None)
@@ -44,13 +48,16 @@ def audit(
 
 
 def _check_journal(
-    checker: Checker, tables: RawTables, progress: Progress | None, total: int
+    checker: Checker,
+    tables: RawTables,
+    stored_legs: LegsDigest | StoredLegs,
+    progress: Progress | None = None,
+    total: int = 0,
 ) -> None:
     findings, check, balance = checker.findings, checker.check, checker.memory.balances.get
-    stored_legs = StoredLegs(findings, tables)
     rows = tables.entries(with_records=not checker.books_only)
     while True:
-        legs: set[Row] = set()
+        legs: list[Row] = []
         games: dict[int, int | None] = {}
         checked = checker.entries
         batch = islice(rows, _BATCH)
@@ -75,13 +82,13 @@ def _check_journal(
                 findings.add("its reverses column", about.get("reverses"), undone)
             games[number] = findings.game
             for account, amount in fields["legs"]:
-                legs.add((number, account, amount, balance(account, 0)))
+                legs.append((number, account, amount, balance(account, 0)))
         if checker.entries == checked:
             break
-        stored_legs.compare(legs, games, number if type(number) is int else inf)
+        stored_legs.expect(legs, games, number if type(number) is int else inf)
         if progress:
             progress(checker.entries, total)
-    stored_legs.compare(set(), {}, inf)
+    stored_legs.expect([], {}, inf)
 
 
 def _as_stored(at: str) -> str:

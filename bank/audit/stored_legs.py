@@ -1,30 +1,59 @@
-"""Holding the legs table to the journal, many entries at a time, which is far quicker."""
+"""Holding the legs table to the journal: first whether it differs, and only then where."""
 
+import marshal
+import sys
 from collections import defaultdict
-from itertools import islice
+from collections.abc import Iterable
+from itertools import islice, repeat
 
 from bank.audit.raw_tables import RawTables, Row
 from bank.audit.report import Findings
 
-_LEGS = "SELECT entry, account, amount, balance FROM legs ORDER BY entry"
+_LEGS = "SELECT entry, account, amount, balance FROM legs"
 _ROWS_A_READ = 100
+# Version 2 spells equal rows alike; later ones refer back to objects already written.
+_MARSHAL_VERSION = 2
+
+
+class LegsDigest:
+    """A sum of hashes, which spares sorting the table into the journal's order.
+
+    Python hashes bytes with SipHash under a key drawn for each run, so rows cannot be prepared
+    to give the right sum. Where that key is turned off, the sum is not trusted.
+    """
+
+    def __init__(self) -> None:
+        self._sum = 0
+
+    def expect(self, due: list[Row], _games: object, _last: float) -> None:
+        self._sum += _sum_of_hashes(due)
+
+    def matches(self, tables: RawTables) -> bool:
+        stored = _sum_of_hashes(tables.rows(_LEGS))
+        return stored == self._sum and bool(sys.flags.hash_randomization)
+
+
+def _sum_of_hashes(rows: Iterable[Row]) -> int:
+    return sum(map(hash, map(marshal.dumps, rows, repeat(_MARSHAL_VERSION))))
 
 
 class StoredLegs:
+    """Compares many entries at a time, which is far quicker than one by one."""
+
     def __init__(self, findings: Findings, tables: RawTables) -> None:
         self._findings = findings
-        self._rows = tables.rows(_LEGS)
+        self._rows = tables.rows(f"{_LEGS} ORDER BY entry")
         # Read, and not yet compared.
         self._ahead: set[Row] = set()
         self._reached: object = 0
 
-    def compare(self, due: set[Row], games: dict[int, int | None], last: float) -> None:
+    def expect(self, due: list[Row], games: dict[int, int | None], last: float) -> None:
         """Takes the rows due up to entry `last`, and the game of each entry that was booked."""
         while _is_within(self._reached, last) and (rows := list(islice(self._rows, _ROWS_A_READ))):
             self._ahead.update(rows)
             self._reached = rows[-1][0]
-        missing = due - self._ahead
-        self._ahead -= due
+        missing = set(due) - self._ahead
+        self._ahead.difference_update(due)
         surplus = {row for row in self._ahead if _is_within(row[0], last)}
         self._ahead -= surplus
         self._tell(missing, surplus, games)

@@ -124,8 +124,8 @@ def test_a_migration_is_backed_up_first_and_is_all_or_nothing(
     club.play(club.table(), club.player())
     released = club.read(lambda session: schema.revision_of(session.connection()))
     migrations = shutil.copytree(resource_folder("migrations"), tmp_path / "migrations")
-    (migrations / "versions/later.py").write_text(
-        f"from alembic import op\nrevision, down_revision = 'later', '{released}'\n"
+    (migrations / "versions/9999_later.py").write_text(
+        f"from alembic import op\nrevision, down_revision = '9999', '{released}'\n"
         f"def upgrade():\n    op.execute('CREATE TABLE later (x int)')\n    assert {not fails}\n"
     )
     with monkeypatch.context() as patch:

@@ -4,11 +4,13 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import CheckConstraint, inspect, text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from bank.cashier.transfers import Transfer, deposit, reverse
 from bank.ops.opening import open_store
+from bank.ops.schema import alembic_config, known_revisions
 from bank.store.engine import sqlite_url
 from bank.store.models import Base
 from tests.support.books import checked_journal
@@ -35,6 +37,12 @@ def test_migrations_make_what_the_models_describe(store):
         for name, table in Base.metadata.tables.items():
             stored = {check["name"] for check in inspect(connection).get_check_constraints(name)}
             assert stored == {c.name for c in table.constraints if isinstance(c, CheckConstraint)}
+
+
+def test_the_names_of_the_migrations_give_the_order_that_alembic_follows(sqlite_club):
+    with sqlite_club.store.engine.connect() as connection:
+        newest_first = ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
+    assert known_revisions() == [script.revision for script in newest_first][::-1]
 
 
 def test_history_cannot_be_changed_or_removed(club):
