@@ -7,8 +7,6 @@ from functools import cached_property
 
 from bank.accounts import Person
 from bank.accounts.people import names_of
-from bank.ledger import Entry
-from bank.ledger.journal import Filter, read_page
 from bank.odds import Kind
 from bank.odds.solver import Advice, Slip, advise, slips
 from bank.rules import Dice, Pace, Play, Point, Sheet
@@ -141,12 +139,3 @@ class ResultView(GameView):
     @property
     def is_correctable(self) -> bool:
         return is_correctable(self.game)
-
-    @property
-    def rulings(self) -> list[Entry]:
-        """Voids, declined wins and corrections, whose reasons the players are owed."""
-        game = self.game
-        if not (game.status is Status.VOID or game.has_declined_win or game.is_scored):
-            return []
-        lines = read_page(reading(), Filter(game=game.id), size=2 * len(game.seats) + 20).lines
-        return [line.entry for line in lines if line.entry.note]

@@ -22,6 +22,7 @@ from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
 from bank.web.money import money, worth
 from bank.web.qr import public_url, qr_image
+from bank.web.rulings import rulings
 
 
 def when(moment: datetime) -> str:
@@ -77,6 +78,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         asset=asset,
         fingerprint=lambda: key_fingerprint(public_key(reading())),
+        rulings=rulings,
         sheet_of=sheet_of,
         public_url=public_url,
         qr_image=qr_image,
