@@ -11,13 +11,24 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.audit.period import Summary, summarise
+from bank.cashier.cash import money
+from bank.cashier.settings import value_terms
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg
 from bank.ledger.journal import head, read_line
-from bank.refusals import BadAmount, BoxDiffers, GamesRunning, NightClosed, NotEnoughChips, NotFound
+from bank.refusals import (
+    BadAmount,
+    BoxDiffers,
+    FloatDiffers,
+    GamesRunning,
+    NightClosed,
+    NotEnoughChips,
+    NotFound,
+)
 from bank.store.models import Night, Status
-from bank.store.settings import Chips, read_settings
+from bank.store.settings import Chips, Settings, read_settings
 from bank.store.text import require_reason
 from bank.tables.games import games_with_status
+from bank.tables.honours import keep_leaders
 from bank.tables.tallies import tonight
 
 
@@ -29,6 +40,8 @@ class Count:
     counted: Decimal = Decimal(0)
     # Needed only when the box is over or short.
     reason: str = ""
+    # Needed only when the float is not what the last night counted.
+    float_reason: str = ""
 
 
 def get_night(session: Session, night_id: int) -> Night:
@@ -45,30 +58,37 @@ def summarise_night(session: Session, night: Night) -> Summary:
 def cash_taken(summary: Summary, chip_value: Decimal | None) -> Decimal:
     """What the journal says the box has gained. Cards and free chips never reach it."""
     cash = summary.flow("cash")
-    return (cash.taken_in - cash.paid_out + summary.differences_reversed) * (
-        chip_value or Decimal(1)
-    )
+    return (cash.taken_in - cash.paid_out) * (chip_value or Decimal(1)) + summary.cash_found
 
 
 class Box(NamedTuple):
     opening_float: Decimal
     expected: Decimal
     counted: Decimal
+    # None if the night before was not counted, or not in this currency.
+    last_counted: Decimal | None = None
+
+    @property
+    def float_moved(self) -> Decimal | None:
+        return None if self.last_counted is None else self.opening_float - self.last_counted
+
+    @property
+    def over(self) -> Decimal:
+        return self.counted - self.expected
 
 
 def counted_box(closing: Entry) -> Box | None:
     """None on a night of play chips."""
-    return (
-        Box(*(Decimal(closing.data[name]) for name in Box._fields))
-        if "counted" in closing.data
-        else None
-    )
+    amounts = {name: Decimal(closing.data[name]) for name in Box._fields if name in closing.data}
+    return Box(**amounts) if amounts else None
 
 
-def last_count(session: Session) -> Decimal:
-    """What was in the box when the last night closed."""
+def last_count(session: Session) -> Decimal | None:
+    """What was in the box when the last night closed, if it was counted in today's currency."""
     number = session.scalar(select(Night.closing_entry).where(Night.id == tonight(session).id - 1))
-    return Decimal(read_line(session, number).entry.data.get("counted", 0) if number else 0)
+    said = read_line(session, number).entry.data if number else {}
+    is_comparable = said.get("currency") == read_settings(session).cash_currency
+    return Decimal(said["counted"]) if "counted" in said and is_comparable else None
 
 
 def close_night(
@@ -82,30 +102,49 @@ def close_night(
         raise NightClosed("That night is already closed.")
     if running := games_with_status(session, Status.GATHERING, Status.PLAYING):
         raise GamesRunning(f"Game {running[0].id} is not over. Finish it, play it out or void it.")
-    data: dict[str, object] = {"night": night.id}
+    draft = Draft(EntryKind.NIGHT, data={"night": night.id})
     if settings.chips is not Chips.PLAY:
-        value = settings.cash_value
-        expected = count.opening_float + cash_taken(summarise_night(session, night), value)
-        if over := count.counted - expected:
-            books.post(_difference(over, value, count.reason, books.balance(HOUSE)), actor.id)
-        box = Box(count.opening_float, expected, count.counted)
-        data |= {name: f"{amount:f}" for name, amount in box._asdict().items()}
-        data |= {"chip_value": f"{value:f}", "currency": settings.currency} if value else {}
-    entry = books.post(Draft(EntryKind.NIGHT, data=data), actor.id)
+        taken = cash_taken(summarise_night(session, night), settings.cash_value)
+        expected = count.opening_float + taken
+        box = Box(count.opening_float, expected, count.counted, last_count(session))
+        draft = _counted_night(night, box, count.float_reason, settings)
+        if box.over:
+            books.post(_difference(box, count.reason, settings, books.balance(HOUSE)), actor.id)
+    entry = books.post(draft, actor.id)
+    keep_leaders(session, night)
     night.closing_entry = entry.number
     session.add(Night(id=night.id + 1, after_entry=entry.number, is_stopped=True))
     return entry
 
 
-def _difference(over: Decimal, chip_value: Decimal | None, reason: str, bankroll: int) -> Draft:
-    """The house bears it, to the nearest chip. The night's own entry holds the exact count."""
+def _counted_night(night: Night, box: Box, reason: str, settings: Settings) -> Draft:
+    """A float that is not the last count needs a reason, or it could hide any shortfall."""
+    data = {"night": night.id, **value_terms(settings)}
+    data |= {name: f"{cash:f}" for name, cash in box._asdict().items() if cash is not None}
+    if box.last_counted is None or not box.float_moved:
+        return Draft(EntryKind.NIGHT, data=data)
     if not reason.strip():
+        last = money(box.last_counted, settings.cash_currency)
+        raise FloatDiffers(
+            f"The last night closed with {last} in the box. "
+            "Say why tonight began with a different amount.",
+            "float_reason",
+        )
+    return Draft(EntryKind.NIGHT, data=data, note=require_reason(reason, "float_reason"))
+
+
+def _difference(box: Box, reason: str, settings: Settings, bankroll: int) -> Draft:
+    """The house bears it, to the nearest chip."""
+    if not reason.strip():
+        expected = money(box.expected, settings.cash_currency)
+        by = money(abs(box.over), settings.cash_currency)
+        way = "over" if box.over > 0 else "short"
         raise BoxDiffers(
-            f"The box is {abs(over):,f} {'over' if over > 0 else 'short'}. "
+            f"The books expect {expected}, so the box is {by} {way}. "
             "Count again, or give a reason and the difference will be booked.",
             "reason",
         )
-    chips = round(over / (chip_value or 1))
+    chips = round(box.over / (settings.cash_value or 1))
     ledger.require_amount(abs(chips), "counted", least=0)
     if bankroll + chips < 0:
         raise NotEnoughChips(
@@ -114,6 +153,5 @@ def _difference(over: Decimal, chip_value: Decimal | None, reason: str, bankroll
             "counted",
         )
     legs = [Leg(HOUSE, chips), Leg(CASH, -chips)]
-    return Draft(
-        EntryKind.DIFFERENCE, legs, {"player": None, "method": "cash"}, require_reason(reason)
-    )
+    data = {"player": None, "method": "cash", "over": f"{box.over:f}"}
+    return Draft(EntryKind.DIFFERENCE, legs, data, require_reason(reason))

@@ -71,6 +71,12 @@ def _odds(memory: Memory, data: Data, _legs: Legs) -> Legs:
     return {}
 
 
+def _chips(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    if data["chips"] not in ("play", "sold", "charity"):
+        memory.findings.add("what chips are", "play, sold or charity", data["chips"])
+    return {}
+
+
 def _about_a_person(_memory: Memory, data: Data, _legs: Legs) -> Legs:
     whole(data, "account")
     return {}
@@ -102,6 +108,7 @@ _BY_KIND: dict[EntryKind, Rule] = {
     EntryKind.RELEASE: game_kinds.release,
     EntryKind.DECLINE: game_kinds.decline,
     EntryKind.ODDS: _odds,
+    EntryKind.CHIPS: _chips,
     EntryKind.ROLE: _about_a_person,
     EntryKind.ACCESS: _about_a_person,
     EntryKind.ERASURE: _about_a_person,

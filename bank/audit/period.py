@@ -1,15 +1,17 @@
 """What happened between two entries, added up from the journal itself."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.audit.trial_balance import Position, position_after
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
-from bank.ledger.journal import read_line
+from bank.ledger.journal import Filter, read_line, read_page
 from bank.ledger.names import owner_of
 from bank.odds import Kind
 from bank.store.models import JournalEntry, Note, OddsVersion
@@ -51,9 +53,12 @@ class Summary:
     payouts: int = 0
     # Part of the house's result.
     rake: int = 0
-    # Cash over (+) or short (-) when nights closed, and what reversing such entries changed.
+    # Cash over (+) or short (-) when nights closed, in chips and net of reversals.
     differences: int = 0
-    differences_reversed: int = 0
+    # What reversing such entries says has come back to the box, exactly.
+    cash_found: Decimal = Decimal(0)
+    # A chip's value changed after money had changed hands, so one rate would not hold for all.
+    is_revalued: bool = False
     nights: list[Entry] = field(default_factory=list)
     # Games scored with real dice, by each person who entered frames.
     real_dice: Counter[int | None] = field(default_factory=Counter)
@@ -62,6 +67,10 @@ class Summary:
     @property
     def result(self) -> int:
         return self.fees - self.payouts
+
+    @property
+    def has_money(self) -> bool:
+        return any(self.flow(method) != Flow() for method in ("cash", "card"))
 
     def flow(self, method: str | None = None) -> Flow:
         flows = [flow for till, flow in self.tills.items() if method in (None, till.method)]
@@ -85,12 +94,15 @@ def summarise(session: Session, after: int, through: int) -> Summary:
             summary.fees -= to_players
         elif entry.kind in _PAYOUTS:
             summary.payouts += to_players
-        elif entry.amount(CASH):
+        elif any(leg.account == CASH for leg in entry.legs):
             _count_money(session, summary, entry)
         if entry.kind is EntryKind.SETTLEMENT:
             summary.games += 1
             summary.real_dice.update(entry.data.get("entered_by", ()))
             summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
+        if entry.kind is EntryKind.CHIPS and summary.has_money:
+            summary.is_revalued = True
+            summary.notable.append(entry)
         if entry.kind is EntryKind.NIGHT:
             summary.nights.append(entry)
         is_empty_void = entry.kind is EntryKind.VOID and not to_players
@@ -99,12 +111,18 @@ def summarise(session: Session, after: int, through: int) -> Summary:
     return summary
 
 
+def chip_terms(session: Session, through: int) -> Mapping[str, Any]:
+    """What the journal last said of chips, by this entry."""
+    said = read_page(session, Filter(kind=EntryKind.CHIPS), through + 1, size=1).lines
+    return said[0].entry.data if said else {}
+
+
 def _count_money(session: Session, summary: Summary, entry: Entry) -> None:
     is_reversal = entry.kind is EntryKind.REVERSAL
     original = read_line(session, entry.data["reverses"]).entry if is_reversal else entry
     if original.kind is EntryKind.DIFFERENCE:
         summary.differences += entry.amount(HOUSE)
-        summary.differences_reversed += entry.amount(HOUSE) if is_reversal else 0
+        summary.cash_found -= Decimal(original.data["over"]) if is_reversal else 0
         return
     flow = summary.tills[
         Till(original.data["player"] is None, original.data["method"], original.actor)

@@ -1,14 +1,17 @@
-"""The banker changes the bank's settings."""
+"""The banker changes the bank's settings. What a chip is, and is worth, goes in the journal."""
 
 from datetime import datetime
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
-from bank.ledger import CASH, HOUSE
+from bank.cashier.transfers import Method
+from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind
 from bank.refusals import ChipsInUse
-from bank.store.settings import Chips, change_settings, read_settings
+from bank.store.models import JournalEntry
+from bank.store.settings import Chips, Settings, change_settings, read_settings
 from bank.tables.room import touch_room
 from bank.tables.tallies import tonight
 
@@ -23,17 +26,47 @@ def revise_settings(
     held = -books.balance(CASH) - books.balance(HOUSE)
     if held and after.chips is not before.chips:
         raise ChipsInUse(f"Players still hold {held:,} chips. Take them back first.", "chips")
-    was, will_be = (before.cash_value, before.currency), (after.cash_value, after.currency)
-    is_revalued = before.cash_value and was != will_be
+    is_revalued = before.cash_value and value_terms(before) != value_terms(after)
     if held and is_revalued:
         raise ChipsInUse(
             f"Players hold {held:,} chips at the old value. Cash them out first.", "chip_value"
         )
     # The box is counted at one value for the whole night, and not at all with play chips.
     skips_count = before.chips is not Chips.PLAY and after.chips is Chips.PLAY
-    if (is_revalued or skips_count) and tonight(session).games:
-        raise ChipsInUse(
-            "Tonight's games were played for the old chips. Close the night first.",
-            "chips" if skips_count else "chip_value",
-        )
+    if is_revalued or skips_count:
+        _require_nothing_to_count(session, "chips" if skips_count else "chip_value")
+    if chips_draft(after) != chips_draft(before):
+        books.post(chips_draft(after), actor.id)
     touch_room(session)
+
+
+def value_terms(settings: Settings) -> dict[str, str]:
+    """As the journal states them: nothing where a chip has no value."""
+    value = settings.cash_value
+    return {"chip_value": f"{value.normalize():f}", "currency": settings.currency} if value else {}
+
+
+def chips_draft(settings: Settings) -> Draft:
+    return Draft(EntryKind.CHIPS, data={"chips": settings.chips.value, **value_terms(settings)})
+
+
+def _require_nothing_to_count(session: Session, field: str) -> None:
+    night = tonight(session)
+    if night.games:
+        raise ChipsInUse(
+            "Tonight's games were played for the old chips. Close the night first.", field
+        )
+    of_tonight = JournalEntry.number > night.after_entry
+    undone = set(session.scalars(select(JournalEntry.reverses).where(of_tonight)))
+    kinds = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL, EntryKind.REVERSAL)
+    transfers = select(JournalEntry.body, JournalEntry.hash).where(
+        of_tonight, JournalEntry.kind.in_(kinds)
+    )
+    for entry in (Entry.parse(*row) for row in session.execute(transfers).all()):
+        is_undone = entry.number in undone or entry.data.get("reverses", 0) > night.after_entry
+        if entry.data["method"] != Method.FREE and not is_undone:
+            raise ChipsInUse(
+                f"Money changed hands for the old chips tonight, in entry {entry.number}. "
+                "Close the night first, or reverse that entry if it was a mistake.",
+                field,
+            )

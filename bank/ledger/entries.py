@@ -27,6 +27,7 @@ class EntryKind(StrEnum):
     RELEASE = "release"
     DECLINE = "decline"
     ODDS = "odds"
+    CHIPS = "chips"
     ROLE = "role"
     ACCESS = "access"
     ERASURE = "erasure"

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session, aliased
 from bank.ledger.entries import Entry, EntryKind
 from bank.refusals import NotFound
 from bank.store.models import Head, JournalEntry, JournalLeg, Note
+from bank.store.models.journal import AT_STAFFS_DISCRETION
 
 PAGE = 50
 _Reversal = aliased(JournalEntry)
@@ -31,6 +32,7 @@ class Filter:
     kind: EntryKind | tuple[EntryKind, ...] | None = None
     since: datetime | None = None
     until: datetime | None = None
+    at_staffs_discretion: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ def read_page(
     if chosen.kind:
         kinds = chosen.kind if isinstance(chosen.kind, tuple) else [chosen.kind]
         conditions.append(JournalEntry.kind.in_(kinds))
+    if chosen.at_staffs_discretion:
+        conditions.append(AT_STAFFS_DISCRETION)
     bounded = number if chosen.game is None else _OfGame.number
     bounds = []
     if before is not None:

@@ -5,9 +5,11 @@ from datetime import datetime
 
 from sqlalchemy.orm import Session
 
+from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.passwords import Password
 from bank.accounts.people import add_account, has_banker
+from bank.cashier.settings import chips_draft
 from bank.cashier.transfers import Method, Transfer, deposit
 from bank.refusals import AlreadySetUp
 from bank.store import keys
@@ -34,5 +36,6 @@ def set_up(session: Session, founding: Founding, now: datetime) -> Person:
     if has_banker(session):
         raise AlreadySetUp("This bank already has a banker. Sign in instead.")
     banker = add_account(session, founding.banker, Role.BANKER, founding.password, None, now)
+    ledger.lock(session, now).post(chips_draft(founding.settings), banker.id)
     deposit(session, Transfer(None, founding.bankroll, founding.method), banker, now)
     return banker

@@ -55,6 +55,11 @@ class Settings(BaseModel):
         return None if self.chips is Chips.PLAY else self.chip_value
 
     @property
+    def cash_currency(self) -> str | None:
+        """None where the box is counted in chips."""
+        return self.currency if self.cash_value else None
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 

@@ -18,5 +18,8 @@ def require_text(text: str, *, field: str, longest: int) -> str:
     return tidy
 
 
-def require_reason(text: str) -> str:
-    return require_text(text, field="reason", longest=LONGEST_REASON)
+def require_reason(text: str, field: str = "reason") -> str:
+    try:
+        return require_text(text, field="reason", longest=LONGEST_REASON)
+    except BadText as refusal:
+        raise BadText(refusal.message, field) from None

@@ -17,6 +17,7 @@ from bank.rules.bank_play import require_bank_result
 from bank.store.models import Game, Record, Status
 from bank.store.text import require_reason
 from bank.tables.games import lock_game, record_text
+from bank.tables.holds import release
 from bank.tables.positions import facts_of, sheet_from
 from bank.tables.scoring import sheets_of, store_sheet
 from bank.tables.tallies import recount_seat
@@ -26,17 +27,24 @@ Counts = Mapping[tuple[int, Point], int]
 
 
 def is_correctable(game: Game) -> bool:
-    return game.is_scored and game.status is Status.SETTLED and not game.has_declined_win
+    is_finished = game.status in (Status.SETTLED, Status.HELD)
+    return game.is_scored and is_finished and not game.has_declined_win
 
 
 def correct_sheets(
     session: Session, game_id: int, counts: Counts, reason: str, actor: Person, now: datetime
 ) -> Game:
+    """A payout that is still held is released in the same transaction, so that the player never
+    has the wrong amount to spend."""
     actor.require(Role.BANKER)
     reason = require_reason(reason)
     game = lock_game(session, game_id)
     if not is_correctable(game):
-        raise NotCorrectable("Only a real-dice game that has been paid in full can be corrected.")
+        raise NotCorrectable(
+            "Only a finished real-dice game with no win declined can be corrected."
+        )
+    if game.status is Status.HELD:
+        game = release(session, game_id, actor, now)
     _rewrite_sheets(game, counts, actor)
     record = write_record(facts_of(game))
     body, replaced = canonical(record), record_text(session, game_id).encode()

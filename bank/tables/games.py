@@ -103,6 +103,14 @@ def read_record(session: Session, game_id: int) -> dict[str, Any]:
     return dict(orjson.loads(record_text(session, game_id)))
 
 
+def read_records(session: Session, game_id: int) -> dict[int, dict[str, Any]]:
+    """By the entry that hashed each, oldest first. Only a corrected game has more than one."""
+    query = select(Record.entry, Record.body).where(Record.game_id == game_id)
+    return {
+        entry: orjson.loads(body) for entry, body in session.execute(query.order_by(Record.entry))
+    }
+
+
 def last_fee(session: Session, account_id: int) -> int | None:
     query = select(Seat.fee).where(Seat.account_id == account_id).order_by(Seat.game_id.desc())
     return session.scalar(query.limit(1))

@@ -5,9 +5,11 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bank.store.models import Account, Seat
+from bank.accounts.people import names_of
+from bank.store.models import Account, Night, Seat
 
 SHOWN = 5
+LEADERS = 3
 
 
 def best_totals(session: Session, night: int) -> list[Seat]:
@@ -21,6 +23,7 @@ def biggest_wins(session: Session, night: int) -> list[Seat]:
 
 
 class Standing(NamedTuple):
+    account: int
     name: str
     games: int
     best_total: int
@@ -30,8 +33,22 @@ class Standing(NamedTuple):
 def standings(session: Session, night: int) -> list[Standing]:
     """Everyone who played, by chips won."""
     won, best = func.sum(Seat.won), func.max(Seat.total)
-    query = select(Account.name, func.count(), best, won).join(Seat).where(Seat.night == night)
-    rows = session.execute(query.group_by(Account.id).order_by(won.desc(), best.desc()))
+    figures = select(Account.id, Account.name, func.count(), best, won).join(Seat)
+    query = figures.where(Seat.night == night).group_by(Account.id)
     return [
-        Standing(name, games, total or 0, int(chips or 0)) for name, games, total, chips in rows
+        Standing(account, name, games, total or 0, int(chips or 0))
+        for account, name, games, total, chips in session.execute(
+            query.order_by(won.desc(), best.desc())
+        )
     ]
+
+
+def keep_leaders(session: Session, night: Night) -> None:
+    """Without their names, which can be erased."""
+    top = standings(session, night.id)[:LEADERS]
+    night.leaders = [[each.account, each.games, each.best_total, each.won] for each in top]
+
+
+def leaders(session: Session, night: Night) -> list[Standing]:
+    names = names_of(session, (account for account, *_ in night.leaders))
+    return [Standing(account, names[account], *figures) for account, *figures in night.leaders]

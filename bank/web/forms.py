@@ -11,8 +11,9 @@ from wtforms import Field, HiddenField, SelectChoice, StringField
 from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
+from bank.fairness import sha256_hex
 from bank.ledger import MOST_CHIPS
-from bank.refusals import Refusal
+from bank.refusals import NotConfirmed, Refusal
 
 if TYPE_CHECKING:
     _FlaskForm = wtforms.Form
@@ -86,6 +87,23 @@ class WholeField(Field):
 
 class ReasonForm(Form):
     reason = StringField("Reason", description="The player and the auditor will see this.")
+
+
+class ConfirmedForm(Form):
+    """For a step whose effect the sender must be shown before it is taken."""
+
+    seen = HiddenField()
+
+    def has_seen(self, effect: object) -> bool:
+        """If not, the form that is shown next vouches for this effect."""
+        digest = sha256_hex(repr(effect).encode())
+        sent, self.seen.data = self.seen.data, digest
+        return sent == digest
+
+    def refuse(self, refusal: Refusal) -> None:
+        """Being asked to confirm is no mistake, so the page says that in its own way."""
+        if not isinstance(refusal, NotConfirmed):
+            super().refuse(refusal)
 
 
 def options(labels: Mapping[Any, str]) -> list[SelectChoice]:

@@ -9,10 +9,12 @@ from flask import request
 
 from bank.accounts.people import names_of
 from bank.audit.period import Summary
+from bank.cashier.cash import money
 from bank.ledger import CASH, HOUSE, Entry, EntryKind, held_account
 from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.names import owner_of
 from bank.web.context import reading
+from bank.web.figures import signed
 from bank.web.ids import id_argument
 
 _WORDING = {
@@ -29,6 +31,8 @@ _WORDING = {
     EntryKind.NIGHT: "Night {night} closed",
     EntryKind.RESTORE: "The bank was restored from a backup",
 }
+_CHIPS = {"play": "for play", "sold": "sold", "charity": "sold for charity"}
+_MOST_NAMED = 4
 
 
 class Names:
@@ -75,6 +79,9 @@ class Names:
             if not (over := entry.amount(HOUSE)):
                 return "The cash box was out by less than a chip"
             return f"The cash box was {'over' if over > 0 else 'short'}"
+        if entry.kind is EntryKind.CHIPS:
+            words, value = f"Chips are {_CHIPS[data['chips']]}", data.get("chip_value")
+            return f"{words}, at {money(value, data['currency'])} each" if value else words
         if entry.kind is EntryKind.ACCESS:
             return f"A one-time code was made for {self.person(data['account'])}"
         if entry.kind is EntryKind.ERASURE:
@@ -86,6 +93,16 @@ class Names:
                 return f"Game {data['game']}: {held:,} held for the banker's release"
             return f"Game {data['game']}: {'payout' if entry.amount(account) else 'no prize'}"
         return _WORDING[entry.kind].format_map(data)
+
+    def movements(self, entry: Entry) -> str:
+        """Who gained or lost chips, to follow a description. The house is named only if no player
+        is, since what it gets back from escrow was its own."""
+        moved = [leg for leg in entry.legs if leg.amount and owner_of(leg.account)]
+        moved = moved or [leg for leg in entry.legs if leg.amount and leg.account == HOUSE]
+        if len(moved) > _MOST_NAMED:
+            return f": {len(moved)} players, {signed(sum(leg.amount for leg in moved))} in all"
+        named = ", ".join(f"{self.account(account)} {signed(chips)}" for account, chips in moved)
+        return f": {named}" if named else ""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Cash amounts: showing them in the club's currency, and reading them as people type them."""
+"""Cash on the pages: what chips are worth, and reading amounts as people type them."""
 
 import re
 from decimal import Decimal
@@ -6,23 +6,17 @@ from functools import cache
 from typing import Any
 
 from babel.core import get_global
-from babel.numbers import format_currency, get_currency_name, get_territory_currencies
+from babel.numbers import get_currency_name, get_territory_currencies
 from wtforms import Field
 from wtforms.form import BaseForm
 from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
+from bank.cashier.cash import money
 from bank.web.context import settings
 
 # Up to two decimals by either mark, so that three digits after a comma can only be thousands.
 _AMOUNT = re.compile(r"([0-9]{1,12}|[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,3})?(?:[.,]([0-9]{1,2}))?")
-
-
-def money(amount: Decimal | str, currency: str | None) -> str:
-    """With no currency, the amount is in chips."""
-    if currency is None:
-        return f"{Decimal(amount):,f}".replace("-", "−")
-    return format_currency(Decimal(amount), currency, locale="en").replace("-", "−")
 
 
 def worth(chips: int) -> str:

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from flask import Flask, current_app, g, url_for
 
 from bank import ledger
 from bank.audit.report import key_fingerprint
+from bank.cashier.cash import money
 from bank.fairness import sha256_hex
 from bank.odds import returns_wording, share_wording
 from bank.odds.solver import price
@@ -20,7 +22,7 @@ from bank.tables.publishing import published_return
 from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
-from bank.web.money import money, worth
+from bank.web.money import worth
 from bank.web.qr import public_url, qr_image
 from bank.web.rulings import rulings
 
@@ -70,6 +72,7 @@ def install(app: Flask) -> None:
         best_return=published_return,
         when=when,
         night_name=night_name,
+        decimal=Decimal,
         money=money,
         worth=worth,
         returns=returns_wording,

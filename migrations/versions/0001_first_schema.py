@@ -7,6 +7,12 @@ revision = "0001"
 down_revision = None
 
 WHOLE = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+DISCRETION = sa.literal_column(
+    """kind NOT IN ('opened', 'fee', 'leave', 'settlement')
+    AND (kind NOT IN ('deposit', 'withdrawal') OR body LIKE '%"player":null%'
+    OR body LIKE '%"method":"free"%' AND body NOT LIKE '{"actor":null%')""",
+    sa.Boolean(),
+)
 # Each append-only table, and how a new row would collide with a stored one.
 APPEND_ONLY = {
     "entries": "number = NEW.number OR reverses = NEW.reverses",
@@ -113,6 +119,13 @@ def _create_tables() -> None:
         sa.UniqueConstraint("reverses", name="uq_entries_reverses"),
     )
     op.create_index("ix_entries_at_number", "entries", ["at", "number"])
+    op.create_index(
+        "ix_entries_discretion",
+        "entries",
+        ["number"],
+        sqlite_where=DISCRETION,
+        postgresql_where=DISCRETION,
+    )
     op.create_index("ix_entries_game_id_number", "entries", ["game_id", "number"])
     op.create_index("ix_entries_kind_number", "entries", ["kind", "number"])
     op.create_index("ix_entries_table_id_number", "entries", ["table_id", "number"])
@@ -148,6 +161,7 @@ def _create_tables() -> None:
         sa.Column("expected", sa.Double(), nullable=False),
         sa.Column("variance", sa.Double(), nullable=False),
         sa.Column("faces", sa.JSON(), nullable=False),
+        sa.Column("leaders", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_nights"),
     )
     op.create_index("ix_nights_closing_entry", "nights", ["closing_entry"])

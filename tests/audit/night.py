@@ -11,11 +11,11 @@ from bank.accounts.codes import issue_code
 from bank.accounts.membership import erase
 from bank.audit.cash_box import Count, cash_taken, close_night, get_night, summarise_night
 from bank.cashier.closing import stop_new_games
+from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Transfer, deposit, reverse, withdraw
 from bank.ledger import Draft, EntryKind
 from bank.ledger.journal import head
 from bank.rules import FrameResult, Point
-from bank.store.settings import Chips, change_settings
 from bank.tables.corrections import correct_sheets
 from bank.tables.entering import Entrant, enter
 from bank.tables.gathering import leave
@@ -113,11 +113,11 @@ def _close_up(club, ann):
     slip = club.do(deposit, Transfer(leaver.id, 5), banker, now)
     club.do(reverse, slip.number, f"{ERASED_NAME.upper()} never paid", banker, now)
     club.do(erase, leaver.id, banker, now)
-    club.do(change_settings, chips=Chips.SOLD, chip_value=Decimal(1))
+    club.do(revise_settings, {"chip_value": Decimal(1)}, banker, now)
     # The second box is out by less than a chip.
     for number, over in enumerate((Decimal(-7), Decimal("0.20")), 1):
         taken = cash_taken(club.read(summarise_night, club.read(get_night, number)), None)
-        count = Count(Decimal(50), 50 + taken + over, "Miscounted")
+        count = Count(Decimal(50), 50 + taken + over, "Miscounted", "Takings banked")
         closing = club.do(close_night, number, count, banker, now)
         club.do(reverse, closing.number - 1, "Counted again", banker, now)
     club.do(stop_new_games, False, banker, now)

@@ -6,15 +6,17 @@ import subprocess
 import sys
 from collections import Counter
 from datetime import UTC, datetime
+from decimal import Decimal
 
 import pytest
 from beancount import loader
 from beancount.core.data import Open, Transaction
 from sqlalchemy import select
 
+from bank.audit.cash_box import Count, close_night
 from bank.audit.exports import ExportFormat, write_export
 from bank.audit.exports.spreadsheet import as_text
-from bank.cashier.transfers import Transfer, deposit, reverse
+from bank.cashier.transfers import Method, Transfer, deposit, reverse
 from bank.ledger.journal import head
 from bank.store.models import Balance, Game
 from bank.store.settings import change_settings
@@ -73,7 +75,7 @@ def test_hledger_accepts_the_export_and_agrees(awkward, tmp_path):
     report = run("hledger", "-f", path, "balance", "--flat", "--no-total", "-O", "csv").stdout
     _, *rows = csv.reader(io.StringIO(report))
     assert {name: int(chips.split()[0]) for name, chips in rows} == pooled_balances(awkward)
-    assert run("hledger", "-f", path, "tags").stdout.split() == ["game", "reverses"]
+    assert run("hledger", "-f", path, "tags").stdout.split() == ["game", "method", "reverses"]
     assert 'Reversal - a"； b - a"； b' in run("hledger", "-f", path, "descriptions").stdout
     overstate_the_house(awkward)
     path.write_bytes(exported(awkward, "hledger"))
@@ -95,6 +97,23 @@ def test_beancount_accepts_the_export_and_agrees(awkward, tmp_path):
     overstate_the_house(awkward)
     path.write_bytes(exported(awkward, "beancount"))
     assert run(sys.executable, "-m", "beancount.scripts.check", "--no-cache", path).returncode == 1
+
+
+def test_cash_can_be_told_from_cards_and_gifts(club):
+    ann = club.player(chips=0)
+    for amount, method in enumerate(Method, 1):
+        club.do(deposit, Transfer(ann.id, amount, method), club.banker, club.now)
+    club.do(close_night, 1, Count(counted=Decimal(100_001)), club.banker, club.now)
+    due = {"cash": -100_001, "card": -2, "free": -3}
+    rows = list(csv.DictReader(io.StringIO(exported(club, "csv").decode("utf-8-sig"))))
+    in_csv, in_beancount = Counter(), Counter()
+    for row in rows:
+        in_csv[row["method"]] += int(row["amount"]) if row["account"] == "cash" else 0
+    for each in loader.load_string(exported(club, "beancount").decode())[0]:
+        if isinstance(each, Transaction):
+            in_beancount[each.meta["method"]] += each.postings[-1].units.number
+    assert without_zeros(in_csv) == in_beancount == due
+    assert rows[-1]["detail"] == "night=1 opening_float=0 expected=100001 counted=100001"
 
 
 def test_csv_balances_and_keeps_text_as_text(awkward):

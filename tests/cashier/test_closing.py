@@ -11,7 +11,15 @@ from bank.cashier.closing import chip_holders, stop_new_games, wind_up
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, reverse, withdraw
 from bank.ledger import HOUSE
-from bank.refusals import BoxDiffers, GamesRunning, GamesStopped, NightClosed, NotEnoughChips
+from bank.refusals import (
+    BoxDiffers,
+    ChipsInUse,
+    FloatDiffers,
+    GamesRunning,
+    GamesStopped,
+    NightClosed,
+    NotEnoughChips,
+)
 from bank.store.models import Status
 from bank.tables.entering import Entrant, enter
 from bank.tables.tallies import tonight
@@ -30,8 +38,8 @@ def club(store):
     return club
 
 
-def close(club, night, counted, reason="", opening=0):
-    count = Count(Decimal(opening), Decimal(counted), reason)
+def close(club, night, counted, reason="", opening=0, float_reason=""):
+    count = Count(Decimal(opening), Decimal(counted), reason, float_reason)
     return club.do(close_night, night, count, club.banker, club.now)
 
 
@@ -56,7 +64,7 @@ def test_a_night_across_midnight_and_daylight_saving_reconciles_as_one(club):
     box = counted_box(close(club, 1, 105, opening=20))
 
     night, running_total = report(club, 1), club.read(get_night, 1)
-    assert box == (20, 105, 105)
+    assert box == (20, 105, 105, None)
     assert (night.games, night.fees, night.payouts, night.rake) == (3, 120, 125, 5)
     assert (running_total.games, running_total.fees, running_total.payouts) == (3, 120, 125)
     assert night.result == club.balance(HOUSE) - 1000
@@ -69,7 +77,7 @@ def test_a_night_across_midnight_and_daylight_saving_reconciles_as_one(club):
 
 def test_a_short_box_needs_a_reason_and_is_booked_once(club):
     club.player()
-    with pytest.raises(BoxDiffers, match=r"5\.00 short"):
+    with pytest.raises(BoxDiffers, match=r"expect \$50\.00, so the box is \$5\.00 short"):
         close(club, 1, 45)
     tap = partial(close, club, 1, 45, "Not known")
     assert refusals(at_once(tap, tap)) == [NightClosed]
@@ -105,12 +113,42 @@ def test_last_nights_mistakes_are_reversed_in_tonights_books(club):
     assert_sound(club, 0)
 
 
-def test_missing_cash_that_turns_up_is_expected_in_the_box(club):
+@pytest.mark.parametrize("counted", ["40", "42.70", "49.90"])
+def test_missing_cash_that_turns_up_is_expected_in_the_box_to_the_penny(club, counted):
     club.player()
-    close(club, 1, 40, "Not known")
+    close(club, 1, counted, "Not known")
     (difference,) = entries_of(club.store, "difference")
     club.do(reverse, difference["number"], "Under the tray", club.banker, club.now)
-    assert counted_box(close(club, 2, 50, opening=40)).expected == 50
+    assert counted_box(close(club, 2, 50, opening=counted)).expected == 50
+
+
+def test_a_float_that_is_not_the_last_count_needs_a_reason(club):
+    club.player()
+    close(club, 1, 50)
+    with pytest.raises(FloatDiffers, match=r"closed with \$50\.00"):
+        close(club, 2, 20, opening=20)
+    closing = close(club, 2, 20, opening=20, float_reason="Takings banked")
+    assert (counted_box(closing).float_moved, closing.note) == (-30, "Takings banked")
+    assert_sound(club, 0)
+
+
+def test_a_chip_is_not_revalued_over_tonights_cash_and_never_silently(club):
+    ann = club.player(chips=0)
+    bought = club.do(deposit, Transfer(ann.id, 1000), club.banker, club.now)
+    gift = club.do(withdraw, Transfer(ann.id, 1000, Method.FREE), club.banker, club.now)
+    for change in ({"chip_value": Decimal("0.05")}, {"chips": "play"}):
+        with pytest.raises(ChipsInUse, match=f"in entry {bought.number}"):
+            club.do(revise_settings, change, club.banker, club.now)
+    for entry in (gift, bought):
+        club.do(reverse, entry.number, "A rehearsal", club.banker, club.now)
+    for change in ({"chip_value": Decimal("0.05")}, {"name": "Den"}, {"chips": "play"}):
+        club.do(revise_settings, change, club.banker, club.now)
+    assert [entry["data"] for entry in entries_of(club.store, "chips")] == [
+        {"chips": "sold", "chip_value": "0.5", "currency": "USD"},
+        {"chips": "sold", "chip_value": "0.05", "currency": "USD"},
+        {"chips": "play"},
+    ]
+    assert_sound(club, 0)
 
 
 def test_closing_stops_new_games_and_winds_up_the_rest(club):

@@ -16,7 +16,7 @@ from bank.tables.games import games_with_status
 from bank.tables.managing import list_tables
 from bank.tables.tallies import tonight
 from tests.support.books import entries_of
-from tests.support.club import ALWAYS_LOSES
+from tests.support.club import ALWAYS_LOSES, Club
 from tests.support.races import at_once, refusals
 
 
@@ -87,7 +87,8 @@ def test_charity_chips_are_given_back_but_never_cashed_out(club):
     assert club.balance(ann) == 0
 
 
-def test_play_chips_are_always_free(club):
+def test_play_chips_are_always_free(store):
+    club = Club(store, bankroll=0)
     terms(club, chips="play", welcome_chips=30)
     walk_in = club.do(join, "Walt", None, club.now)
     bought = club.do(deposit, Transfer(walk_in.id, 5, Method.CASH), club.banker, club.now)

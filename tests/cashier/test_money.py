@@ -4,7 +4,8 @@ import pytest
 from werkzeug.datastructures import MultiDict
 from wtforms import Form
 
-from bank.web.money import MoneyField, money
+from bank.cashier.cash import money
+from bank.web.money import MoneyField
 
 
 class CountForm(Form):

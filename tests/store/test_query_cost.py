@@ -88,6 +88,12 @@ def test_no_request_scans_a_growing_table(club):
     assert scans(steps) == []
 
 
+def test_what_staff_did_is_read_from_an_index_of_nothing_else(club):
+    with plans(club) as steps:
+        club.read(journal.read_page, journal.Filter(at_staffs_discretion=True))
+    assert "ix_entries_discretion" in steps[0][0]
+
+
 def test_a_journal_page_is_read_in_order_from_its_narrowest_index(club):
     narrowest_first = {
         "game": (1, r"\b(rowid|number|entry)=\?"),

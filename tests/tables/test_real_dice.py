@@ -22,8 +22,10 @@ from bank.store.models import Status
 from bank.tables.corrections import correct_sheets
 from bank.tables.entering import Entrant, enter
 from bank.tables.games import read_record
+from bank.tables.holds import decline
 from bank.tables.scoring import confirm_sheets, enter_frame, undo_frame
 from bank.tables.tallies import tonight
+from tests.audit.night import BY_THE_SIXES, score, seat_for_real_dice
 from tests.support.club import BEAT_THE_BANK, POT, SATURDAY
 from tests.support.races import at_once, refusals
 from tests.tables.company import assert_sound, refused
@@ -147,6 +149,21 @@ def test_a_correction_pays_the_difference_once(club):
     correct(club, game, {(1, SIX): 0})
     assert (club.balance(ann), club.read(tonight).payouts) == (90, 0)
     assert_sound(club)
+
+
+def test_a_held_payout_is_corrected_and_paid_in_one_step_unless_it_was_declined(club):
+    held = "approve_over = 15\n" + BY_THE_SIXES.replace("90+", "90-99") + '"100+" = "9 to 1"\n'
+    ann = club.player()
+    typo, declined = (score(club, seat_for_real_dice(club, held, ann), 15) for _ in range(2))
+    assert (club.game(typo).status, club.balance(ann)) == (Status.HELD, 80)
+    with refused(club, typo, NotCorrectable):
+        correct(club, typo, {(1, SIX): 15})
+    correct(club, typo, {(1, SIX): 5})
+    assert (club.game(typo).status, club.balance(ann)) == (Status.SETTLED, 110)
+    club.do(decline, declined, ann.id, "No witness", club.banker, club.now)
+    with refused(club, declined, NotCorrectable):
+        correct(club, declined, {(1, SIX): 5})
+    assert_sound(club, 2)
 
 
 def test_a_corrected_pot_changes_hands(club):

@@ -51,10 +51,19 @@ def test_the_banks_sheet_is_scored_and_a_wrong_one_corrected(club, visit, scorer
     assert club.balance(ann) == 110
 
     banker = visit(club.banker)
-    unexplained = banker.press("Book", at="/desk/games/1/correct", **{"0-6": "5"})
+    unexplained = banker.press("See what", at="/desk/games/1/correct", **{"0-6": "5"})
     assert unexplained.error_beside("reason")
-    assert "Misread" in banker.press("Book", reason="Misread").text
+    assert "The bank: 6s counted 2 → 5" in banker.press("See what", reason="Misread").text
+    # A second thought is shown afresh, and not booked.
+    shown = banker.press("Book", **{"0-6": "6"}).text
+    assert "6s counted 2 → 6" in shown and "Ann: payout 20 → 0" in shown
+    assert club.balance(ann) == 110
+    book = banker.page.fill("Book")
+    for _ in range(2):
+        shown = banker.send(book).text
+        assert "Misread" in shown and "6s counted 2 → 6" in shown and "payout 20 → 0" in shown
     assert club.balance(ann) == 90
+    assert "6s counted 2 → 6" in visit(ann).get("/games/1/replay").text
 
 
 def test_the_night_waits_for_a_game_with_real_dice(club, visit, scorer):

@@ -16,6 +16,7 @@ from bank.ledger.names import owner_of
 from bank.store.settings import read_settings
 
 _UNIT = "CHIPS"
+_TAGS = ("game", "method", "reverses")
 # hledger has no escapes, and these two would end a description. Their wide forms look the same.
 _HLEDGER_TEXT = str.maketrans(";|", "；｜")
 
@@ -24,7 +25,7 @@ class _Transaction(NamedTuple):
     day: date
     number: int
     description: str
-    tags: list[tuple[str, int]]
+    tags: list[tuple[str, int | str]]
     legs: list[tuple[str, int]]
 
 
@@ -59,7 +60,7 @@ def write_beancount(session: Session, output: BinaryIO) -> None:
                 if name := people.get(owner_of(account)):
                     lines.append(f"  name: {_quoted(name)}")
             lines += (f"\n{day} * {_quoted(description)}", f"  entry: {number}")
-            lines += (f"  {tag}: {value}" for tag, value in tags)
+            lines += (f"  {tag}: {_beancount_value(value)}" for tag, value in tags)
             lines += (f"  {_beancount_name(account)}  {amount} {_UNIT}" for account, amount in legs)
             _write(output, lines)
         if day:
@@ -81,7 +82,7 @@ def _transactions(session: Session, tables: RawTables) -> Iterator[_Transaction]
         owners = dict.fromkeys(owner_of(account) for account, _ in entry.legs)
         names = ", ".join(people[owner] for owner in owners if owner in people)
         words = " - ".join(filter(None, (entry.kind.capitalize(), names, entry.note)))
-        tags = [(tag, entry.data[tag]) for tag in ("game", "reverses") if tag in entry.data]
+        tags = [(tag, entry.data[tag]) for tag in _TAGS if tag in entry.data]
         legs = [(_pooled(account), amount) for account, amount in entry.legs]
         yield _Transaction(day, entry.number, _one_line(words), tags, legs)
 
@@ -110,6 +111,10 @@ def _stored_balances(tables: RawTables, used: dict[str, None]) -> Counter[str]:
 @lru_cache(maxsize=4096)
 def _beancount_name(account: str) -> str:
     return f"{'Equity' if account == CASH else 'Assets'}:{account.capitalize()}"
+
+
+def _beancount_value(value: int | str) -> str:
+    return _quoted(value) if isinstance(value, str) else str(value)
 
 
 def _one_line(text: str) -> str:

@@ -17,7 +17,10 @@ from bank.store.models import Table
 from bank.store.settings import read_settings
 
 _COLUMNS = ("entry", "time", "zone", "kind", "account", "name", "amount")
-_MORE_COLUMNS = ("game", "table", "reverses", "by", "note")
+_MORE_COLUMNS = ("method", "game", "table", "odds", "reverses", "by", "note", "detail")
+# What an entry says that has no column of its own.
+_OF_THE_BOX = ("last_counted", "opening_float", "expected", "counted", "over")
+_DETAILS = ("role", "best_return", "chips", "chip_value", "currency", "night", *_OF_THE_BOX)
 # What a spreadsheet would take for a truth value or a date, though it begins with a letter.
 _CONVERTED = re.compile(
     r"(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
@@ -41,8 +44,10 @@ def write_csv(
         for entry in entries_between(tables, first, last):
             at, about = entry.at.astimezone(zone), entry.data.get
             when = entry.number, f"{at:%Y-%m-%d %H:%M:%S}", f"UTC{at:%z}", entry.kind
-            where = about("game"), places.get(about("table")), about("reverses")
-            why = people.get(entry.actor), as_text(entry.note or "")
+            place = places.get(about("table"))
+            where = about("method"), about("game"), place, about("odds"), about("reverses")
+            detail = " ".join(f"{name}={about(name)}" for name in _DETAILS if name in entry.data)
+            why = people.get(entry.actor), as_text(entry.note or ""), as_text(detail)
             for account, amount in entry.legs:
                 write_row((*when, account, people.get(owner_of(account)), amount, *where, *why))
             if not entry.legs:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import CheckConstraint, ForeignKey, Index
+from sqlalchemy import CheckConstraint, ColumnElement, ForeignKey, Index, and_, literal_column, or_
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bank.store.models.base import Base, ChosenId
@@ -42,6 +42,31 @@ class JournalEntry(Base):
     game_id: Mapped[int | None]
     table_id: Mapped[int | None]
     reverses: Mapped[int | None] = mapped_column(unique=True)
+
+
+def _written(*texts: str) -> list[ColumnElement[str]]:
+    """A database uses a partial index only for a query that spells out the same values."""
+    return [literal_column(f"'{text}'") for text in texts]
+
+
+_OF_THE_HOUSE, _FREE = _written('%"player":null%', '%"method":"free"%')
+(_BY_THE_SERVICE,) = _written('{"actor":null%')
+# All but play, welcome chips, and paid buy-ins and cash-outs. A transfer's body holds no free
+# text, so these patterns can match only its own fields.
+AT_STAFFS_DISCRETION = and_(
+    JournalEntry.kind.not_in(_written("opened", "fee", "leave", "settlement")),
+    or_(
+        JournalEntry.kind.not_in(_written("deposit", "withdrawal")),
+        JournalEntry.body.like(_OF_THE_HOUSE),
+        and_(JournalEntry.body.like(_FREE), JournalEntry.body.not_like(_BY_THE_SERVICE)),
+    ),
+)
+Index(
+    "ix_entries_discretion",
+    JournalEntry.number,
+    sqlite_where=AT_STAFFS_DISCRETION,
+    postgresql_where=AT_STAFFS_DISCRETION,
+)
 
 
 class JournalLeg(Base):

@@ -6,10 +6,10 @@ from flask import Blueprint, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import OVERSEERS
-from bank.audit.cash_box import get_night
+from bank.audit.cash_box import counted_box, get_night
 from bank.audit.exports import ExportFormat, write_export
 from bank.audit.luck import faces_thrown, returns_of
-from bank.audit.period import summarise
+from bank.audit.period import chip_terms, summarise
 from bank.audit.trial_balance import trial_balance
 from bank.ledger import EntryKind
 from bank.ledger.journal import Filter, head, last_before
@@ -30,20 +30,6 @@ from bank.web.periods import PeriodForm
 blueprint = Blueprint("audit", __name__, url_prefix="/audit")
 
 VERSIONS_ON_A_PAGE = 12
-STAFF_ACTIONS = (
-    EntryKind.ODDS,
-    EntryKind.RELEASE,
-    EntryKind.DECLINE,
-    EntryKind.REVERSAL,
-    EntryKind.ROLE,
-    EntryKind.VOID,
-    EntryKind.ACCESS,
-    EntryKind.ERASURE,
-    EntryKind.CORRECTION,
-    EntryKind.DIFFERENCE,
-    EntryKind.NIGHT,
-    EntryKind.RESTORE,
-)
 
 
 @blueprint.get("")
@@ -94,7 +80,11 @@ def report() -> ResponseReturnValue:
         "auditor/report.html",
         period=period,
         summary=summary,
-        nights=[(get_night(session, entry.data["night"]), entry) for entry in summary.nights],
+        nights=[
+            (get_night(session, entry.data["night"]), entry, counted_box(entry))
+            for entry in summary.nights
+        ],
+        terms={} if summary.is_revalued else chip_terms(session, through),
         names=Names.for_summary(summary),
     )
 
@@ -115,7 +105,7 @@ def luck() -> ResponseReturnValue:
 @blueprint.get("/staff")
 @allow(*OVERSEERS)
 def staff() -> ResponseReturnValue:
-    actions = listing(Filter(kind=STAFF_ACTIONS))
+    actions = listing(Filter(at_staffs_discretion=True))
     voids = [line.entry for line in actions.lines if line.entry.kind is EntryKind.VOID]
     games = {entry.number: get_game(reading(), entry.data["game"]) for entry in voids}
     what_if = {number: (game, payouts_if_played_out(game)) for number, game in games.items()}

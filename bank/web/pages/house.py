@@ -87,6 +87,8 @@ def decline_payout(game_id: int, account_id: int) -> ResponseReturnValue:
         f"{seat.account.name} won {seat.payout or 0:,} chips in game {game_id}. They will get only "
         f"their fee of {seat.fee:,} back, and the books will show a declined win."
     )
+    if seat.game.is_scored:
+        intro += " If the sheet was mistyped, correct it instead: you cannot do so afterwards."
     return form_page(form, "Decline a win", "Decline the win", intro=intro, grave=True)
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from wtforms import StringField
 
 from bank.accounts import OVERSEERS, Role
+from bank.accounts.people import get_player
 from bank.audit.cash_box import (
     Count,
     cash_taken,
@@ -19,51 +20,54 @@ from bank.audit.cash_box import (
     summarise_night,
 )
 from bank.cashier.closing import chip_holders, stop_new_games, wind_up
-from bank.cashier.transfers import Transfer, withdraw
+from bank.cashier.transfers import Method, Transfer, withdraw
 from bank.refusals import NotFound
 from bank.store.models import Status
 from bank.store.settings import Chips
 from bank.tables.games import games_with_status
-from bank.tables.honours import standings
+from bank.tables.honours import leaders, standings
 from bank.tables.tallies import tonight
-from bank.web.actions import Done, go, page, press_and_return, submit
+from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, settings, write
-from bank.web.forms import Form, text
+from bank.web.forms import ConfirmedForm, text
 from bank.web.guards import allow, me
 from bank.web.listing import Names
-from bank.web.money import MoneyField
+from bank.web.money import MoneyField, worth
 from bank.web.pages.live import follow
 from bank.web.transfer_form import pressed_method
 
 blueprint = Blueprint("nights", __name__, url_prefix="/nights")
 
 
-class CountForm(Form):
+class CountForm(ConfirmedForm):
     opening_float = MoneyField(
         "In the box before tonight",
         description="The opening float. Leave out a bankroll paid in tonight.",
     )
-    counted = MoneyField("In the box now")
-    reason = StringField(
-        "If it is over or short, why?", description="“Not known” is a fair answer."
+    float_reason = StringField(
+        "If that is not the last count, why?", description="Such as “The takings were banked”."
     )
+    counted = MoneyField("In the box now")
+    reason = StringField("Why is it over or short?", description="“Not known” is a fair answer.")
 
 
 @blueprint.route("/<id:night_id>/close", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def close(night_id: int) -> ResponseReturnValue:
-    form, banker = CountForm(data={"opening_float": last_count(reading())}), me()
+    last = last_count(reading())
+    form, banker = CountForm(data={"opening_float": last or Decimal(0)}), me()
     form.counted.optional = form.opening_float.optional = settings().chips is Chips.PLAY
-    report_url = url_for(".report", night_id=night_id)
+    report_url, value = url_for(".report", night_id=night_id), settings().cash_value
 
     def shut(session: Session) -> Done:
-        opening_float, counted = (
-            form.opening_float.data or Decimal(0),
-            form.counted.data or Decimal(0),
-        )
-        close_night(
-            session, night_id, Count(opening_float, counted, text(form.reason)), banker, now()
-        )
+        opening_float = form.opening_float.data or Decimal(0)
+        counted = form.counted.data or Decimal(0)
+        taken = cash_taken(summarise_night(session, get_night(session, night_id)), value)
+        # A reason counts only for the difference that the banker was shown, so that a mistyped
+        # count cannot close the night.
+        reason = text(form.reason) if form.has_seen(counted - opening_float - taken) else ""
+        count = Count(opening_float, counted, reason, text(form.float_reason))
+        close_night(session, night_id, count, banker, now())
         return Done(report_url, "The night is closed.")
 
     if done := submit(form, shut):
@@ -81,7 +85,8 @@ def close(night_id: int) -> ResponseReturnValue:
         held=games_with_status(session, Status.HELD),
         standings=standings(session, night.id),
         holders=chip_holders(session),
-        taken=cash_taken(summarise_night(session, night), settings().cash_value),
+        taken=cash_taken(summarise_night(session, night), value),
+        last=last,
     )
 
 
@@ -114,12 +119,17 @@ def play_out_the_rest() -> ResponseReturnValue:
 @allow(Role.BANKER)
 def settle_up(account_id: int) -> ResponseReturnValue:
     banker, chips = me(), request.form.get("chips", 0, type=int)
-    return press_and_return(
-        lambda session: withdraw(
-            session, Transfer(account_id, chips, pressed_method()), banker, now()
-        ),
-        _closing_url(),
-    )
+    back, amount = _closing_url(), f"{chips:,} chips {worth(chips)}".rstrip()
+
+    def take_chips(session: Session) -> Done:
+        transfer = Transfer(account_id, chips, pressed_method())
+        withdraw(session, transfer, banker, now())
+        name = get_player(session, account_id).name
+        if transfer.method is Method.FREE:
+            return Done(back, f"{name} gave back {amount} for nothing.")
+        return Done(back, f"{name} is cashed out: pay them for {amount}.")
+
+    return press(take_chips, back)
 
 
 @blueprint.get("/<id:night_id>")
@@ -135,7 +145,6 @@ def report(night_id: int) -> ResponseReturnValue:
         night=night,
         summary=summary,
         box=counted_box(closing),
-        chip_value=Decimal(closing.data.get("chip_value", 0)),
         names=Names.for_summary(summary),
-        standings=standings(reading(), night.id),
+        leaders=leaders(reading(), night),
     )

@@ -7,22 +7,23 @@ from wtforms import SelectField, StringField
 
 from bank.accounts import DESK, Person, Role
 from bank.accounts.people import account_named, find_players
-from bank.refusals import ImpossibleFrame, RealDice
+from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice
 from bank.rules import FrameResult, Point
 from bank.store.models import Status
 from bank.tables.corrections import correct_sheets
 from bank.tables.entering import Entrant, enter
-from bank.tables.games import get_game
+from bank.tables.games import get_game, read_record
 from bank.tables.gathering import fewest_players, leave
 from bank.tables.managing import list_tables
 from bank.tables.offers import offer_game
 from bank.tables.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.context import now, reading
-from bank.web.forms import Form, ReasonForm, WholeField, options, text
+from bank.web.forms import ConfirmedForm, Form, ReasonForm, WholeField, options, text
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 from bank.web.pages.live import follow
+from bank.web.rulings import changes_between
 
 blueprint = Blueprint("scoring", __name__, url_prefix="/desk")
 
@@ -31,6 +32,10 @@ class SeatForm(Form):
     table = SelectField("Table", coerce=int)
     name = StringField("Player", render_kw={"list": "players", "autocomplete": "off"})
     fee = WholeField("Fee", default=10)
+
+
+class CorrectionForm(ReasonForm, ConfirmedForm):
+    pass
 
 
 @blueprint.route("/seat", methods=["GET", "POST"])
@@ -104,7 +109,7 @@ def score(game_id: int) -> ResponseReturnValue:
 @blueprint.route("/games/<id:game_id>/correct", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def correct(game_id: int) -> ResponseReturnValue:
-    form, banker, game = ReasonForm(), me(), get_game(reading(), game_id)
+    form, banker, game = CorrectionForm(), me(), get_game(reading(), game_id)
     if not game.is_scored:
         raise RealDice("The service threw this game's dice, so its sheets cannot be changed.")
     found = sheets_of(game)
@@ -114,10 +119,17 @@ def correct(game_id: int) -> ResponseReturnValue:
         for point, count in sheet.frames
     }
 
+    changes: list[str] = []
+
     def put_right(session: Session) -> Done:
+        """Tried and rolled back, until the banker has seen just what it would do."""
+        before = read_record(session, game_id)
         correct_sheets(session, game_id, counts, text(form.reason), banker, now())
+        changes.extend(changes_between(game, before, read_record(session, game_id)))
+        if not form.has_seen(changes):
+            raise NotConfirmed("The banker has not seen these changes.")
         return Done(url_for("games.show", game_id=game_id), "The difference is booked.")
 
     return submit(form, put_right) or page(
-        "desk/correct.html", form=form, game=game, sheets=found, counts=counts
+        "desk/correct.html", form=form, game=game, sheets=found, counts=counts, changes=changes
     )

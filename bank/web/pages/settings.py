@@ -6,7 +6,7 @@ from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from segno.helpers import make_wifi_data
 from sqlalchemy.orm import Session
-from wtforms import RadioField, SelectField, StringField
+from wtforms import RadioField, StringField
 from wtforms.validators import Length
 
 from bank.accounts import Role
@@ -16,7 +16,6 @@ from bank.web.actions import Done, page, submit
 from bank.web.context import now, settings
 from bank.web.forms import Form, WholeField, options, text
 from bank.web.guards import allow, me
-from bank.web.money import MoneyField, currencies
 from bank.web.pages.setup import BankForm
 from bank.web.qr import public_url
 
@@ -24,8 +23,6 @@ blueprint = Blueprint("settings", __name__)
 
 
 class SettingsForm(BankForm):
-    chip_value = MoneyField("Cash value of one chip", optional=True, description="Optional.")
-    currency = SelectField("Currency", choices=lambda: options(currencies()))
     buy_in_cap = WholeField("Most a player may buy", optional=True)
     loss_cap = WholeField("Most a player may lose", optional=True)
 
@@ -52,8 +49,7 @@ def edit() -> ResponseReturnValue:
     form, banker = SettingsForm(obj=settings(), data={"title": settings().name}), me()
 
     def save(session: Session) -> Done:
-        changes = {name: form[name].data for name in ("currency", "buy_in_cap", "loss_cap")}
-        changes["chip_value"] = form.chip_value.data or None
+        changes = {name: form[name].data for name in ("buy_in_cap", "loss_cap")}
         revise_settings(session, form.chosen() | changes, banker, now())
         return Done(url_for("house.overview"), "The settings are saved.")
 

@@ -21,6 +21,7 @@ from bank.web.actions import attempt, page
 from bank.web.context import now, reading, settings, write
 from bank.web.forms import Form, WholeField, options, text
 from bank.web.guards import public
+from bank.web.money import MoneyField, currencies
 from bank.web.pages.door import new_password_field, welcome
 from bank.web.transfer_form import METHODS
 
@@ -48,6 +49,8 @@ class BankForm(Form):
         default=Chips.PLAY.value,
     )
     welcome_chips = WholeField("Chips given to each new player", least=0, default=100)
+    chip_value = MoneyField("Cash value of one chip", optional=True, description="Optional.")
+    currency = SelectField("Currency", choices=lambda: options(currencies()))
     time_zone = SelectField("Time zone", choices=_time_zones, default="UTC")
 
     def chosen(self) -> dict[str, Any]:
@@ -55,6 +58,8 @@ class BankForm(Form):
             "name": require_text(text(self.title), field="title", longest=LONGEST_BANK_NAME),
             "welcome_chips": self.welcome_chips.value,
             "chips": Chips(self.chips.data),
+            "chip_value": self.chip_value.data or None,
+            "currency": self.currency.data,
             "time_zone": self.time_zone.data,
         }
 
@@ -70,8 +75,9 @@ class SetUpForm(BankForm):
     method = RadioField(
         "The bankroll is paid in by",
         choices=options(METHODS),
-        default=Method.CASH.value,
-        description="Only cash is expected in the box when the night closes.",
+        # With cash, someone who put none in the box would be a whole bankroll short at closing.
+        default=Method.FREE.value,
+        description="Choose cash only if you are putting the bankroll's worth in the box now.",
     )
 
 
@@ -81,8 +87,8 @@ def first_visit(token: str) -> ResponseReturnValue:
     expected = setup_token(reading())
     if expected is None or not hmac.compare_digest(token.encode(), expected.encode()):
         raise NotFound("This set-up link is wrong, or has already been used.")
-    form = SetUpForm()
     blank = settings()
+    form = SetUpForm(data={"currency": blank.currency})
 
     def handle() -> Response:
         founding = Founding(

@@ -125,17 +125,17 @@ def _correct(world, game):
     def objections():
         payouts = game.payouts(corrected())
         owed = {player: payouts[player] - stake.paid for player, stake in game.stakes.items()}
-        owed[None] = -sum(owed.values())
-        is_held = game.is_declined or any(stake.held for stake in game.stakes.values())
+        # What was held goes towards it.
+        owed[None] = sum(stake.held for stake in game.stakes.values()) - sum(owed.values())
         return {
-            no.NotCorrectable: is_held or corrected() == game.sheets,
+            no.NotCorrectable: game.is_declined or corrected() == game.sheets,
             no.NotEnoughChips: any(model.chips(who) + chips < 0 for who, chips in owed.items()),
         }
 
     def effect(_):
         game.sheets = corrected()
         for player, payout in game.payouts(game.sheets).items():
-            game.stakes[player].paid = payout
+            game.stakes[player].paid, game.stakes[player].held = payout, 0
 
     use_case = call(correct_sheets, game.id, {(seat, Point("6")): count}, "Misread", world.banker)
     return Request("correct", world.banker, use_case, effect, objections)

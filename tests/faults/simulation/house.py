@@ -131,7 +131,7 @@ def closing(world):
             no.NotEnoughChips: model.chips(None) + over() < 0,
         }
 
-    count = Count(Decimal(FLOAT), Decimal(counted), "Miscounted")
+    count = Count(Decimal(FLOAT), Decimal(counted), "Miscounted", "Banked")
     use_case = call(close_night, night, count, world.banker, answer=NUMBER)
     yield Request("close", world.banker, use_case, effect, objections)
     yield _stop(world, False)
