@@ -40,6 +40,7 @@ WHO_MAY = {
     "POST /games/{id}/leave": PLAYER,
     "POST /games/{id}/start": PLAYER | DESK,
     "POST /games/{id}/moves": PLAYER,
+    "GET /games/{id}/hint": PLAYER,
     "POST /games/{id}/autopilot": PLAYER,
     "POST /games/{id}/play-out": DESK,
     "POST /games/{id}/rematch": PLAYER,

@@ -1,6 +1,9 @@
 import json
 
+from bank.odds.solver import slips
+from bank.tables.positions import moves_of, roll_of
 from bank.web.context import service
+from tests.api.caller import refusal
 from tests.support.books import checked_journal
 from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, POT
 from tests.support.databases import statements_of
@@ -33,6 +36,8 @@ def test_a_shared_game_is_left_started_paused_and_finished_for_its_players(club,
         assert not banker.post(switch, paused=False)["paused"]
     assert ann.get(path) == game
 
+    assert ann.refused(f"{path}/rematch") == (409, "game_not_over")
+    assert refusal(mover.send("GET", f"{path}/hint")) == (409, "no_hints")
     for on in (True, False, True):
         assert waiter.post(f"{path}/autopilot", on=on)["seats"][second]["autopilot"] is on
     assert banker.post(f"{path}/play-out", account=people[first].id)["status"] == "settled"
@@ -92,6 +97,21 @@ def test_a_table_is_repriced_and_closed(club, call):
     closed = banker.post(f"/tables/{table}/open", open=False)
     assert ann.get("/tables")["tables"] == []
     assert banker.get("/tables")["tables"] == [closed | {"gathering": None}]
+
+
+def test_following_the_hints_leaves_no_chips_on_the_table(club, call):
+    ann = club.player()
+    game, player, costs = club.enter(club.table(), ann, fee=50), call(ann), []
+    path = f"/games/{game}"
+    while legal := player.get(path)["seats"][0]["legal_moves"]:
+        hint = player.get(f"{path}/hint")
+        assert sorted(each["move"] for each in hint["moves"]) == sorted(legal)
+        assert hint["moves"][0]["cost"] == 0
+        costs.append(hint["moves"][-1]["cost"])
+        player.post(f"{path}/moves", step=hint["step"], move=hint["moves"][0]["move"])
+    (seat,) = club.game(game).seats
+    assert slips(seat.game.odds, moves_of(seat), roll_of(seat)) == [] and max(costs) > 1
+    assert refusal(player.send("GET", f"{path}/hint")) == (409, "not_your_turn")
 
 
 def test_a_table_shows_its_return_and_who_waits_under_which_odds(club, call):

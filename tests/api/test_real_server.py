@@ -59,12 +59,14 @@ def test_the_manuals_bot_plays_a_game(served):
     assert len(bot.splitlines()) <= 20
     club.table(ALWAYS_TRIPLES)
     ann = club.player()
-    # -S leaves only the standard library.
-    printed = subprocess.check_output(
-        [sys.executable, "-S", "-c", bot, server.address, "Ann", PASSWORD],
-        env=os.environ | {"no_proxy": "*"},
-        text=True,
-        timeout=60,
-    )
-    assert printed == f"Total {club.game(1).seats[0].total}, payout 3\n"
+
+    def run(password):
+        # -S leaves only the standard library.
+        command = [sys.executable, "-S", "-c", bot, server.address, "Ann", password]
+        environment = os.environ | {"no_proxy": "*"}
+        return subprocess.run(command, env=environment, text=True, capture_output=True, timeout=60)
+
+    (complaint,) = run("not hers").stderr.splitlines()
+    assert "password" in complaint
+    assert run(PASSWORD).stdout == f"Total {club.game(1).seats[0].total}, payout 3\n"
     assert club.balance(ann) == 102

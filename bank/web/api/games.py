@@ -9,9 +9,12 @@ from typing_extensions import TypedDict
 from bank.accounts import DESK
 from bank.audit.receipts import receipt_for
 from bank.fairness.seeds import LONGEST_SEED
+from bank.odds.solver import advise
+from bank.refusals import NoHints, NotYourTurn
 from bank.rules import Pace, parse_move
 from bank.tables import entering, gathering, holds, offers, playing, settling
-from bank.tables.games import get_game, latest_entry, record_text, unfinished_games
+from bank.tables.games import get_game, latest_entry, record_text, require_seat, unfinished_games
+from bank.tables.positions import play_of, seats_to_move
 from bank.web.api.game_json import Game, game_json
 from bank.web.api.inputs import Amount, Body, Id, ReasonBody
 from bank.web.api.routing import BANKER, PLAYER, SIGNED_IN, perform, route
@@ -47,6 +50,20 @@ class DeclineBody(ReasonBody):
 
 class Games(TypedDict):
     games: list[Game]
+
+
+class Choice(TypedDict):
+    """`cost` is the chips lost on average by making this move and not the best."""
+
+    move: str
+    cost: float
+
+
+class Hint(TypedDict):
+    """Your legal moves at `step`, best first."""
+
+    step: int
+    moves: list[Choice]
 
 
 class Record(TypedDict):
@@ -118,6 +135,26 @@ def move(game_id: int, body: MoveBody) -> Game:
     """Make a move."""
     step, chosen = body.step, parse_move(body.move)
     return perform(lambda s: game_json(playing.make_move(s, game_id, step, chosen, me(), now())))
+
+
+@route("GET /games/<id:game_id>/hint", PLAYER)
+def read_hint(game_id: int) -> Hint:
+    """Ask for the best move, and what each of the others would cost."""
+    game = get_game(reading(), game_id)
+    seat = require_seat(game, me().id)
+    if not game.odds.hints:
+        raise NoHints("These odds allow no hints.")
+    frame = play_of(seat).frame if seat in seats_to_move(game) else None
+    if frame is None:
+        raise NotYourTurn("It is not your turn.")
+    advice = advise(game.odds, frame)
+    return {
+        "step": seat.step,
+        "moves": [
+            {"move": str(move), "cost": max(0.0, advice[0].value - value) * seat.fee}
+            for move, value in advice
+        ],
+    }
 
 
 @route("POST /games/<id:game_id>/autopilot", PLAYER)
