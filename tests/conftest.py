@@ -2,6 +2,7 @@
 HOOLIGAN_TEST_POSTGRESQL names a server on which it may create databases."""
 
 import os
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
@@ -18,9 +19,22 @@ for name in ("HOOLIGAN_DATA", "HOOLIGAN_DATABASE_URL"):
     os.environ.pop(name, None)
 
 
+@pytest.fixture(scope="session")
+def new_banks(tmp_path_factory):
+    """A bank of each kind, just opened. Copying one is far quicker than migrating another."""
+    with ExitStack() as stack:
+        folder = tmp_path_factory.mktemp("new-bank")
+        urls = {kind: stack.enter_context(new_database(kind, folder)) for kind in DATABASES}
+        for url in urls.values():
+            open_store(url, START).engine.dispose()
+        yield urls
+
+
 @pytest.fixture(params=DATABASES)
-def url(request, tmp_path):
-    with new_database(request.param, tmp_path / "data") as url:
+def url(request, tmp_path, new_banks):
+    """Of an empty database, unless the test also takes `store`."""
+    like = new_banks[request.param] if "store" in request.fixturenames else None
+    with new_database(request.param, tmp_path / "data", like) as url:
         yield url
 
 

@@ -1,6 +1,7 @@
-"""Empty databases of either kind."""
+"""Throw-away databases of either kind."""
 
 import os
+import shutil
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,14 +15,19 @@ DATABASES = ["sqlite", "postgresql"] if POSTGRESQL else ["sqlite"]
 
 
 @contextmanager
-def new_database(kind, folder):
+def new_database(kind, folder, like=None):
+    """`like` is the URL of a database to copy, to which nothing may be connected."""
     if kind == "sqlite":
-        yield sqlite_url(folder)
+        url = sqlite_url(folder)
+        if like:
+            shutil.copyfile(like.database, url.database)
+        yield url
         return
     server = create_engine(postgresql_url(POSTGRESQL), isolation_level="AUTOCOMMIT")
     name = f"hooligan_test_{uuid.uuid4().hex}"
+    template = like.database if like else "template1"
     with server.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
     try:
         yield server.url.set(database=name)
     finally:
