@@ -11,6 +11,7 @@ from typing import BinaryIO, cast
 import click
 
 from bank.cli.errors import CannotProceed
+from bank.cli.file_kinds import is_sqlite
 from bank.cli.options import data_option, open_used_bank
 
 # Spelled out, because importing the exports would slow every command's start.
@@ -48,6 +49,7 @@ def export(
 
     `journal` is the whole chain with every game's record, for `hooligan verify`. Days are those
     of the club's time zone. Play can go on, and the file is replaced only once it is whole.
+    A backup or a database is never replaced.
 
     \b
     Example:
@@ -62,6 +64,11 @@ def export(
         own_files = (Path(f"{store.engine.url.database}{end}") for end in ("", "-wal", "-shm"))
         if output.exists() and any(own.exists() and own.samefile(output) for own in own_files):
             raise CannotProceed("That file is the bank's own database. Choose another.")
+    if str(output) != "-" and is_sqlite(output):
+        raise CannotProceed(
+            f"{click.format_filename(output)} is a SQLite database, such as a backup or a bank, "
+            "and an export would destroy it. Choose another name."
+        )
     with store.read() as session, _whole_file(output) as file:
         zone = read_settings(session).zone
         start = since.replace(tzinfo=zone) if since else None

@@ -76,3 +76,16 @@ def test_the_database_is_never_the_output(hooligan, club, url):
     result = hooligan("export", "--format", "csv", "--output", url.database)
     assert (result.exit_code, "own database" in result.stderr) == (2, True)
     assert hooligan("audit").exit_code == 0
+
+
+def test_an_earlier_export_is_replaced_but_never_a_backup(hooligan, club, tmp_path):
+    backup, earlier = tmp_path / "precious.bak", tmp_path / "books.csv"
+    hooligan("backup", str(backup))
+    kept = backup.read_bytes()
+    result = hooligan("export", "--format", "csv", "--output", str(backup))
+    assert (result.exit_code, "precious.bak is a SQLite database" in result.stderr) == (2, True)
+    assert backup.read_bytes() == kept
+    for name in ("Ann", "Bob"):
+        club.player(name)
+        assert hooligan("export", "--format", "csv", "--output", str(earlier)).exit_code == 0
+        assert name.encode() in earlier.read_bytes()
