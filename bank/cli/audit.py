@@ -8,7 +8,7 @@ import click
 
 from bank.audit.report import key_fingerprint
 from bank.cli.errors import FOUND_A_FAULT
-from bank.cli.options import data_option, open_used_bank
+from bank.cli.options import data_option, is_empty, open_used_bank
 from bank.cli.reporting import progress_bar, seldom_collecting, show_report, show_verdict
 
 
@@ -24,7 +24,8 @@ def audit(as_json: bool, books_only: bool, data: Path | None) -> None:
     """
     from bank.audit import stored
 
-    with open_used_bank(data).read() as session, progress_bar() as progress, seldom_collecting():
+    store = open_used_bank(data)
+    with store.read() as session, progress_bar() as progress, seldom_collecting():
         report = stored.audit(session, books_only=books_only, progress=progress)
     if as_json:
         key = report.public_key and key_fingerprint(report.public_key)
@@ -32,6 +33,9 @@ def audit(as_json: bool, books_only: bool, data: Path | None) -> None:
         click.echo(json.dumps(told, indent=2))
     else:
         show_report(report)
-        show_verdict(report.finding_count)
+        if report.is_sound and is_empty(store):
+            click.secho("The bank is empty, so there was nothing to check.", fg="yellow", bold=True)
+        else:
+            show_verdict(report.finding_count)
     if not report.is_sound:
         raise click.exceptions.Exit(FOUND_A_FAULT)

@@ -31,15 +31,18 @@ def open_bank(data: Path | None) -> "Store":
 
 def open_used_bank(data: Path | None) -> "Store":
     """A mistyped folder opens as a new bank, whose books are sound and whose backup is useless."""
-    from sqlalchemy import select
-
-    from bank.store.models import Account
-
     store = open_bank(data)
-    with store.read() as session:
-        is_new = session.scalar(select(Account.id).limit(1)) is None
-    if is_new:
+    if is_empty(store):
         place = store.engine.url.database
         advice = "If you meant another, check --data and HOOLIGAN_DATABASE_URL."
         click.secho(f"Warning: the bank in {place} is empty. {advice}", fg="yellow", err=True)
     return store
+
+
+def is_empty(store: "Store") -> bool:
+    from sqlalchemy import select
+
+    from bank.store.models import Account
+
+    with store.read() as session:
+        return session.scalar(select(Account.id).limit(1)) is None
