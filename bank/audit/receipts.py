@@ -63,11 +63,17 @@ class Receipt(BaseModel):
 
 
 def read_receipt(document: object) -> Receipt:
+    if isinstance(document, dict) and "seats" in document and "signature" not in document:
+        raise UnreadableFile(
+            "This is a game's record, not a receipt. Check it by itself: hooligan verify FILE"
+        )
     try:
         return Receipt.model_validate(document)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         cause = f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "it is no JSON object"
+        if first["type"] == "missing":
+            cause = f'it has no "{first["loc"][0]}"'
         raise UnreadableFile(f"This is not a receipt ({cause}).") from None
 
 

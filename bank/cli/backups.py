@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bank.cli.errors import FOUND_A_FAULT, CannotProceed
-from bank.cli.options import data_option, open_used_bank
+from bank.cli.options import data_option, open_bank, open_used_bank
 from bank.cli.reporting import progress_bar, show_report
 
 
@@ -36,6 +36,7 @@ def restore(file: Path, data: Path | None) -> None:
     Example:
       hooligan restore backup.db --data new-folder
     """
+    from bank.ledger.journal import head
     from bank.ops import restoring
     from bank.store.engine import data_folder, database_url
 
@@ -43,11 +44,15 @@ def restore(file: Path, data: Path | None) -> None:
         report = restoring.restore(
             file, database_url(data_folder(data)), datetime.now(UTC), progress
         )
+    click.echo("In the backup:")
     show_report(report)
     if not report.is_sound:
         click.echo("Nothing was restored.", err=True)
         raise click.exceptions.Exit(FOUND_A_FAULT)
     click.echo("Restored. Unfinished games were voided, and everyone must sign in again.")
+    with open_bank(data).read() as session:
+        number, ending = head(session)
+    click.echo(f"The journal records that, so the restored bank's head is {number}:{ending}")
 
 
 @click.command(short_help="Move a SQLite bank to PostgreSQL.")

@@ -4,16 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from bank.audit.report import MOST_FINDINGS, shown
 from bank.cli.errors import FOUND_A_FAULT
+from bank.cli.file_kinds import accounting_export, is_backup
 from bank.cli.reporting import progress_bar, seldom_collecting, show_report, show_verdict
 from bank.refusals import UnreadableFile
 
+if TYPE_CHECKING:
+    from bank.audit.receipts import Receipt
+
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_EXPORT_A_JOURNAL = "hooligan export --format journal --output books.jsonl"
 
 
 @click.command(short_help="Check a game's record or a journal export.")
@@ -53,6 +58,7 @@ def verify(file: Path, receipts: tuple[Path, ...], heads: tuple[str, ...]) -> No
             is_sound = _verify_journal(file, source, receipts, heads)
         else:
             with _naming(file):
+                _refuse_other_copies_of_the_books(source)
                 document = read_json(source)
                 _refuse_lookalikes(document)
                 if receipts or heads:
@@ -70,6 +76,30 @@ def _naming(file: Path) -> Iterator[None]:
         raise UnreadableFile(f"{click.format_filename(file)}: {shown(refusal)}") from None
 
 
+def _refuse_other_copies_of_the_books(source: BufferedReader) -> None:
+    if is_backup(source):
+        raise UnreadableFile(
+            "This is a backup or a bank's database. hooligan restore audits a backup as it "
+            f"restores it. To verify a bank, export its journal: {_EXPORT_A_JOURNAL}"
+        )
+    if kind := accounting_export(source):
+        raise UnreadableFile(
+            f"This is {kind}, which holds no hashes or dice to check. "
+            f"Verify the journal instead: {_EXPORT_A_JOURNAL}"
+        )
+
+
+def _receipt_in(saved: BufferedReader) -> "Receipt":
+    from bank.audit.journal_file import is_journal
+    from bank.audit.json_file import read_json
+    from bank.audit.receipts import read_receipt
+
+    kind = "a backup or a bank's database" if is_backup(saved) else accounting_export(saved)
+    if kind or is_journal(saved):
+        raise UnreadableFile(f"This is {kind or 'a journal export'}, not a receipt.")
+    return read_receipt(read_json(saved))
+
+
 def _refuse_lookalikes(document: object) -> None:
     match document:
         case {"signature": _}:
@@ -82,8 +112,6 @@ def _verify_journal(
     file: Path, source: BufferedReader, paths: tuple[Path, ...], typed_heads: tuple[str, ...]
 ) -> bool:
     from bank.audit.journal_file import check_journal
-    from bank.audit.json_file import read_json
-    from bank.audit.receipts import read_receipt
     from bank.audit.witnesses import Head, head_fault, receipt_fault
 
     heads, receipts = [], {}
@@ -94,7 +122,7 @@ def _verify_journal(
         heads.append(head)
     for path in paths:
         with path.open("rb") as saved, _naming(path):
-            receipts[click.format_filename(path)] = read_receipt(read_json(saved))
+            receipts[click.format_filename(path)] = _receipt_in(saved)
     wanted = {head.number for head in heads} | {receipt.number for receipt in receipts.values()}
     with _naming(file), progress_bar() as progress, seldom_collecting():
         report, hashes = check_journal(source, wanted, progress)
