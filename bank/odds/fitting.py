@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import cache
 from itertools import islice
 from math import ceil, log
+from typing import TypeVar
 
 from bank.odds.model import Odds
-from bank.odds.round_odds import LADDER, nearest_rung
+from bank.odds.round_odds import FINE_LADDER, LADDER, nearest_rung
 from bank.odds.solver import best_return, price
 from bank.odds.terms import BeatTheBank, PayTable, Pot, Terms
 from bank.refusals import BadOdds
@@ -29,9 +30,16 @@ _MOST_CHECKS = 16
 # In edge: what it is worth giving up to keep a prize near its scaled size, or apart from the next.
 _DRIFT_COST = 0.02
 _MERGE_COST = 0.01
+# In edge: near enough to need no finer odds, and the least for which one is worth having.
+_CLOSE = 0.005
+_LEAST_GAIN = 0.001
+_MOST_TOP_UPS = 6
+# A rare prize could grow vastly at little cost, but the house must reserve it in full.
+_MOST_GROWTH = Fraction(3, 2)
 
 # How much more the house keeps than was asked for, by the exact solver.
 Overshoot = Callable[[Terms], float]
+T = TypeVar("T", PayTable, BeatTheBank)
 
 
 def fit(odds: Odds, edge: float) -> list[Odds]:
@@ -80,7 +88,7 @@ def _banks(bank: BeatTheBank, overshoot: Overshoot) -> Iterator[BeatTheBank]:
         )
 
 
-def _most_generous(rising: Sequence[BeatTheBank], overshoot: Overshoot) -> BeatTheBank:
+def _most_generous(rising: Sequence[T], overshoot: Overshoot) -> T:
     return rising[max(0, bisect_left(rising, True, key=lambda terms: overshoot(terms) < 0) - 1)]
 
 
@@ -89,15 +97,42 @@ def _pay_tables(odds: Odds, table: PayTable, overshoot: Overshoot) -> Iterator[P
     too_far = bisect_left(_SCALES, True, key=lambda scale: overshoot(_scaled(table, scale)) < 0)
     scale = _SCALES[max(0, too_far - 1)]
     base = _scaled(table, scale)
-    outlook = price(replace(odds, terms=base)).best
-    if outlook is not None:
-        chances = dict.fromkeys(_prizes(table), 0.0)
+    chances = _prize_chances(table, replace(odds, terms=base))
+    nudged = (
+        _repriced(table, {prize: LADDER[rung] for prize, rung in zip(chances, rungs, strict=True)})
+        for rungs in islice(_nudged(chances, scale, overshoot(base)), _MOST_CHECKS)
+    )
+    near = (each for each in nudged if 0 <= overshoot(each) <= MOST_OVERSHOOT)
+    found = [*islice(near, MOST_PROPOSALS), base]
+    closest = min(found, key=overshoot)
+    if overshoot(closest) > _CLOSE:
+        yield _topped_up(closest, _prize_chances(closest, replace(odds, terms=closest)), overshoot)
+    yield from found
+
+
+def _prize_chances(table: PayTable, played: Odds) -> dict[Fraction, float]:
+    """How often each of this table's prizes is won, under odds that have the same bands."""
+    chances = dict.fromkeys(_prizes(table), 0.0)
+    if outlook := price(played).best:
         for band, chance in zip(table.bands, outlook.band_chances, strict=True):
             if band.returns in chances:
                 chances[band.returns] += chance
-        for rungs in islice(_nudged(chances, scale, overshoot(base)), _MOST_CHECKS):
-            yield _repriced(table, dict(zip(chances, rungs, strict=True)))
-    yield base
+    return chances
+
+
+def _topped_up(table: PayTable, chances: dict[Fraction, float], overshoot: Overshoot) -> PayTable:
+    """Raise the costliest prizes in turn, each as far as the exact price allows."""
+    for prize in sorted(chances, key=lambda prize: -prize * chances[prize])[:_MOST_TOP_UPS]:
+        ceiling = min([prize * _MOST_GROWTH, *(each for each in _prizes(table) if each > prize)])
+        rising = [
+            _repriced(table, {prize: rung}) for rung in FINE_LADDER if prize <= rung < ceiling
+        ]
+        raised = _most_generous(rising, overshoot)
+        if overshoot(table) - overshoot(raised) >= _LEAST_GAIN:
+            table = raised
+        if overshoot(table) <= _CLOSE:
+            break
+    return table
 
 
 def _nudged(
@@ -137,12 +172,14 @@ def _prizes(table: PayTable) -> list[Fraction]:
 
 
 def _scaled(table: PayTable, scale: float) -> PayTable:
-    return _repriced(table, {prize: nearest_rung(float(prize) * scale) for prize in _prizes(table)})
+    return _repriced(
+        table, {prize: LADDER[nearest_rung(float(prize) * scale)] for prize in _prizes(table)}
+    )
 
 
-def _repriced(table: PayTable, rungs: dict[Fraction, int]) -> PayTable:
+def _repriced(table: PayTable, prizes: dict[Fraction, Fraction]) -> PayTable:
     bands = (
-        replace(band, returns=LADDER[rungs[band.returns]]) if band.returns in rungs else band
+        replace(band, returns=prizes[band.returns]) if band.returns in prizes else band
         for band in table.bands
     )
     return replace(table, bands=tuple(bands))

@@ -4,12 +4,20 @@ from bisect import bisect_left
 from fractions import Fraction
 
 _WINNINGS = """
-    0 1/20 1/10 1/5 1/4 1/3 2/5 1/2 3/5 2/3 4/5 1 6/5 7/5 3/2 7/4 2 5/2 3 7/2 4 9/2 5 6 7 8 9
+    0 1/50 1/33 1/25 1/20 1/16 1/14 1/12 1/10 1/9 1/8 1/7 1/6 1/5 2/9 1/4 2/7 1/3
+    2/5 1/2 3/5 2/3 4/5 1 6/5 7/5 3/2 7/4 2 5/2 3 7/2 4 9/2 5 6 7 8 9
     10 12 14 15 16 18 20 25 30 35 40 50 60 75 100 125 150 200 250 300 400 500 750
     1000 1500 2000 2500 5000 7500 10000 15000 20000 25000 50000
 """
+_WINNINGS_BETWEEN = """
+    1/11 2/13 2/11 3/10 4/11 4/9 8/15 4/7 5/8 7/10 3/4 5/6 9/10 11/10 5/4 4/3 8/5 5/3 9/5 15/8
+    11/5 9/4 7/3 8/3 11/4 13/4 10/3 11/3 15/4 17/4 19/4 11/2 13/2 15/2 17/2 19/2 11 13 17 19
+    22 24 26 28 33 38 42 45 48 55 66 70 80 90 110 140 175 225 275 350 450 600
+"""
 # What comes back for each chip of fee, lowest first.
 LADDER = tuple(1 + Fraction(winnings) for winnings in _WINNINGS.split())
+# Less round, so kept for when no table on the ladder comes close.
+FINE_LADDER = tuple(sorted((*LADDER, *(1 + Fraction(each) for each in _WINNINGS_BETWEEN.split()))))
 _HEIGHTS = tuple(map(float, LADDER))
 
 

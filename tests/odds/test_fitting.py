@@ -35,7 +35,8 @@ def fitted(odds, edge, within):
         ("saturday", 0.2, 0.005),
         ("steep-with-bonuses", 0.05, 0.005),
         ("fixed-order", 0.05, 0.01),
-        ("consolation", 0.05, 0.04),
+        ("consolation", 0.05, 0.006),
+        ("consolation", 0.1, 0.005),
     ],
 )
 def test_a_pay_table_keeps_its_shape_at_round_odds(name, edge, within):
@@ -46,6 +47,12 @@ def test_a_pay_table_keeps_its_shape_at_round_odds(name, edge, within):
         assert all(old.totals == new.totals and new.returns in LADDER for old, new in pairs)
         for (old, new), (other_old, other_new) in permutations(pairs, 2):
             assert old.returns < other_old.returns or new.returns >= other_new.returns
+
+
+@pytest.mark.parametrize(("edge", "wording"), [(0.02, "15 to 4"), (0.1, "10 to 3")])
+def test_finer_odds_are_used_when_one_prize_is_nearly_all_the_cost(edge, wording):
+    closest = fitted(read_odds("80-139,2 to 1\n140+,25 to 1"), edge, 0.02)[0]
+    assert closest.terms.bands[0].wording == wording
 
 
 def test_equal_prizes_move_together_to_the_first_rung_that_is_safe():
