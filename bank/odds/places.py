@@ -20,6 +20,8 @@ class Places:
     """The line of each key, where it is known. A form or a stored document has none."""
 
     lines: Mapping[KeyPath, int] = field(default_factory=dict)
+    # Someone who filled in a form or a spreadsheet has never seen the file's keys.
+    names_keys: bool = True
 
     @classmethod
     def in_toml(cls, text: str) -> Self:
@@ -48,8 +50,16 @@ class Places:
         dotted = ".".join(excerpt(key) for key in path)
         # Bands are the banker's own keys, so a form has one input for all of them.
         is_band = len(path) > 1 and path[0] == "pays"
-        place = f"pays '{excerpt(path[1])}'" if is_band else dotted
-        if line := self.line(path):
-            place = f"Line {line}, {place}"
-        message = f"{place}: {problem}" if place else problem
+        key = f"pays '{excerpt(path[1])}'" if is_band else dotted
+        line = self.line(path)
+        message = self._placed(f"Line {line}" if line else "", key, problem)
         return BadOdds(message, field="pays" if is_band else dotted or None)
+
+    def refuse_bands(self, first: str, second: str, problem: str) -> BadOdds:
+        lines = sorted({self.line(("pays", totals)) or 0 for totals in (first, second)})
+        where = f"Lines {lines[0]} and {lines[1]}" if len(lines) > 1 else ""
+        return BadOdds(self._placed(where, "pays", problem), field="pays")
+
+    def _placed(self, lines: str, key: str, problem: str) -> str:
+        place = ", ".join(filter(None, (lines, key if self.names_keys else "")))
+        return f"{place}: {problem}" if place else problem

@@ -21,17 +21,19 @@ _GAMES_AT_ONCE = 100_000
 class NightRisk:
     """Results are the house's, in chips: a loss is negative."""
 
-    # Exact.
+    # Exact, were every game played.
     expected: float
     deviation: float
     worst: int
     covered: int | None
-    # Simulated. Every night is played to its end, even one on which the house runs dry.
+    # Simulated. A night ends early if the house runs dry.
     low: int
     median: int
     high: int
     losing_chance: float
     dry_chance: float
+    # How many games the middle one of the dry nights lasted.
+    dry_after: int | None
     nights: int
 
 
@@ -46,8 +48,8 @@ def night_risk(odds: Odds, bankroll: int, fee: int, games: int, seed: int = 0) -
     if outlook is None:
         raise BadOdds("The house risks nothing on a pot, since players pay each other.")
     mean, variance = outlook.at_fee(fee)
-    reserve = odds.reserve(fee)
-    results, troughs = _simulate(outlook, fee, games, seed)
+    results, lengths = _simulate(outlook, fee, games, bankroll - odds.reserve(fee), seed)
+    cut_short = lengths[lengths < games]
     low, median, high = map(int, np.percentile(results, (5, 50, 95), method="nearest"))
     return NightRisk(
         expected=games * (fee - mean),
@@ -58,15 +60,16 @@ def night_risk(odds: Odds, bankroll: int, fee: int, games: int, seed: int = 0) -
         median=median,
         high=high,
         losing_chance=float(np.mean(results < 0)),
-        dry_chance=float(np.mean(troughs < reserve - bankroll)),
+        dry_chance=len(cut_short) / len(results),
+        dry_after=int(np.median(cut_short)) if len(cut_short) else None,
         nights=len(results),
     )
 
 
 def _simulate(
-    outlook: Outlook, fee: int, games: int, seed: int
+    outlook: Outlook, fee: int, games: int, spare: int, seed: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each night's result, and the lowest that it stood at the start of any game."""
+    """Each night's result, and its number of games. Play stops once more than `spare` is lost."""
     # The limits on fees, odds and games keep every sum within 64 bits.
     gains = np.array([fee - floor(fee * returns) for returns, _ in outlook.payouts], np.int64)
     chances = np.array([chance for _, chance in outlook.payouts])
@@ -74,10 +77,12 @@ def _simulate(
     generator = np.random.default_rng(seed)
     nights = min(_MOST_NIGHTS, _GAMES_SIMULATED // games)
     batch = _GAMES_AT_ONCE // games
-    results, troughs = np.empty((2, nights), np.int64)
+    results, lengths = np.empty((2, nights), np.int64)
     for done in range(0, nights, batch):
         size = (min(batch, nights - done), games)
-        standing = generator.choice(gains, size, p=chances).cumsum(axis=1)
-        results[done : done + batch] = standing[:, -1]
-        troughs[done : done + batch] = standing[:, :-1].min(axis=1, initial=0)
-    return results, troughs
+        drawn = generator.choice(gains, size, p=chances)
+        before = drawn.cumsum(axis=1) - drawn
+        played = np.logical_and.accumulate(before >= -spare, axis=1)
+        results[done : done + batch] = drawn.sum(axis=1, where=played)
+        lengths[done : done + batch] = played.sum(axis=1)
+    return results, lengths

@@ -14,7 +14,7 @@ from bank.refusals import BadOdds
 
 T = TypeVar("T")
 
-_OWNERS = {
+SECTION_KINDS = {
     "pays": Kind.PAY_TABLE,
     "bonus": Kind.PAY_TABLE,
     "bank": Kind.BEAT_THE_BANK,
@@ -24,7 +24,7 @@ _OWNERS = {
 
 def read_terms(file: OddsFile, places: Places) -> Terms:
     kind = _kind(file.kind, places)
-    for section, owner in _OWNERS.items():
+    for section, owner in SECTION_KINDS.items():
         if owner is not kind and getattr(file, section) is not None:
             raise places.refuse(
                 (section,), f"[{section}] belongs to the kind '{owner}', but this is '{kind}'."
@@ -35,7 +35,7 @@ def read_terms(file: OddsFile, places: Places) -> Terms:
         return _beat_the_bank(file.bank, places)
     if file.pot is not None:
         return _pot(file.pot, places)
-    needed = next(section for section, owner in _OWNERS.items() if owner is kind)
+    needed = next(section for section, owner in SECTION_KINDS.items() if owner is kind)
     raise places.refuse((needed,), f"The kind '{kind}' needs a [{needed}] section.")
 
 
@@ -67,7 +67,8 @@ def _pay_table(pays: dict[str, str], bonus: BonusSection, places: Places) -> Pay
         _parsed(parse_share, bonus.five, ("bonus", "five"), places),
     )
     if not (table.bands or table.hooligan_bonus or table.five_bonus):
-        raise places.refuse(("pays",), 'Add at least one band, like "75-84" = "evens".')
+        example = '"75-84" = "evens"' if places.names_keys else "75-84 at evens"
+        raise places.refuse(("pays",), f"Add at least one band, like {example}.")
     return table
 
 
@@ -81,11 +82,8 @@ def _require_no_overlap(typed: Sequence[tuple[str, Band]], places: Places) -> No
     for (first, lower), (second, upper) in pairwise(typed):
         if lower.covers(upper.low):
             bands = f"'{excerpt(first)}' and '{excerpt(second)}'"
-            lines = sorted({places.line(("pays", key)) or 0 for key in (first, second)})
-            where = f"Lines {lines[0]} and {lines[1]}, pays" if len(lines) > 1 else "pays"
-            raise BadOdds(
-                f"{where}: {bands} both cover {upper.low}. Bands may not overlap.", field="pays"
-            )
+            problem = f"{bands} both cover {upper.low}. Bands may not overlap."
+            raise places.refuse_bands(first, second, problem)
 
 
 def _beat_the_bank(bank: BankSection, places: Places) -> BeatTheBank:

@@ -36,7 +36,7 @@ def read_spreadsheet(text: str) -> tuple[dict[str, Any], Places]:
             )
         pays[totals] = row.at(columns.odds)
         lines["pays", totals] = row.line
-    return {"kind": Kind.PAY_TABLE.value, "pays": pays}, Places(lines)
+    return {"kind": Kind.PAY_TABLE.value, "pays": pays}, Places(lines, names_keys=False)
 
 
 def _table(rows: list[Row]) -> tuple[Columns, list[Row]]:

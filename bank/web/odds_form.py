@@ -1,7 +1,10 @@
 """The odds editor's fields. They become an odds document, so that one reader checks everything."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from math import inf
 from typing import Any, Self
 
 import wtforms
@@ -15,8 +18,19 @@ from wtforms import (
     TextAreaField,
 )
 
-from bank.odds import Kind, Odds, odds_from_document, parse_returns, parse_totals
+from bank.odds import (
+    Band,
+    Kind,
+    Odds,
+    PayTable,
+    odds_from_document,
+    parse_returns,
+    parse_totals,
+    read_odds,
+)
 from bank.odds.limits import MAX_BANDS
+from bank.odds.places import Places
+from bank.odds.sections import SECTION_KINDS
 from bank.refusals import BadOdds
 from bank.web.forms import Form, WholeField, options, text
 
@@ -31,6 +45,19 @@ class BandRow(wtforms.Form):
     def is_blank(self) -> bool:
         return not (text(self.totals).strip() or text(self.pays).strip())
 
+    def overlaps(self, band: Band) -> bool:
+        if self.span is None:
+            return False
+        low, high = self.span
+        first = max(low, band.low)
+        return band.covers(first) and (high is None or first <= high)
+
+    @cached_property
+    def span(self) -> tuple[int, int | None] | None:
+        with suppress(BadOdds):
+            return parse_totals(text(self.totals))
+        return None
+
     def validate_totals(self, field: StringField) -> None:
         self._check(parse_totals, field)
 
@@ -38,6 +65,10 @@ class BandRow(wtforms.Form):
         self._check(parse_returns, field)
 
     def _check(self, parse: Callable[[str], object], field: StringField) -> None:
+        if "\t" in text(field).strip():
+            raise wtforms.ValidationError(
+                "Several cells landed in one field. Use “Import a file or pasted cells”, above."
+            )
         if not self.is_blank:
             try:
                 parse(text(field))
@@ -55,7 +86,7 @@ class OddsForm(Form):
             {Kind.PAY_TABLE: "Pay table", Kind.BEAT_THE_BANK: "Beat the bank", Kind.POT: "Pot"}
         ),
     )
-    pays = FieldList(FormField(BandRow), max_entries=MAX_BANDS + SPARE_ROWS)
+    pays = FieldList(FormField(BandRow), "What each total pays", max_entries=MAX_BANDS + SPARE_ROWS)
     bonus_hooligan = StringField("Bonus for H", description="A share of the fee, like 25%.")
     bonus_five = StringField(
         "Bonus for five", description="For each frame that counts five or more."
@@ -113,6 +144,45 @@ class OddsForm(Form):
         ):
             self.pays.append_entry()
 
+    def paste(self, cells: str, into: str) -> None:
+        """A table fills the rows from the field named `into` down, and one band its own row.
+
+        Other rows stay, unless a pasted band covers their totals. A refusal changes nothing.
+        """
+        bands, rows = _bands_in(cells), self._rows
+        names = [(row.totals.name, row.pays.name) for row in rows]
+        start = next((index for index, pair in enumerate(names) if into in pair), 0)
+
+        def kept(some: list[BandRow]) -> list[dict[str, str]]:
+            return [
+                row.data for row in some if not row.is_blank and not any(map(row.overlaps, bands))
+            ]
+
+        filled = kept(rows[:start]) + [{"totals": b.totals, "pays": b.wording} for b in bands]
+        if len(bands) == 1:
+            filled += kept(rows[start + 1 :])
+        if len(filled) > MAX_BANDS:
+            raise BadOdds(f"A pay table may have at most {MAX_BANDS} bands.")
+        while self.pays.entries:
+            self.pays.pop_entry()
+        for row in filled:
+            self.pays.append_entry(row)
+
+    def validate(self, extra_validators: Mapping[str, Sequence[Any]] | None = None) -> bool:
+        super().validate(extra_validators)
+        self._mark_overlaps()
+        return not self.mistakes
+
+    @property
+    def mistakes(self) -> list[Field]:
+        """The other kinds' fields are out of sight, so a slip in one must not stop the price."""
+        return [
+            field
+            for field in self
+            if field.errors
+            and SECTION_KINDS.get(field.name.partition("_")[0]) in (None, self.kind.data)
+        ]
+
     def checked(self) -> Odds | None:
         """The odds so far, or None with a message beside whatever is wrong."""
         try:
@@ -135,7 +205,7 @@ class OddsForm(Form):
             document["bank"] = self._section("bank")
         else:
             document["pot"] = self._section("pot") | {"split": self._split()}
-        return odds_from_document(document)
+        return odds_from_document(document, Places(names_keys=False))
 
     @property
     def _rows(self) -> list[BandRow]:
@@ -150,18 +220,29 @@ class OddsForm(Form):
             and str(field.data).strip()
         }
 
+    def _mark_overlaps(self) -> None:
+        """The reader stops at the first pair, and knows no rows. Here every one is marked."""
+        spans = sorted(((row.span, row) for row in self._rows if row.span), key=lambda s: s[0][0])
+        furthest, reach = None, -1.0
+        for (low, high), row in spans:
+            if furthest and low <= reach:
+                row.totals.errors = furthest.totals.errors = [f"Overlaps at {low}."]
+                self.pays.errors = ["Bands may not overlap: a total can pay only one way."]
+            if (end := inf if high is None else high) > reach:
+                furthest, reach = row, end
+
     def _bands(self) -> dict[str, str]:
-        bands: dict[str, str] = {}
-        for row in self._rows:
-            if row.is_blank:
-                continue
-            if (totals := text(row.totals)) in bands:
-                raise BadOdds(f"Two rows both cover {totals}.", "pays")
-            bands[totals] = text(row.pays)
-        return bands
+        return {text(row.totals): text(row.pays) for row in self._rows if not row.is_blank}
 
     def _split(self) -> list[int]:
         shares = re.findall(r"[^\s,;/%]+", text(self.pot_split))
         if not all(re.fullmatch(r"[0-9]{1,3}", share) for share in shares):
             raise BadOdds("Type whole percentages, first place first, like 70, 30.", "pot.split")
         return [int(share) for share in shares]
+
+
+def _bands_in(cells: str) -> tuple[Band, ...]:
+    terms = read_odds(cells).terms
+    if not (isinstance(terms, PayTable) and terms.bands):
+        raise BadOdds("These odds have no bands. Use “Import a file or pasted cells”, above.")
+    return terms.bands

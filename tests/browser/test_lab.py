@@ -9,8 +9,14 @@ from tests.support.club import SATURDAY
 CASES = Path(__file__).parent.parent / "cases"
 
 
+def paste(page, label, cells):
+    page.get_by_label(label).focus()
+    page.evaluate("cells => navigator.clipboard.writeText(cells)", cells)
+    page.keyboard.press("ControlOrMeta+V")
+
+
 def test_a_ruinous_table_is_priced_as_it_is_typed_and_needs_confirming(device, hall):
-    page = sign_in(device(hall[1].address, DESKTOP), "Banker")
+    page = sign_in(device(hall[1].address, DESKTOP, permissions=["clipboard-write"]), "Banker")
     page.goto("/odds/lab")
     verdict = page.locator("#verdict")
     expect(verdict).to_contain_text("you keep 4.7 on average")
@@ -20,9 +26,15 @@ def test_a_ruinous_table_is_priced_as_it_is_typed_and_needs_confirming(device, h
     page.get_by_label("Odds, row 1").fill("3")
     expect(page.locator(".band").first).to_contain_text("3 for 1")
     expect(verdict).to_contain_text("No price yet")
-    for row, band in enumerate([("0-29", "2 to 1"), ("90+", "3 to 1"), ("", ""), ("", "")], 1):
-        page.get_by_label(f"Total, row {row}").fill(band[0])
-        page.get_by_label(f"Odds, row {row}").fill(band[1])
+    page.get_by_label("Largest fee").fill("60")
+    paste(page, "Total, row 1", "0-29\t2 to 1\n90+\t3\n")
+    expect(page.locator("#paste-help")).to_contain_text("Line 2: 3 could be")
+    paste(page, "Total, row 1", "0-29\t2 to 1\n90+\t2 to 1\n")
+    expect(page.get_by_label("Total, row 2")).to_have_value("90+")
+    expect(page.get_by_label("Total, row 1")).to_be_focused()
+    expect(page.get_by_label("Largest fee")).to_have_value("60")
+    page.get_by_label("Odds, row 2").fill("3 to 1")
+    expect(page.locator("#price tbody tr")).to_have_count(2)
     expect(verdict).to_contain_text("lose 161.6")
     expect(page.locator("#price")).to_contain_text("scoring low on purpose")
     expect(page.locator("#price figure")).to_have_count(2)
@@ -51,7 +63,7 @@ def test_import_fit_export_and_history(device, hall):
     expect(page.locator("#verdict")).to_contain_text("keep 4.7")
 
     page.get_by_label("I want to keep").fill("10")
-    press(page, "Propose odds")
+    page.keyboard.press("Enter")
     press(page, "Use these")
     expect(page.locator("#verdict")).to_contain_text("keep 10.")
     with page.expect_download() as saved:

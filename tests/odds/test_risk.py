@@ -30,8 +30,15 @@ def test_simulated_figures_match_a_case_worked_by_hand():
     # Ten chips fail before the fourth game after a win, or after a loss and two wins.
     risk = night_risk(EVENS, 10, 10, 4)
     assert risk.dry_chance == pytest.approx(WINS + (1 - WINS) * WINS**2, abs=0.012)
-    assert risk.losing_chance == pytest.approx(WINS**4 + 4 * WINS**3 * (1 - WINS), abs=0.012)
-    assert (risk.low, risk.median, risk.high) == (-40, 0, 20)
+    # Play stops there, and no other night ends in a loss.
+    assert risk.losing_chance == risk.dry_chance
+    assert (risk.low, risk.median, risk.high, risk.dry_after) == (-10, -10, 20, 1)
+
+
+def test_no_night_loses_more_than_the_bankroll():
+    risk = night_risk(read_odds("0+,3 for 1"), 110, 10, 200)
+    assert (risk.low, risk.high, risk.dry_chance, risk.dry_after) == (-100, -100, 1, 5)
+    assert risk.expected == pytest.approx(-4000)
 
 
 def test_a_long_night_is_close_to_the_bell_curve():

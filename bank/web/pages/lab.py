@@ -64,12 +64,18 @@ def work() -> ResponseReturnValue:
         version = publish(session, form.odds(), banker, now(), accept_risk=form.accept_risk.data)
         return Done(url_for("tables.new", odds=version.id), "The odds are published.")
 
+    paste_refusal = None
+    if cells := request.form.get("pasted"):
+        try:
+            form.paste(cells, request.form.get("pasted_into", ""))
+        except BadOdds as refusal:
+            paste_refusal = refusal.message
     odds = form.checked()
     if odds and wanted == "export":
         return download(odds.to_toml(), "odds.toml", "application/toml")
     if wanted == "publish" and (done := submit(form, put_up)):
         return done
-    return _show(form, odds)
+    return _show(form, odds, paste_refusal)
 
 
 @blueprint.route("/import", methods=["GET", "POST"])
@@ -90,7 +96,9 @@ def _show_odds(odds: Odds) -> ResponseReturnValue:
     return _show(OddsForm.showing(odds), odds)
 
 
-def _show(form: OddsForm, odds: Odds | None) -> ResponseReturnValue:
+def _show(
+    form: OddsForm, odds: Odds | None, paste_refusal: str | None = None
+) -> ResponseReturnValue:
     form.add_spare_rows()
     usual = {
         "bankroll": ledger.balance(reading(), ledger.HOUSE),
@@ -100,7 +108,9 @@ def _show(form: OddsForm, odds: Odds | None) -> ResponseReturnValue:
         request.form if "ask-edge" in request.form else None, prefix="ask", data=usual
     )
     answers = _answer(asked, odds) if odds else {}
-    return page("odds/lab.html", form=form, odds=odds, asked=asked, **answers)
+    return page(
+        "odds/lab.html", form=form, odds=odds, asked=asked, paste_refusal=paste_refusal, **answers
+    )
 
 
 def _answer(asked: Questions, odds: Odds) -> dict[str, Any]:
