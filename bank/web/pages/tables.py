@@ -6,8 +6,10 @@ from sqlalchemy.orm import Session
 from wtforms import BooleanField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
-from bank.odds import Kind
+from bank.odds import Kind, Odds
+from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Pace
+from bank.store.models import OddsVersion, Table
 from bank.tables.clock import pause_room, pause_table
 from bank.tables.managing import (
     LONGEST_TABLE_NAME,
@@ -16,13 +18,15 @@ from bank.tables.managing import (
     USUAL_TURN_SECONDS,
     TablePlan,
     get_table,
+    list_tables,
     open_table,
     reprice_table,
     set_table_open,
 )
-from bank.tables.publishing import get_version, versions
-from bank.web.actions import Done, form_page, go, press, press_and_return, submit
+from bank.tables.publishing import get_version, published_return, versions
+from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
 from bank.web.context import now, reading
+from bank.web.figures import percent
 from bank.web.forms import Form, WholeField, options, text
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
@@ -30,17 +34,38 @@ from bank.web.ids import id_argument
 blueprint = Blueprint("tables", __name__, url_prefix="/house/tables")
 
 
+def _returns(odds: Odds) -> str:
+    # Rounded, so that a table that always pushes is not blamed for its last binary digit.
+    share = round(published_return(odds), 12)
+    if share > MOST_USUAL_RETURN:
+        return f"returns {percent(share)}, so the house loses"
+    return f"returns {'only ' if share < LEAST_USUAL_RETURN else ''}{percent(share)}"
+
+
 def _published() -> list[SelectChoice]:
     return options(
-        {each.id: f"{each.odds.name} (version {each.id})" for each in versions(reading())}
+        {
+            each.id: f"{each.odds.name}, version {each.id}: {_returns(each.odds)}"
+            for each in versions(reading())
+        }
     )
 
 
+def _left_behind(session: Session, version: OddsVersion) -> list[Table]:
+    """Tables on earlier odds of this name, then open ones on other odds of this kind."""
+    older = [each for each in list_tables(session, only_open=False) if each.odds_id < version.id]
+    namesakes = [each for each in older if each.odds_version.odds.name == version.odds.name]
+    alike = [each for each in older if each.odds_version.odds.kind is version.odds.kind]
+    return namesakes + [each for each in alike if each.is_open and each not in namesakes]
+
+
 class RepriceForm(Form):
+    # A phone would cut the return off the end of a drop-down list.
+    odds = RadioField("Odds", choices=_published, coerce=int)
+
+
+class TableForm(Form):
     odds = SelectField("Odds", choices=_published, coerce=int)
-
-
-class TableForm(RepriceForm):
     name = StringField("Name of the table", default="Main table")
     is_scored = BooleanField("Real dice: staff seat the players and enter each frame")
     seats = WholeField(
@@ -92,9 +117,16 @@ def new() -> ResponseReturnValue:
 
     def open_it(session: Session) -> Done:
         table = open_table(session, form.plan(), banker)
-        return Done(url_for("house.overview"), f"{table.name} is open.")
+        returns = _returns(table.odds_version.odds)
+        return Done(url_for("house.overview"), f"{table.name} is open. It {returns}.")
 
-    return submit(form, open_it) or form_page(form, "Open a table", "Open the table")
+    if done := submit(form, open_it):
+        return done
+    if not odds_id:
+        return form_page(form, "Open a table", "Open the table")
+    version = get_version(reading(), odds_id)
+    tables = _left_behind(reading(), version)
+    return page("odds/offer.html", form=form, version=version, tables=tables)
 
 
 @blueprint.route("/<id:table_id>/odds", methods=["GET", "POST"])
@@ -104,8 +136,11 @@ def reprice(table_id: int) -> ResponseReturnValue:
     form, banker, name = RepriceForm(data={"odds": table.odds_id}), me(), table.name
 
     def change(session: Session) -> Done:
-        reprice_table(session, table_id, form.odds.data, banker)
-        return Done(url_for("house.overview"), f"{name} has its new odds.")
+        version = reprice_table(session, table_id, form.odds.data, banker).odds_version
+        message = f"{name} has its new odds. It {_returns(version.odds)}."
+        if "offered" in request.form and _left_behind(session, version):
+            return Done(url_for(".new", odds=version.id), message)
+        return Done(url_for("house.overview"), message)
 
     intro = "Anyone who has already paid keeps the odds that they were shown."
     return submit(form, change) or form_page(

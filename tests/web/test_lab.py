@@ -1,0 +1,147 @@
+import pytest
+
+from tests.support.club import ALWAYS_TRIPLES, BEAT_THE_BANK, SATURDAY
+
+LAB = "/odds/lab"
+BANDS = [("75-84", "evens"), ("85-94", "3 to 1"), ("95-104", "7 to 1"), ("105+", "25 to 1")]
+
+
+@pytest.fixture
+def banker(visit, club):
+    return visit(club.banker)
+
+
+def priced(banker, **typed):
+    """What the page's script sends."""
+    form = banker.get(LAB).fill("price")
+    return banker.send(form._replace(values=form.values | typed))
+
+
+def bands(page):
+    typed = [field["value"] for field in page.document.one(**{"data-rows": ""}).all("input")]
+    return [row for row in zip(typed[::2], typed[1::2], strict=True) if any(row)]
+
+
+def part(page, name):
+    return page.document.one(id=name).text
+
+
+@pytest.mark.parametrize(
+    ("into", "cells", "filled"),
+    [
+        (
+            "pays-0-totals",
+            "Total\tOdds\r\n70-79\t1:1\r\n80-89\t2x\r\n",
+            [("70-79", "evens"), ("80-89", "evens")],
+        ),
+        ("pays-1-pays", "85-90\t4 to 1", [BANDS[0], ("85-90", "4 to 1"), *BANDS[2:]]),
+        (
+            "pays-4-totals",
+            "0\t9\tpush\n100\t\t9:1",
+            [*BANDS[:2], ("0-9", "push"), ("100+", "9 to 1")],
+        ),
+    ],
+)
+def test_pasted_cells_fill_the_bands_and_keep_the_rest(banker, into, cells, filled):
+    page = priced(banker, pasted=cells, pasted_into=into, name="Friday", fee_max="40")
+    assert bands(page) == filled
+    assert (page.typed_in("name"), page.typed_in("fee_max")) == ("Friday", "40")
+    assert "on average" in part(page, "verdict")
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ("70-79\tevens\n80+\t3", "Line 2: 3 could be '3 to 1' or '3 for 1'"),
+        ("70-80\tevens\n80+\t3:1", "Lines 1 and 2: '70-80' and '80+' both cover 80"),
+        (BEAT_THE_BANK, "These odds have no bands"),
+        (
+            "\n".join(f"{total}\tpush" for total in range(500, 1000)),
+            "A pay table may have at most 500",
+        ),
+    ],
+    ids=["bare number", "overlap", "no bands", "too many"],
+)
+def test_a_refused_paste_names_its_cause_and_changes_nothing(banker, cells, cause):
+    page = priced(banker, pasted=cells, pasted_into="pays-4-totals")
+    assert part(page, "paste-help").startswith(f"Nothing was pasted. {cause}")
+    assert bands(page) == BANDS
+
+
+def test_cells_pasted_with_no_script_are_pointed_to_the_import(banker):
+    page = priced(banker, **{"pays-0-totals": "70-79\tevens 80+\t3 to 1"})
+    assert "Import a file or pasted cells" in page.error_beside("pays-0-totals")
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "typed", "label", "begins"),
+    [
+        ("pay-table", "bonus_hooligan", "25", "Bonus for H", "'25' is not a percentage"),
+        ("pay-table", "fee_min", "500", "Smallest fee", "The smallest fee (500)"),
+        ("pot", "pot_rake", "100%", "Rake", "The rake must"),
+        ("beat-the-bank", "bank_odds", "lose", "A win pays", "A win must"),
+    ],
+)
+def test_a_slip_is_told_in_the_forms_own_words(banker, kind, field, typed, label, begins):
+    page = priced(banker, kind=kind, **{field: typed})
+    assert page.error_beside(field).startswith(begins)
+    assert part(page, "verdict") == f"No price yet: mend “{label}”."
+
+
+def test_a_table_with_no_bands_is_asked_for_one(banker):
+    blank = {f"pays-{row}-{cell}": "" for row in range(4) for cell in ("totals", "pays")}
+    assert (
+        part(priced(banker, **blank), "pays-help") == "Add at least one band, like 75-84 at evens."
+    )
+
+
+@pytest.mark.parametrize(("typed", "shared"), [("90-99", 90), ("85-94", 85)])
+def test_both_of_two_overlapping_bands_are_marked(banker, typed, shared):
+    page = priced(banker, **{"pays-2-totals": typed})
+    marked = page.document.all("input", **{"aria-invalid": "true"})
+    assert [field["name"] for field in marked] == ["pays-1-totals", "pays-2-totals"]
+    assert page.error_beside("pays-1-totals") == f"Overlaps at {shared}."
+    assert banker.press("Publish").status == 422
+
+
+def test_a_slip_in_another_kinds_hidden_field_stops_nothing(banker):
+    priced(banker, kind="pot", bank_head_start="x", **{"pays-0-pays": "3"})
+    assert "The odds are published" in banker.press("Publish").notices
+
+
+def test_enter_proposes_odds_with_no_script(banker):
+    first = banker.get(LAB).document.one(id="lab").all("button")[0]
+    assert "You keep 10." in part(banker.press(first.text, **{"ask-edge": "10"}), "proposals")
+
+
+def test_a_night_is_told_as_gains_and_losses_and_stops_when_dry(banker):
+    assert "the house's average result is a gain of 95." in part(banker.get(LAB), "night")
+    ruinous = {"pays-4-totals": "under 30", "pays-4-pays": "20 to 1", "ask-bankroll": "5000"}
+    exact, simulated = part(priced(banker, **ruinous), "night").split("simulated")
+    assert "a loss of 34,624, if the bankroll lasts" in exact
+    assert "run dry after 20 games" in exact
+    assert "between a loss of 4,9" in simulated
+    assert "too small for even one game" in part(priced(banker, **{"ask-bankroll": "9"}), "night")
+
+
+def test_publishing_offers_to_reprice_the_tables_on_the_old_odds(banker, club):
+    club.table(SATURDAY, "Corner")
+    club.table(SATURDAY, "Window")
+    club.table(BEAT_THE_BANK, "Snug")
+    page = banker.press("Publish", at=f"{LAB}?copy=1", fee_max="50")
+    assert "These tables keep their old odds" in page.text
+    assert "Snug" not in page.text
+    page = banker.press("Re-price Window to version 4")
+    assert page.notices == "Window has its new odds. It returns 95.3%."
+    assert "This table keeps its old odds" in page.text
+    page = banker.press("Re-price Corner to version 4")
+    assert (page.path, page.text.count("Saturday, version 4")) == ("/house", 2)
+
+
+def test_losing_odds_do_not_go_live_without_a_reminder(banker, club):
+    table, generous = club.table(), club.odds(ALWAYS_TRIPLES)
+    assert "These odds lose you money" in banker.get(f"/house/tables/new?odds={generous}").text
+    page = banker.get(f"/house/tables/{table}/odds")
+    assert "Generous, version 2: returns 300.0%, so the house loses" in page.text
+    assert "Saturday, version 1: returns 95.3%" in page.text
+    assert "the house loses" in banker.press("Use these odds", odds=str(generous)).notices
