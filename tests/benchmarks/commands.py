@@ -27,6 +27,8 @@ def cost_of(*command):
     peak, start = 0, time.perf_counter()
     with tempfile.TemporaryFile() as said:
         environment = os.environ | {"LC_ALL": "C.UTF-8"}
+        # An installed copy does not compile its source at every start.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         process = psutil.Popen(command, stdout=said, stderr=subprocess.STDOUT, env=environment)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
