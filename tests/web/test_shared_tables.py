@@ -4,6 +4,7 @@ import pytest
 
 from bank.rules import Pace
 from bank.tables.playing import set_autopilot
+from bank.web.pages.board import Layout
 from tests.support.club import ALWAYS_TRIPLES, BEAT_THE_BANK, POT
 from tests.tables.company import gather, in_order, play_a_frame, wait
 
@@ -23,6 +24,14 @@ def test_the_scoreboard_needs_no_sign_in_and_shows_sheets_and_wins_but_no_balanc
     for page in (board, visit(rich).get("/board")):
         shown = page.document.one("body").text
         assert str(club.balance(rich)) not in shown and f"{club.balance('house'):,}" not in shown
+
+
+def test_a_full_scoreboard_leaves_out_those_who_have_finished(club, visit, monkeypatch):
+    monkeypatch.setattr("bank.web.pages.board.LAYOUTS", [Layout("totals", rows=2, columns=2)])
+    game, (ann, *_) = gather(club, BEAT_THE_BANK, count=3, pace=Pace.TOGETHER)
+    club.do(set_autopilot, game, ann.id, True, ann, club.now)
+    shown = visit().get("/board").document.one(id="sheets").text
+    assert "Bob" in shown and "Cy" in shown and "Ann" not in shown and "and 1 more" in shown
 
 
 def test_reconnecting_does_not_restart_the_clock_and_a_sleeper_wakes_still_seated(club, visit):

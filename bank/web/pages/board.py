@@ -1,5 +1,8 @@
 """The scoreboard, for a projector. It needs no sign-in, so it shows no balance."""
 
+from math import ceil
+from typing import NamedTuple
+
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
@@ -16,7 +19,16 @@ from bank.web.pages.live import follow
 
 blueprint = Blueprint("board", __name__)
 
-MOST_ROWS = 16
+
+class Layout(NamedTuple):
+    """Its name is a class in board.css, which makes this many rows fit a screen."""
+
+    name: str
+    rows: int
+    columns: int
+
+
+LAYOUTS = (Layout("roomy", 12, 1), Layout("close", 40, 2), Layout("totals", 100, 4))
 
 
 @blueprint.get("/board")
@@ -26,16 +38,18 @@ def scoreboard() -> ResponseReturnValue:
     session = reading()
     room, night = get_room(session), tonight(session).id
     views = [GameView(game) for game in games_with_status(session, Status.PLAYING)]
-    # The biggest games and their leaders first, as a screen holds only so many.
-    sheets = sorted(
-        ((view, seat, view.sheet(seat)) for view in views for seat in view.seats),
-        key=lambda row: (-len(row[0].game.seats), row[0].game.id, -row[2].total),
-    )
+    playing = [(view, seat, view.sheet(seat)) for view in views for seat in view.seats]
+    layout = next((each for each in LAYOUTS if len(playing) <= each.rows), LAYOUTS[-1])
+    # If some must be left out, it is those who have finished, and then the lowest totals.
+    shown = sorted(playing, key=lambda row: (row[2].is_full, -row[2].total))[: layout.rows]
+    shown.sort(key=lambda row: (-len(row[0].game.seats), row[0].game.id, -row[2].total))
     return page(
         "board.html",
         room=room,
-        sheets=sheets[:MOST_ROWS],
-        others=max(0, len(sheets) - MOST_ROWS),
+        layout=layout.name,
+        sheets=shown,
+        column_length=ceil(len(shown) / layout.columns),
+        others=len(playing) - len(shown),
         totals=best_totals(session, night),
         wins=biggest_wins(session, night),
     )
