@@ -30,6 +30,10 @@ function show(text) {
   table.replaceChildren();
   try {
     const record = JSON.parse(text);
+    if (record.signature && record.entry) {
+      return say("That is a receipt, which vouches for the books and holds no dice. Choose the game's record, "
+        + "from its replay page. To check a receipt, run: hooligan verify books.jsonl --receipt FILE");
+    }
     if (record.dice === "entered") return say("This game was played with real dice, so there is nothing to work out.");
     let wrong = 0;
     for (const [what, recorded, due] of recompute(record)) {

@@ -21,6 +21,7 @@ def test_the_saved_checker_recomputes_dice_offline(device, hall, tmp_path):
     follow(page, "Replay")
     expect(page.locator("main")).to_contain_text("every die agrees")
     record = page.request.get(f"/games/{game}/record.json").json()
+    receipt = page.request.get(f"/games/{game}/receipt.json").text()
     expect(page.locator(".replayed")).to_have_count(len(record["throws"]))
     with page.expect_download() as saved:
         follow(page, "Save the checker")
@@ -44,6 +45,8 @@ def test_the_saved_checker_recomputes_dice_offline(device, hall, tmp_path):
     expect(verdict).to_contain_text("does NOT check out: 1 of")
     choose(json.dumps(record)[:200])
     expect(verdict).to_contain_text("cut short")
+    choose(receipt)
+    expect(verdict).to_contain_text("That is a receipt")
 
 
 def test_the_auditor_runs_the_check_from_the_page(device, hall):
