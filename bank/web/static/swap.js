@@ -61,8 +61,20 @@ const swapper = (() => {
       return true;
     } catch {
       setOffline(true);
+      if (!main.dataset.poll) awaitTheBank();
       return false;
     }
+  }
+
+  // A page that follows a topic learns from that when the bank is back. Any other has to ask.
+  let asking;
+  function awaitTheBank() {
+    clearTimeout(asking);
+    asking = setTimeout(async () => {
+      const response = await fetch(location.href, { method: "HEAD", signal: AbortSignal.timeout(5000) }).catch(() => null);
+      if (response && response.status < 500) setOffline(false);
+      else awaitTheBank();
+    }, 1000);
   }
 
   document.addEventListener("submit", async (event) => {
