@@ -1,6 +1,7 @@
 """One seat's dice and choices, arranged for the page."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from bank.odds import Odds, PayTable
 from bank.rules import (
     Declare,
     Frame,
+    FrameResult,
     Keep,
     Move,
     Pass,
@@ -20,6 +22,7 @@ from bank.rules import (
     bank_move,
     parse_move,
 )
+from bank.rules.dice import DICE_IN_HAND
 
 _NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
 
@@ -33,6 +36,11 @@ class Die(NamedTuple):
 class Prize(NamedTuple):
     total: int
     payout: int
+
+
+class Bonus(NamedTuple):
+    earned_by: str
+    share: Fraction
 
 
 @dataclass(frozen=True)
@@ -108,6 +116,12 @@ class Felt:
         return self.play.sheet.rules.score(frame.point, frame.count) if frame and frame.point else 0
 
     @property
+    def sheet_so_far(self) -> Sheet:
+        """With the frame in hand counted as it stands."""
+        sheet, frame = self.play.sheet, self.play.frame
+        return sheet.add(FrameResult(frame.point, frame.count)) if frame and frame.point else sheet
+
+    @property
     def caption(self) -> str:
         frame = self.frame
         if frame is None:
@@ -118,9 +132,8 @@ class Felt:
         if frame.point is Point.H:
             if frame.is_over:
                 return f"Hooligan! That scores {score}." if score else "No straight: H scores 0."
-            return "Tap the dice to keep."
-        count = _NUMBERS[frame.count] if frame.count < len(_NUMBERS) else frame.count
-        made = f"{count} {frame.point}{'' if frame.count == 1 else 's'}"
+            return self._keeping_advice
+        made = _made(frame.point, frame.count)
         if frame.is_over:
             return f"{made}: that scores {score}."
         return (
@@ -128,6 +141,19 @@ class Felt:
             if frame.count and not frame.kept
             else f"{made} so far."
         )
+
+    @property
+    def _keeping_advice(self) -> str:
+        if any(die.suggested for die in self.loose):
+            return "Keep these, or tap to change."
+        if any(die.may_keep for die in self.loose):
+            return "Tap a die to keep it, or keep none."
+        return "None of these helps." if self.phase == "keep" else "Throw the rest for a straight."
+
+
+def _made(point: Point, count: int) -> str:
+    number = _NUMBERS[count] if count < len(_NUMBERS) else count
+    return f"{number} {point}{'' if count == 1 else 's'}"
 
 
 def pressed_moves(sent: MultiDict[str, str]) -> list[Move]:
@@ -137,20 +163,35 @@ def pressed_moves(sent: MultiDict[str, str]) -> list[Move]:
     return [parse_move(sent.get("move", ""))]
 
 
-def prizes(odds: Odds, fee: int, sheet: Sheet, so_far: int) -> tuple[Prize | None, Prize | None]:
-    """The band that the total stands in, and the next that pays more and can still be reached."""
+def bonuses(odds: Odds, sheet: Sheet) -> list[Bonus]:
     if not isinstance(odds.terms, PayTable):
+        return []
+    earned = [Bonus("making H", odds.terms.hooligan_bonus)] if sheet.made_hooligan else []
+    earned += [
+        Bonus(_made(point, count).lower(), odds.terms.five_bonus)
+        for point, count in sheet.frames
+        if count >= DICE_IN_HAND
+    ]
+    return [bonus for bonus in earned if bonus.share]
+
+
+def prizes(odds: Odds, fee: int, felt: Felt) -> tuple[Prize | None, Prize | None]:
+    """What the sheet pays as it stands, and the next band that pays more and can still be reached.
+
+    Both count the bonuses already earned.
+    """
+    terms, rules, sheet = odds.terms, odds.rules, felt.sheet_so_far
+    if not isinstance(terms, PayTable):
         return None, None
-    total, rules = sheet.total + so_far, odds.rules
-    band = odds.terms.band_for(total)
-    most = sheet.total + sum(
+
+    def prize_at(total: int) -> Prize:
+        return Prize(total, floor(fee * terms.returns_at(total, sheet.made_hooligan, sheet.fives)))
+
+    most = felt.play.sheet.total + sum(
         rules.score(point, 1 if point is Point.H else rules.most_in_a_frame)
-        for point in sheet.open_points
+        for point in felt.play.sheet.open_points
     )
-    better = (
-        Prize(higher.low, floor(fee * higher.returns))
-        for higher in odds.terms.bands
-        if total < higher.low <= most and higher.returns > (band.returns if band else 0)
-    )
-    standing = Prize(band.low, floor(fee * band.returns)) if band else None
-    return standing, next(better, None)
+    standing = prize_at(sheet.total)
+    higher = (prize_at(band.low) for band in terms.bands if sheet.total < band.low <= most)
+    better = next((prize for prize in higher if prize.payout > standing.payout), None)
+    return standing if standing.payout else None, better

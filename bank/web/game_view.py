@@ -24,10 +24,13 @@ from bank.tables.positions import (
     sheet_of,
 )
 from bank.web.context import now, reading
-from bank.web.felt import Felt, Prize, prizes
+from bank.web.felt import Bonus, Felt, Prize, bonuses, prizes
 
 # A result this fresh is revealed; an older one is simply shown.
 JUST_NOW = timedelta(seconds=8)
+# More seats than this do not fit a phone's screen together.
+CROWD = 6
+_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,50 @@ class GameView:
     def in_turns(self) -> bool:
         return self.game.table.pace is Pace.TURNS and len(self.game.seats) > 1
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.game.seats) > CROWD
+
+    @property
+    def has_frames_left(self) -> bool:
+        return self.mine is not None and not sheet_of(self.mine).is_full
+
+    @property
+    def is_played_for(self) -> bool:
+        return self.mine is not None and self.mine.on_autopilot and self.has_frames_left
+
+    @property
+    def has_turns_to_come(self) -> bool:
+        is_mine_to_play = self.has_frames_left and not self.is_played_for
+        return bool(self.to_move) and self.in_turns and is_mine_to_play
+
+    @property
+    def call(self) -> str:
+        """Changes whenever I should be called to the dice, and is empty while I am not wanted.
+
+        A game played all at once calls only at its start, and a table for one never does.
+        """
+        if not (self.mine and self.is_my_turn and self.game.table.seats > 1):
+            return ""
+        return f"{self.game.id}:{len(self.mine.frames) if self.in_turns else 0}"
+
+    @property
+    def missed_frame(self) -> int | None:
+        """The frame that the service last played for me, until I move again."""
+        mine = self.mine
+        if mine and mine.moves and mine.moves[-1][2] and not mine.on_autopilot:
+            return len(mine.frames)
+        return None
+
+    @property
+    def time_ran_out(self) -> bool:
+        """The other way to a missed frame is to take over, which uses a version but no move."""
+        if self.mine is None or self.missed_frame is None:
+            return False
+        last = self.mine.moves[-1][0]
+        moves_since = sum(move[0] > last for seat in self.game.seats for move in seat.moves)
+        return bool(self.game.version == last + moves_since)
+
     @cached_property
     def last_to_move(self) -> Seat | None:
         moved = [seat for seat in self.game.seats if seat.moves]
@@ -58,22 +105,35 @@ class GameView:
 
     @cached_property
     def shown(self) -> Seat | None:
-        """Whose dice are on the felt. They stay there until the next player throws."""
+        """Whose sheet is beside the felt."""
         if not self.game.order or self.game.is_scored:
             return None
-        if self.mine and (self.mine in self.to_move or not self.in_turns or self.game.is_over):
-            return self.mine
-        return self.last_to_move or self.seats[0]
+        if self.in_turns and self.to_move:
+            return self.to_move[0]
+        return self.mine or self.last_to_move or self.seats[0]
+
+    @cached_property
+    def thrower(self) -> Seat | None:
+        """Whose dice are on the felt. They stay there until the next player throws."""
+        return (self.in_turns and self.last_to_move) or self.shown
 
     @cached_property
     def felt(self) -> Felt | None:
-        return Felt(play_of(self.shown)) if self.shown else None
+        return self.felt_of(self.shown) if self.shown else None
+
+    def felt_of(self, seat: Seat) -> Felt:
+        return Felt(play_of(seat))
 
     @property
     def seats(self) -> list[Seat]:
         """In order of play, and best first once the game is over."""
         seats = [self.game.seats[number - 1] for number in self.game.order] or self.game.seats
         return sorted(seats, key=lambda seat: -(seat.total or 0))
+
+    @property
+    def rows(self) -> list[Seat]:
+        """In a crowd my own sheet comes first, or I would have to hunt for it."""
+        return sorted(self.seats, key=lambda seat: self.is_crowded and seat is not self.mine)
 
     def place(self, seat: Seat) -> int:
         return 1 + sum((other.total or 0) > (seat.total or 0) for other in self.game.seats)
@@ -101,7 +161,10 @@ class GameView:
     def prizes(self) -> tuple[Prize | None, Prize | None]:
         if self.shown is None or self.felt is None:
             return None, None
-        return prizes(self.game.odds, self.shown.fee, self.felt.play.sheet, self.felt.so_far)
+        return prizes(self.game.odds, self.shown.fee, self.felt)
+
+    def bonuses(self, sheet: Sheet) -> list[Bonus]:
+        return bonuses(self.game.odds, sheet)
 
     @property
     def hints(self) -> list[Advice]:
@@ -121,6 +184,24 @@ class ResultView(GameView):
     @cached_property
     def bank(self) -> Play | None:
         return bank_play(self.game)
+
+    @property
+    def last_throws(self) -> list[tuple[Seat, Felt]]:
+        """Mine, and the one that ended a game in turns: the result replaces the felt at once."""
+        if self.game.status is Status.VOID or self.game.is_scored:
+            return []
+        seats = dict.fromkeys([self.mine, self.thrower])
+        return [(seat, self.felt_of(seat)) for seat in seats if seat]
+
+    @property
+    def my_place(self) -> str | None:
+        mine, seats = self.mine, self.game.seats
+        if mine is None or mine.total is None or len(seats) == 1:
+            return None
+        place = self.place(mine)
+        ending = "th" if 10 < place % 100 < 14 else _ENDINGS.get(place % 10, "th")
+        is_tied = sum(seat.total == mine.total for seat in seats) > 1
+        return f"{'joint ' if is_tied else ''}{place}{ending} of {len(seats)}"
 
     @property
     def slips(self) -> list[Slip] | None:

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from bank.accounts import Role
 from bank.accounts.limits import (
+    DAY,
     LONGEST_EXCLUSION_DAYS,
     exclude,
     limits_of,
@@ -20,6 +21,7 @@ from bank.web.actions import Done, form_page, page, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.forms import Form, WholeField
 from bank.web.guards import allow, me
+from bank.web.held_wins import held_wins
 from bank.web.pages.live import follow
 
 blueprint = Blueprint("chips", __name__, url_prefix="/chips")
@@ -58,6 +60,7 @@ def purse() -> ResponseReturnValue:
         asked=queue.request_of(session, player.id),
         moved=movements(session, player_account(player.id), tonight(session).after_entry),
         limits=limits_of(session, player.id, now()),
+        held=held_wins(player.id),
     )
 
 
@@ -100,10 +103,14 @@ def take_a_break() -> ResponseReturnValue:
         exclude(session, form.days.value, player, now())
         return Done(url_for(".purse"))
 
+    if request.method == "POST" and "confirmed" not in request.form and form.validate():
+        until = now() + form.days.value * DAY
+        already = limits_of(reading(), player.id, now()).excluded_until
+        return page("player/exclude.html", form=form, until=max(until, already or until))
     intro = (
         "You will not be able to buy in or enter a game, and nobody can end it early. "
         "You can still finish a running game and cash out."
     )
     return submit(form, save) or form_page(
-        form, "Exclude yourself", "Exclude me", intro=intro, grave=True
+        form, "Exclude yourself", "Exclude me…", intro=intro, grave=True
     )

@@ -45,7 +45,7 @@ def show() -> ResponseReturnValue:
         fee=PRETEND_FEE,
         felt=felt,
         step=len(moves),
-        prizes=prizes(odds, PRETEND_FEE, felt.play.sheet, felt.so_far),
+        prizes=prizes(odds, PRETEND_FEE, felt),
         hints=advise(odds, frame) if frame and len(frame.legal_moves) > 1 else [],
     )
 

@@ -3,16 +3,18 @@
 from itertools import groupby
 from operator import itemgetter
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import Role
 from bank.accounts.people import names_of
 from bank.fairness import BANK_SEAT, check_record
+from bank.store.models import Game
 from bank.tables.games import get_game, latest_entry, read_record, record_text
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.downloads import download, receipt_download
+from bank.web.game_view import GameView
 from bank.web.guards import allow, me, public, signed_in
 
 blueprint = Blueprint("replay", __name__)
@@ -25,19 +27,34 @@ def throws(game_id: int) -> ResponseReturnValue:
     frame_of = itemgetter("frame", "seat")
 
     order = {seat: place for place, seat in enumerate([*game.order, BANK_SEAT])}
+    only = _chosen_seat(game)
     thrown = sorted(
-        record.get("throws", []), key=lambda throw: (throw["frame"], order[throw["seat"]])
+        (
+            each
+            for each in record.get("throws", [])
+            if not only or each["seat"] in (only, BANK_SEAT)
+        ),
+        key=lambda throw: (throw["frame"], order[throw["seat"]]),
     )
     return page(
         "game/replay.html",
         game=game,
         record=record,
+        only=only,
         scorers=names_of(reading(), record.get("entered_by", [])).values(),
         findings=check_record(record),
         frames=[(*key, list(throws)) for key, throws in groupby(thrown, frame_of)],
         results={frame_of(frame): frame for frame in record["frames"]},
         players={BANK_SEAT: "The bank"} | {seat.number: seat.account.name for seat in game.seats},
     )
+
+
+def _chosen_seat(game: Game) -> int | None:
+    """None for everyone. A crowd's replay starts with one seat: the viewer's, or the leader's."""
+    asked, view = request.args.get("seat"), GameView(game, me())
+    if numbered := [seat.number for seat in game.seats if str(seat.number) == asked]:
+        return numbered[0]
+    return view.rows[0].number if view.is_crowded and asked != "all" else None
 
 
 @blueprint.get("/games/<id:game_id>/record.json")

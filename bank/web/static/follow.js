@@ -60,6 +60,14 @@
     }
   }
 
+  // A fresh page may follow another topic, as the lobby does once its player's game has started.
+  let topic = main.dataset.stream;
+  document.addEventListener("swapped", () => {
+    if (main.dataset.stream === topic) return;
+    topic = main.dataset.stream;
+    heardVersion = null;
+    if (stream) listen();
+  });
   document.addEventListener("sent", catchUp);
   if (!document.hidden) listen();
   setInterval(keepInTouch, POLL);

@@ -1,10 +1,12 @@
-// Makes it plain whose turn it is: a countdown, a buzz and a chime.
+// Makes it plain whose turn it is: a countdown, a buzz, a chime, and the dice in view.
 "use strict";
 
 (() => {
   const myTurn = () => document.querySelector("[data-turn]")?.dataset.turn ?? "";
   const isMuted = () => localStorage.getItem("muted") === "yes";
+  const stage = () => document.querySelector("[data-stage]")?.dataset.stage;
   let lastTurn = myTurn();
+  let lastStage = stage();
   let audio;
 
   function chime() {
@@ -26,8 +28,10 @@
   }
 
   function countDown() {
-    const timer = document.querySelector("[data-seconds]");
-    if (!timer) return;
+    document.querySelectorAll("[data-seconds]").forEach(showTimeLeft);
+  }
+
+  function showTimeLeft(timer) {
     // The server gives seconds rather than a time, as a phone's clock may be wrong.
     timer.endsAt ??= Date.now() + timer.dataset.seconds * 1000;
     const left = Math.max(0, Math.ceil((timer.endsAt - Date.now()) / 1000));
@@ -36,7 +40,9 @@
   }
 
   document.addEventListener("swapped", () => {
-    if (myTurn() && myTurn() !== lastTurn) {
+    const turnBegins = myTurn() && myTurn() !== lastTurn;
+    if (turnBegins || stage() !== lastStage) scrollTo(0, 0);
+    if (turnBegins) {
       navigator.vibrate?.([150, 80, 150]);
       if (!isMuted()) {
         audio ??= new AudioContext();
@@ -44,6 +50,7 @@
       }
     }
     lastTurn = myTurn();
+    lastStage = stage();
     showMute();
     countDown();
   });
