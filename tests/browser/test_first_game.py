@@ -44,9 +44,18 @@ def test_from_the_set_up_link_to_sound_books(device, tmp_path):
         sign_up(player, "Zoë")
         expect(player.locator("#balance")).to_contain_text("100")
         press(player, "Play here")
+        expect(player.get_by_role("button", name="Pay 10 and play")).to_be_in_viewport(ratio=1)
+        player.get_by_label("Your fee").fill("ten")
+        press(player, "Pay and play")
+        expect(player.get_by_role("alert")).to_contain_text("from 5 to 100")
+        player.get_by_text("Why the dice are fair").click()
+        seed_shown = player.locator("[data-seed]:visible code").inner_text()
         player.get_by_label("Your fee").fill("20")
         expect(player.get_by_role("row", name="105+")).to_contain_text("520")
         press(player, "Pay 20 and play")
+        player.wait_for_selector("form.play")
+        # Back leads to the page that answered the refused fee.
+        assert player.go_back().request.method == "GET"
         player.wait_for_selector("form.play")
         player.evaluate("window.neverReloaded = true")
 
@@ -58,6 +67,7 @@ def test_from_the_set_up_link_to_sound_books(device, tmp_path):
         record = player.request.get(f"{player.url}/record.json").json()
         (seat,) = record["seats"]
         assert not seat.get("seed_by_server")
+        assert seat["seed"] == seed_shown
         expect(player.locator("h1")).to_contain_text(f"Total {seat['total']}")
         expect(player.locator("#balance")).to_contain_text(str(80 + seat["payout"]))
 
@@ -79,7 +89,7 @@ def test_a_game_can_be_played_without_javascript(device, hall):
     page.get_by_label("Your fee").fill("7")
     press(page, "Show what my fee would pay")
     expect(page.get_by_role("row", name="0+")).to_contain_text("21")
-    press(page, "Pay 7 and play")
+    press(page, "Pay and play")
     while not page.wait_for_selector("form.play button, #result").get_attribute("id"):
         with page.expect_navigation():
             page.locator("form.play button").first.click()

@@ -2,12 +2,15 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browsing import press, sign_in, tap
+from bank.rules import Pace
+from tests.support.browsing import follow, press, scrolls, sign_in, tap
 from tests.support.club import POT
-from tests.tables.company import assert_sound, frames, in_order, to_move
+from tests.tables.company import assert_sound, frames, in_order, play_a_frame, to_move
 
 YOUR_TURN = re.compile("Your turn")
 COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => ++window.buzzes"
+SCROLL_DOWN = "scrollTo(0, 200); scrollY"
+PROJECTOR = {"width": 1280, "height": 720}
 
 
 def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream(device, hall):
@@ -24,9 +27,11 @@ def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream
         press(page, "Pay 10 and play")
         page.wait_for_selector("#gathering, #seat")
         page.evaluate("window.neverReloaded = true")
+        assert name == "Cy" or page.evaluate(SCROLL_DOWN) > 0
     game = int(page.url.rpartition("/")[2])
     for page in pages.values():
         expect(page.locator("#seat")).to_contain_text("The order round")
+        assert page.evaluate("scrollY") == 0
 
     def play_a_turn(watching=()):
         (mover,) = to_move(club, game)
@@ -51,17 +56,20 @@ def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream
     play_a_turn()
     assert "Your turn" not in phone.title()
     buzzes = phone.evaluate("buzzes")
+    assert phone.evaluate(SCROLL_DOWN) > 0
     phone.context.set_offline(False)
     expect(phone).to_have_title(YOUR_TURN)
     expect(phone.locator("#offline")).to_be_hidden()
     assert phone.evaluate("buzzes") == buzzes + 1
+    assert phone.evaluate("scrollY") == 0
 
     while min(frames(club, game)) < 4:
         play_a_turn()
     # Polling waits up to two seconds at each turn, so only the streaming phones play on by hand.
     polling = next(page for player, page in pages.items() if player.name == "Cy")
     polling.get_by_text("Finish for me").dispatch_event("click")
-    polling.get_by_text("The service is playing for you").wait_for()
+    expect(polling.get_by_role("button", name="Take over")).to_be_in_viewport(ratio=1)
+    expect(polling.get_by_text("The service is playing for you")).to_be_in_viewport(ratio=1)
     while to_move(club, game):
         play_a_turn()
 
@@ -72,3 +80,48 @@ def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream
         assert page is polling or page.evaluate("window.neverReloaded")
     assert blocked
     assert_sound(club)
+
+    called_from_the_lobby(club, sleeper, phone)
+    fee_set_meanwhile(club, sleeper, phone)
+    crowds_fit_the_projector(club, phone)
+
+
+def called_from_the_lobby(club, player, page):
+    table = club.table(POT, seats=2, turn_seconds=600)
+    game = club.enter(table, player)
+    page.goto("/lobby")
+    club.enter(table, club.player("Di"))
+    expect(page.locator("main")).to_have_attribute("data-stream", f"/events/game-{game}")
+    if to_move(club, game) == [player]:
+        play_a_frame(club, game)
+    expect(page).not_to_have_title(YOUR_TURN)
+    buzzes = page.evaluate("buzzes")
+    play_a_frame(club, game)
+    expect(page).to_have_title(YOUR_TURN)
+    assert page.evaluate("buzzes") == buzzes + 1
+    follow(page, "Back to it")
+    page.wait_for_selector("form.play button")
+
+
+def fee_set_meanwhile(club, player, page):
+    table = club.table(POT, seats=3)
+    page.goto(f"/games/{club.offer(table, player)}")
+    club.enter(table, club.player("Ed"), 50)
+    press(page, "Pay 10 and play")
+    pay = page.get_by_role("button", name="Pay 50 and play")
+    expect(pay).to_have_css("animation-name", "untouchable")
+    pay.click()
+    page.wait_for_selector("#gathering")
+
+
+def crowds_fit_the_projector(club, page):
+    page.set_viewport_size(PROJECTOR)
+    playing = 2
+    for crowd in (12, 40, 100):
+        table = club.table(seats=crowd - playing, pace=Pace.TOGETHER, turn_seconds=600)
+        for number in range(playing, crowd):
+            club.enter(table, club.player(f"Bartholomew Fitzgerald the {number}th"))
+        playing = crowd
+        page.goto("/board")
+        expect(page.locator(".sheets tbody tr")).to_have_count(crowd)
+        assert not scrolls(page)

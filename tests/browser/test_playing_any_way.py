@@ -3,13 +3,31 @@
 from playwright.sync_api import expect
 
 from tests.support.books import checked_journal
-from tests.support.browsing import SMALL_PHONE, follow, play_to_the_end, scrolls, sign_in, tap
+from tests.support.browsing import (
+    SMALL_PHONE,
+    follow,
+    play_to_the_end,
+    press,
+    scrolls,
+    sign_in,
+    tap,
+)
 from tests.support.club import POT
 from tests.tables.company import to_move
 
 SEED = "felt"
 WATCH_MOTION = "window.moved = 0; addEventListener('animationstart', () => window.moved++)"
 TWO_PAINTS = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# The second tap is made in advance, so that its time is 0 ms after the first on any machine.
+TAP_TWICE = """(count) => new Promise((done) => {
+    window.sent = 0;
+    addEventListener("submit", () => window.sent++);
+    const [first, second] = [1, count].map((detail) =>
+        new MouseEvent("click", { detail, bubbles: true, cancelable: true }));
+    const tap = (event) => document.querySelector("button.action").dispatchEvent(event);
+    document.addEventListener("sent", () => done(tap(second)), { once: true });
+    tap(first);
+})"""
 
 
 def tab_to(page, words):
@@ -82,6 +100,16 @@ def test_dice_tumble_only_for_those_who_allow_motion(device, hall):
                 tap(page)
             page.evaluate(TWO_PAINTS)
             assert page.evaluate("moved > 0") == moves, (setting, path)
+        # A phone may not count a run of taps, and then the tumbling dice must tell.
+        double_tap_throws_once(page, counted=not moves)
+
+
+def double_tap_throws_once(page, counted):
+    page.goto("/practice?dice=1&moves=throw,declare 6")
+    page.evaluate(TAP_TWICE, 2 if counted else 1)
+    assert page.evaluate("sent") == 1
+    page.locator("button.action").press("Enter")
+    assert page.evaluate("sent") == 2
 
 
 def test_practice_fits_a_small_phone_and_touches_no_chips(device, hall):
@@ -106,3 +134,10 @@ def test_practice_fits_a_small_phone_and_touches_no_chips(device, hall):
         assert page.goto(f"/practice?dice=1&moves={junk}").ok
         expect(page.locator("#notices")).to_contain_text("is not a practice game")
         expect(page.get_by_role("button", name="Throw 5 dice")).to_be_visible()
+
+    page.context.set_offline(True)
+    press(page, "Throw 5 dice")
+    expect(page.locator("#offline")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#offline")).to_be_hidden()
+    expect(page.locator("#notices .notice")).to_be_hidden()

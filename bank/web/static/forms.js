@@ -4,10 +4,15 @@
 (() => {
   const feeForm = document.querySelector("[data-fee-form]");
   if (feeForm) {
-    const { fee, drawn_seed: seed } = feeForm.elements;
+    const { fee, seed: typed, drawn_seed: drawn } = feeForm.elements;
     // getRandomValues, unlike the rest of the crypto API, works on plain http.
     const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
-    seed.value ||= bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    drawn.value ||= bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    const seedLine = feeForm.querySelector("[data-seed]");
+    const showSeed = () => { seedLine.querySelector("code").textContent = typed.value || drawn.value; };
+    typed.addEventListener("input", showSeed);
+    showSeed();
+    seedLine.hidden = false;
 
     const showPayouts = () => {
       const digits = fee.value.trim().replace(/[, '’](?=\d{3}\b)/g, "");
@@ -19,8 +24,13 @@
       }
     };
     fee.addEventListener("input", showPayouts);
+    // Going back, a browser may refill the fields after this script has run.
+    addEventListener("pageshow", () => { showPayouts(); showSeed(); });
     showPayouts();
   }
+
+  // Back or reload then asks for the form afresh, where the browser would want to send it again.
+  if (document.querySelector("[data-answers-post] main form")) history.replaceState(null, "", location.href);
 
   const zone = document.querySelector("[data-guess-zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -39,6 +49,17 @@
     if (!event.target.closest("[data-shifts] button")) return;
     if (event.timeStamp - tappedAt < 600) event.preventDefault();
     else tappedAt = event.timeStamp;
+  });
+
+  // A double tap on Throw would spend a second throw, or press whatever has taken its place.
+  // `detail` counts a run of taps, and is 0 for a key.
+  let thrown;
+  const areTumbling = () => document.getAnimations().some((each) => each.animationName === "tumble");
+  document.addEventListener("click", (event) => {
+    if (!event.detail) return;
+    const isEcho = thrown && event.timeStamp - thrown.timeStamp < 450 && Math.abs(event.clientY - thrown.clientY) < 30;
+    if (isEcho && (event.detail > 1 || areTumbling())) event.preventDefault();
+    else if (event.target.closest(".play button.action")) thrown = event;
   });
 
   document.querySelector("form .refused")?.scrollIntoView({ block: "center" });
