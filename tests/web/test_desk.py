@@ -71,7 +71,9 @@ def test_a_looser_limit_waits_a_day(club, visit):
 
 def test_an_excluded_player_can_only_cash_out(club, visit, desk):
     ann = club.player()
-    visit(ann).press("Exclude me", at="/chips/break", days="7")
+    phone = visit(ann)
+    phone.press("Exclude me", at="/chips/break", days="7")
+    phone.press("Yes, exclude me")
     assert desk.press("Buy in", at=f"/desk/players/{ann.id}", amount="10").status >= 400
     desk.press("Cash out", amount="100")
     assert club.balance(ann) == 0
