@@ -13,7 +13,7 @@ from bank.accounts.person import STAFF, Person
 from bank.accounts.sign_in import forgive_attempts
 from bank.ledger import Draft, EntryKind
 from bank.refusals import NameTaken, NotFound
-from bank.store.dialects import upsert
+from bank.store.dialects import dialect_of, upsert
 from bank.store.models import Account, Login, Role
 
 # `player_account` in SQL, for joining people to their chips.
@@ -32,7 +32,7 @@ def add_account(
     shown = tidy_name(name)
     password_hash = password.hash_for(role) if password else None
     account_id = session.scalar(
-        upsert(session, Account)
+        upsert(dialect_of(session), Account)
         .values(
             name=shown,
             name_key=name_key(name),

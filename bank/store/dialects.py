@@ -6,9 +6,13 @@ from sqlalchemy.orm import Session
 from bank.store.models import Base
 
 
-def upsert(session: Session, model: type[Base]) -> postgresql.Insert | sqlite.Insert:
+def dialect_of(session: Session) -> str:
+    return session.get_bind().dialect.name
+
+
+def upsert(dialect: str, model: type[Base]) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that can take an ON CONFLICT clause."""
     table = Base.metadata.tables[model.__tablename__]
-    if session.get_bind().dialect.name == "sqlite":
+    if dialect == "sqlite":
         return sqlite.insert(table)
     return postgresql.insert(table)

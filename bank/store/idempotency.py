@@ -4,19 +4,26 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Executable, and_, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from bank.refusals import BadText, KeyReused
-from bank.store.dialects import upsert
+from bank.store.dialects import dialect_of, upsert
 from bank.store.models import IdempotencyKey
 
 KEPT_FOR = timedelta(days=2)
 LONGEST_KEY = 255
 
 Answer = dict[str, Any]
+
+# Statements are built once, since that takes longer than running them.
+_ROW = and_(
+    IdempotencyKey.account_id == bindparam("account"), IdempotencyKey.key == bindparam("claimed")
+)
+_SAVE_ANSWER = update(IdempotencyKey).where(_ROW)
 
 
 @dataclass(frozen=True)
@@ -37,22 +44,22 @@ def once(
     """The key is stored in the use case's own transaction, so a refusal is not remembered."""
     if claim is None:
         return use_case(session)
-    row = (IdempotencyKey.account_id == claim.account_id, IdempotencyKey.key == claim.key)
+    row = {"account": claim.account_id, "claimed": claim.key}
     # On PostgreSQL this waits for a twin request that is still running.
-    claimed = session.scalar(
-        upsert(session, IdempotencyKey)
-        .values(**vars(claim), used_at=now)
-        .on_conflict_do_nothing()
-        .returning(IdempotencyKey.key)
-    )
+    claimed = session.scalar(_claiming(dialect_of(session)), vars(claim) | {"used_at": now})
     if claimed is None:
-        first = session.scalars(select(IdempotencyKey).where(*row)).one()
+        first = session.scalars(select(IdempotencyKey).where(_ROW), row).one()
         if first.fingerprint != claim.fingerprint or first.answer is None:
             raise KeyReused("That key was already used for a different request.")
         return dict(json.loads(first.answer))
     answer = use_case(session)
-    session.execute(update(IdempotencyKey).where(*row).values(answer=json.dumps(answer).encode()))
+    session.connection().execute(_SAVE_ANSWER, row | {"answer": json.dumps(answer).encode()})
     return answer
+
+
+@cache
+def _claiming(dialect: str) -> Executable:
+    return upsert(dialect, IdempotencyKey).on_conflict_do_nothing().returning(IdempotencyKey.key)
 
 
 def forget_old_keys(session: Session, now: datetime) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 from bank.ledger import player_account
 from bank.ledger.journal import Filter, read_page
 from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated, TablePaused
+from bank.store.dialects import dialect_of
 from bank.store.models import Game, Record, Seat, Status, Table
 from bank.tables.copies import copy_game
 
@@ -40,7 +41,7 @@ def lock_copy(session: Session, game_id: int) -> Game:
 
 
 def _lock(session: Session, game_id: int) -> None:
-    if session.get_bind().dialect.name != "sqlite":
+    if dialect_of(session) != "sqlite":
         # Apart from the reading: joined to the lock, PostgreSQL would return the seats as they
         # were before the wait.
         session.execute(_LOCK, {"id": game_id})

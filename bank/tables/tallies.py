@@ -2,17 +2,17 @@
 
 from collections import Counter
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Insert, select
 from sqlalchemy.orm import Session
 
 from bank.odds import Kind, Odds
 from bank.odds.solver import Outlook, price
 from bank.refusals import GamesStopped
-from bank.store.dialects import upsert
+from bank.store.dialects import dialect_of, upsert
 from bank.store.models import Game, Night, Seat, Tally
 
 _TONIGHT = (
@@ -77,6 +77,13 @@ def _company(game: Game) -> int:
 
 def _add_to_tally(session: Session, seat: Seat, sheets: int, payout: int) -> None:
     key = {"odds_id": seat.game.odds_id, "fee": seat.fee, "company": _company(seat.game)}
-    added = {"sheets": Tally.sheets + sheets, "payouts": Tally.payouts + payout}
-    first = upsert(session, Tally).values(**key, sheets=sheets, payouts=payout)
-    session.execute(first.on_conflict_do_update(index_elements=list(key), set_=added))
+    adding = _adding_to_tally(dialect_of(session))
+    session.execute(adding, key | {"sheets": sheets, "payouts": payout})
+
+
+@cache
+def _adding_to_tally(dialect: str) -> Insert:
+    """Built once, since that takes longer than running it, and the ledger's lock is held."""
+    first = upsert(dialect, Tally)
+    added = {name: first.table.c[name] + first.excluded[name] for name in ("sheets", "payouts")}
+    return first.on_conflict_do_update(index_elements=["odds_id", "fee", "company"], set_=added)

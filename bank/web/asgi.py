@@ -3,17 +3,16 @@
 import asyncio
 import gc
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Any, cast
 
-from a2wsgi import WSGIMiddleware
 from flask import Flask
 from werkzeug.http import parse_cookie
 
 from bank.refusals import TooManyStreams
 from bank.tables.room import TOPIC
-from bank.web.buffering import Asgi, Message, Receive, Send, buffered, refuse
+from bank.web.buffering import Message, Receive, Send, buffered, refuse
 from bank.web.context import service
 from bank.web.factory import create_app
 from bank.web.streams import Hub
@@ -25,7 +24,7 @@ _STREAM = re.compile(f"/events/({TOPIC.pattern})")
 
 class Gateway:
     def __init__(self, app: Flask) -> None:
-        self._flask = cast(Asgi, WSGIMiddleware(cast(Any, app), workers=THREADS))
+        self._flask, self._threads = app, ThreadPoolExecutor(THREADS, "request")
         self._service = service(app)
         self._cookie = app.config["SESSION_COOKIE_NAME"]
         self._hub = Hub(self._service.store)
@@ -36,7 +35,7 @@ class Gateway:
         elif scope["method"] == "GET" and (stream := _STREAM.fullmatch(scope["path"])):
             await self._stream(stream[1], scope, receive, send)
         else:
-            await buffered(self._flask, scope, receive, send)
+            await buffered(self._flask, self._threads, scope, receive, send)
             if scope["method"] != "GET":
                 self._hub.nudge()
 
@@ -45,7 +44,8 @@ class Gateway:
         # What start-up built lasts for good, and looking through it again would stall every thread.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(10_000)
+        # Young objects often, so that each pause is short, and all of them seldom.
+        gc.set_threshold(1500, 3, 1000)
         self._service.timekeeper.start()
         watching = asyncio.create_task(self._hub.watch())
         await send({"type": "lifespan.startup.complete"})

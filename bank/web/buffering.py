@@ -2,10 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, MutableMapping
-from contextlib import suppress
+from concurrent.futures import Executor
+from contextlib import closing, suppress
 from http import HTTPStatus
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
-from typing import Any
+from typing import Any, cast
+
+from a2wsgi.wsgi import build_environ
+from flask import Flask
+from werkzeug.wsgi import ClosingIterator
 
 from bank.web.errors import PROBLEM_JSON, problem_document
 from bank.web.factory import LARGEST_REQUEST
@@ -13,14 +19,15 @@ from bank.web.factory import LARGEST_REQUEST
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-Asgi = Callable[[Message, Receive, Send], Awaitable[None]]
 
 SECONDS_OF_PATIENCE = 30
 # A longer response waits on disk.
 _PIECE = 256 * 1024
 
 
-async def buffered(app: Asgi, scope: Message, receive: Receive, send: Send) -> None:
+async def buffered(
+    app: Flask, threads: Executor, scope: Message, receive: Receive, send: Send
+) -> None:
     try:
         async with asyncio.timeout(SECONDS_OF_PATIENCE):
             body = await _read_body(scope, receive)
@@ -30,31 +37,41 @@ async def buffered(app: Asgi, scope: Message, receive: Receive, send: Send) -> N
     if body is None:
         return
 
-    async def replay() -> Message:
-        return {"type": "http.request", "body": body}
-
     # Unbuffered, so that a full disk shows itself at a write and not later.
     with SpooledTemporaryFile(_PIECE, buffering=0) as spool:
-        opening: list[Message] = []
-        size = 0
-
-        async def collect(message: Message) -> None:
-            nonlocal size
-            if message["type"] == "http.response.start":
-                opening.append(message)
-                return
-            piece, is_whole = message.get("body", b""), spool.tell() == size
-            size += len(piece)
-            if is_whole:
-                with suppress(OSError):
-                    spool.write(piece)
-
-        await app(scope, replay, collect)
-        if spool.tell() == size:
-            await _deliver(opening[0], spool, send)
+        loop = asyncio.get_running_loop()
+        if opening := await loop.run_in_executor(threads, _answer, app, scope, body, spool):
+            await _deliver(opening, spool, send)
         else:
             detail = "The bank's disk is full. Please try again."
             await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE, "try_again", detail)
+
+
+def _answer(
+    app: Flask, scope: Message, body: bytes, spool: SpooledTemporaryFile[bytes]
+) -> Message | None:
+    """None if the disk is full. a2wsgi's own middleware would stream, and so go to the event loop
+    and back four times for every request."""
+    opening: Message = {"type": "http.response.start"}
+
+    def start_response(status: str, headers: list[tuple[str, str]], _error: object = None) -> Any:
+        opening["status"] = int(status[:3])
+        opening["headers"] = [
+            (name.lower().encode("latin-1"), value.strip().encode("latin-1"))
+            for name, value in headers
+        ]
+        return spool.write
+
+    environ = build_environ(cast(Any, scope), cast(Any, BytesIO(body)))
+    size = 0
+    with closing(ClosingIterator(app(cast(Any, environ), start_response))) as pieces:
+        for piece in pieces:
+            size += len(piece)
+            with suppress(OSError):
+                spool.write(piece)
+            if spool.tell() != size:
+                return None
+    return opening
 
 
 async def refuse(send: Send, status: HTTPStatus, code: str, detail: str) -> None:
