@@ -9,7 +9,7 @@ from bank.accounts import Person
 from bank.accounts.people import names_of
 from bank.odds import Kind
 from bank.odds.solver import Advice, Slip, advise, slips
-from bank.rules import Dice, Pace, Play, Point, Sheet
+from bank.rules import Dice, Pace, Play, Point, Sheet, Throw
 from bank.store.models import Game, Seat, Status
 from bank.tables.clock import falls_due
 from bank.tables.corrections import is_correctable
@@ -209,7 +209,7 @@ class ResultView(GameView):
         game, mine = self.game, self.mine
         if mine is None or game.odds.kind is Kind.POT or game.status is Status.VOID:
             return None
-        if all(auto for _, _, auto in mine.moves):
+        if all(auto or move == str(Throw()) for _, move, auto in mine.moves):
             return None
         return slips(game.odds, moves_of(mine), roll_of(mine))
 

@@ -112,3 +112,12 @@ def test_the_coach_and_the_caption_fit_the_dice(visit):
     assert (
         "Keep these, or tap to change" in guest.get("/practice?dice=1&moves=throw,declare H").text
     )
+
+
+def test_someone_who_only_threw_is_not_praised_for_the_services_choices(club, visit):
+    ann = club.player()
+    game = club.enter(club.table(), ann)
+    club.move(game)
+    club.do(set_autopilot, game, ann.id, True, ann, club.now)
+    shown = visit(ann).get(f"/games/{game}").text
+    assert "Played by the service" in shown and "Every choice you made" not in shown
