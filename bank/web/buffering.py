@@ -1,6 +1,7 @@
 """Whole requests in and whole responses out, so that a slow client never holds a thread."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, MutableMapping
 from concurrent.futures import Executor
 from contextlib import closing, suppress
@@ -69,7 +70,8 @@ def _answer(
             size += len(piece)
             with suppress(OSError):
                 spool.write(piece)
-            if spool.tell() != size:
+            # Not `tell`: moving to disk keeps the position even if the write fell short.
+            if spool.seek(0, os.SEEK_END) != size:
                 return None
     return opening
 
