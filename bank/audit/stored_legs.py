@@ -1,8 +1,8 @@
 """Holding the legs table to the journal: first whether it differs, and only then where."""
 
 import marshal
-import sys
-from collections import defaultdict
+import os
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice, repeat
 
@@ -19,7 +19,7 @@ class LegsDigest:
     """A sum of hashes, which spares sorting the table into the journal's order.
 
     Python hashes bytes with SipHash under a key drawn for each run, so rows cannot be prepared
-    to give the right sum. Where that key is turned off, the sum is not trusted.
+    to give the right sum. Where that key is fixed, the sum is not trusted.
     """
 
     def __init__(self) -> None:
@@ -29,8 +29,8 @@ class LegsDigest:
         self._sum += _sum_of_hashes(due)
 
     def matches(self, tables: RawTables) -> bool:
-        stored = _sum_of_hashes(tables.rows(_LEGS))
-        return stored == self._sum and bool(sys.flags.hash_randomization)
+        is_keyed = os.environ.get("PYTHONHASHSEED", "") in ("", "random")
+        return is_keyed and _sum_of_hashes(tables.rows(_LEGS)) == self._sum
 
 
 def _sum_of_hashes(rows: Iterable[Row]) -> int:
@@ -44,7 +44,7 @@ class StoredLegs:
         self._findings = findings
         self._rows = tables.rows(f"{_LEGS} ORDER BY entry")
         # Read, and not yet compared.
-        self._ahead: set[Row] = set()
+        self._ahead: Counter[Row] = Counter()
         self._reached: object = 0
 
     def expect(self, due: list[Row], games: dict[int, int | None], last: float) -> None:
@@ -52,13 +52,16 @@ class StoredLegs:
         while _is_within(self._reached, last) and (rows := list(islice(self._rows, _ROWS_A_READ))):
             self._ahead.update(rows)
             self._reached = rows[-1][0]
-        missing = set(due) - self._ahead
-        self._ahead.difference_update(due)
-        surplus = {row for row in self._ahead if _is_within(row[0], last)}
+        expected = Counter(due)
+        missing = expected - self._ahead
+        self._ahead -= expected
+        surplus = Counter(row for row in self._ahead.elements() if _is_within(row[0], last))
         self._ahead -= surplus
-        self._tell(missing, surplus, games)
+        self._tell(missing.elements(), surplus.elements(), games)
 
-    def _tell(self, missing: set[Row], surplus: set[Row], games: dict[int, int | None]) -> None:
+    def _tell(
+        self, missing: Iterable[Row], surplus: Iterable[Row], games: dict[int, int | None]
+    ) -> None:
         faults: defaultdict[int, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, rows in enumerate((missing, surplus)):
             for row in rows:

@@ -113,6 +113,25 @@ def test_legs_past_the_end_of_the_journal_are_found(tmp_path):
     club.store.engine.dispose()
 
 
+def test_a_leg_stored_twice_is_found(tmp_path):
+    club = Club(open_store(sqlite_url(tmp_path), START))
+    with closing(sqlite3.connect(club.store.engine.url.database)) as database:
+        database.executescript(
+            "CREATE TABLE loose AS SELECT * FROM legs; INSERT INTO loose SELECT * FROM legs;"
+            "DROP TABLE legs; ALTER TABLE loose RENAME TO legs"
+        )
+    assert "its stored legs" in told(club.read(audit))
+    club.store.engine.dispose()
+
+
+def test_a_sum_of_hashes_under_a_known_key_is_not_trusted(club, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "7")
+    # As if the rows had been chosen to collide.
+    monkeypatch.setattr("bank.audit.stored_legs._sum_of_hashes", lambda _rows: 0)
+    tamper(club.store, "UPDATE legs SET balance = balance + 1")
+    assert "its stored legs" in told(club.read(audit))
+
+
 def test_a_note_may_be_erased_but_not_changed(club, night):
     tamper(club.store, "UPDATE notes SET text = 'Cheating' WHERE text = 'Under age'")
     assert [finding.subject for finding in club.read(audit).findings] == ["the hash of its note"]
