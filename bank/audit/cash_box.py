@@ -12,7 +12,7 @@ from bank import ledger
 from bank.accounts import Person, Role
 from bank.audit.period import Summary, summarise
 from bank.cashier.cash import money
-from bank.cashier.settings import value_terms
+from bank.cashier.chips import value_terms
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg
 from bank.ledger.journal import head, read_line
 from bank.refusals import (
@@ -40,7 +40,7 @@ class Count:
     counted: Decimal = Decimal(0)
     # Needed only when the box is over or short.
     reason: str = ""
-    # Needed only when the float is not what the last night counted.
+    # Needed only when the float is not the last count.
     float_reason: str = ""
 
 
@@ -65,7 +65,7 @@ class Box(NamedTuple):
     opening_float: Decimal
     expected: Decimal
     counted: Decimal
-    # None if the night before was not counted, or not in this currency.
+    # None if the box was never counted in this currency.
     last_counted: Decimal | None = None
 
     @property
@@ -84,11 +84,16 @@ def counted_box(closing: Entry) -> Box | None:
 
 
 def last_count(session: Session) -> Decimal | None:
-    """What was in the box when the last night closed, if it was counted in today's currency."""
-    number = session.scalar(select(Night.closing_entry).where(Night.id == tonight(session).id - 1))
-    said = read_line(session, number).entry.data if number else {}
-    is_comparable = said.get("currency") == read_settings(session).cash_currency
-    return Decimal(said["counted"]) if "counted" in said and is_comparable else None
+    """In today's currency, however long ago, so that a night of play chips hides no shortfall."""
+    settings = read_settings(session)
+    if settings.chips is Chips.PLAY:
+        return None
+    closed = select(Night.closing_entry).where(Night.closing_entry.is_not(None))
+    for number in session.scalars(closed.order_by(Night.id.desc())).all():
+        said = read_line(session, number).entry.data if number else {}
+        if "counted" in said and said.get("currency") == settings.cash_currency:
+            return Decimal(said["counted"])
+    return None
 
 
 def close_night(
@@ -107,9 +112,10 @@ def close_night(
         taken = cash_taken(summarise_night(session, night), settings.cash_value)
         expected = count.opening_float + taken
         box = Box(count.opening_float, expected, count.counted, last_count(session))
-        draft = _counted_night(night, box, count.float_reason, settings)
+        # First, since the page takes any refusal to mean that the difference has been shown.
         if box.over:
             books.post(_difference(box, count.reason, settings, books.balance(HOUSE)), actor.id)
+        draft = _counted_night(night, box, count.float_reason, settings)
     entry = books.post(draft, actor.id)
     keep_leaders(session, night)
     night.closing_entry = entry.number
@@ -126,7 +132,7 @@ def _counted_night(night: Night, box: Box, reason: str, settings: Settings) -> D
     if not reason.strip():
         last = money(box.last_counted, settings.cash_currency)
         raise FloatDiffers(
-            f"The last night closed with {last} in the box. "
+            f"The box held {last} when it was last counted. "
             "Say why tonight began with a different amount.",
             "float_reason",
         )

@@ -7,9 +7,9 @@ entries will need, and returns the legs that are due. A new kind needs one line 
 import re
 from collections.abc import Callable
 
-from bank.audit import game_kinds
+from bank.audit import box_kinds, game_kinds
 from bank.audit.correction_kind import correction
-from bank.audit.memory import Data, Legs, Malformed, Memory, Published, whole
+from bank.audit.memory import Data, Legs, Malformed, Memory, Published, Transferred, whole
 from bank.audit.report import Restore
 from bank.ledger import CASH, HOUSE, MOST_CHIPS, EntryKind, player_account
 from bank.odds import odds_from_document
@@ -34,20 +34,14 @@ def _transfer(sign: int) -> Rule:
         amount = legs.get(account, 0) * sign
         if not 1 <= amount <= MOST_CHIPS:
             raise Malformed(f"the amount for {account}", f"1 to {MOST_CHIPS:,} chips", amount)
-        memory.reversibles.add(memory.number, account, amount * sign)
+        if (method := data["method"]) not in ("cash", "card", "free"):
+            raise Malformed("its method", "cash, card or free", method)
+        memory.reversibles.add(memory.number, Transferred(account, method), amount * sign)
+        if method == "cash":
+            memory.box.chips_bought += amount * sign
         return {account: amount * sign, CASH: -amount * sign}
 
     return rule
-
-
-def _difference(memory: Memory, data: Data, legs: Legs) -> Legs:
-    """It is 0 when the box is out by less than half a chip."""
-    memory.findings.compare("whose chips it moves", HOUSE, _account_of(data))
-    memory.findings.compare("its method", "cash", data["method"])
-    if abs(amount := legs.get(HOUSE, 0)) > MOST_CHIPS:
-        raise Malformed("the difference", f"{MOST_CHIPS:,} chips at most", amount)
-    memory.reversibles.add(memory.number, HOUSE, amount)
-    return {HOUSE: amount, CASH: -amount}
 
 
 def _account_of(data: Data) -> str:
@@ -59,8 +53,15 @@ def _reversal(memory: Memory, data: Data, _legs: Legs) -> Legs:
     undone = memory.reversibles.take(number)
     if undone is None:
         raise Malformed("what it reverses", "a transfer not yet reversed", f"entry {number}")
-    memory.findings.compare("whose chips it moves", next(iter(undone)), _account_of(data))
-    return {account: -amount for account, amount in undone.items()}
+    (account, method, over), amount = undone
+    memory.findings.compare("whose chips it moves", account, _account_of(data))
+    memory.findings.compare("its method", method, data["method"])
+    if over is not None:
+        memory.findings.compare("the difference it undoes", over, box_kinds.decimal(data, "over"))
+        memory.box.found -= over
+    elif method == "cash":
+        memory.box.chips_bought -= amount
+    return {account: -amount, CASH: amount}
 
 
 def _odds(memory: Memory, data: Data, _legs: Legs) -> Legs:
@@ -71,21 +72,8 @@ def _odds(memory: Memory, data: Data, _legs: Legs) -> Legs:
     return {}
 
 
-def _chips(memory: Memory, data: Data, _legs: Legs) -> Legs:
-    if data["chips"] not in ("play", "sold", "charity"):
-        memory.findings.add("what chips are", "play, sold or charity", data["chips"])
-    return {}
-
-
 def _about_a_person(_memory: Memory, data: Data, _legs: Legs) -> Legs:
     whole(data, "account")
-    return {}
-
-
-def _night(memory: Memory, data: Data, _legs: Legs) -> Legs:
-    night = whole(data, "night")
-    memory.findings.compare("the night that it closes", memory.nights_closed + 1, night)
-    memory.nights_closed = night
     return {}
 
 
@@ -108,13 +96,13 @@ _BY_KIND: dict[EntryKind, Rule] = {
     EntryKind.RELEASE: game_kinds.release,
     EntryKind.DECLINE: game_kinds.decline,
     EntryKind.ODDS: _odds,
-    EntryKind.CHIPS: _chips,
+    EntryKind.CHIPS: box_kinds.chips,
     EntryKind.ROLE: _about_a_person,
     EntryKind.ACCESS: _about_a_person,
     EntryKind.ERASURE: _about_a_person,
     EntryKind.CORRECTION: correction,
-    EntryKind.DIFFERENCE: _difference,
-    EntryKind.NIGHT: _night,
+    EntryKind.DIFFERENCE: box_kinds.difference,
+    EntryKind.NIGHT: box_kinds.night,
     EntryKind.RESTORE: _restore,
 }
 # Plain text is looked up faster than an enum's members.

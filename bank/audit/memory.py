@@ -3,10 +3,10 @@
 from array import array
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from bank.audit.report import Findings, Restore
-from bank.ledger import CASH
 from bank.odds import Odds
 
 Legs = dict[str, int]
@@ -77,6 +77,13 @@ class NumberSet:
         return bool(self._pages.get(number >> 10, 0) >> (number & 1023) & 1)
 
 
+class Transferred(NamedTuple):
+    account: str
+    method: str
+    # Only of a difference in the cash box.
+    over: Decimal | None = None
+
+
 class Reversibles:
     """Entries between one account and the cash box. Any may be reversed, so they are packed."""
 
@@ -84,22 +91,36 @@ class Reversibles:
         self._numbers = array("q")
         self._amounts = array("q")
         # None once it has been reversed.
-        self._accounts: list[str | None] = []
-        self._names: dict[str, str] = {}
+        self._transfers: list[Transferred | None] = []
+        self._shared: dict[Transferred, Transferred] = {}
 
-    def add(self, number: int, account: str, amount: int) -> None:
+    def add(self, number: int, transfer: Transferred, amount: int) -> None:
+        self._transfers.append(self._shared.setdefault(transfer, transfer))
         self._numbers.append(number)
         self._amounts.append(amount)
-        self._accounts.append(self._names.setdefault(account, account))
 
-    def take(self, number: int) -> Legs | None:
-        """That entry's legs, the first time that they are asked for."""
+    def take(self, number: int) -> tuple[Transferred, int] | None:
+        """That entry and what its account gained, the first time that they are asked for."""
         place = bisect_left(self._numbers, number)
         if number not in self._numbers[place : place + 1]:
             return None
-        account, self._accounts[place] = self._accounts[place], None
-        amount = self._amounts[place]
-        return None if account is None else {account: amount, CASH: -amount}
+        transfer, self._transfers[place] = self._transfers[place], None
+        return None if transfer is None else (transfer, self._amounts[place])
+
+
+@dataclass(slots=True)
+class CashBox:
+    # As the last `chips` entry had them.
+    chips: str | None = None
+    chip_value: Decimal | None = None
+    currency: str | None = None
+    # The latest in each currency.
+    counts: dict[str | None, Decimal] = field(default_factory=dict)
+    # Since the last night closed: chips bought for cash less those cashed out, money that
+    # reversed differences say has turned up, and the difference booked.
+    chips_bought: int = 0
+    found: Decimal = Decimal(0)
+    over: Decimal = Decimal(0)
 
 
 @dataclass(slots=True)
@@ -122,6 +143,7 @@ class Memory:
     # Settled real-dice games, packed, by number.
     correctable: dict[int, bytes] = field(default_factory=dict)
     nights_closed: int = 0
+    box: CashBox = field(default_factory=CashBox)
     restores: list[Restore] = field(default_factory=list)
     # Set by an entry that ends or corrects a game, for the check of its record.
     recorded: OpenGame | None = None

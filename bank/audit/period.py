@@ -1,17 +1,17 @@
 """What happened between two entries, added up from the journal itself."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.audit.trial_balance import Position, position_after
+from bank.cashier.chips import Worth, worth_at
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
-from bank.ledger.journal import Filter, read_line, read_page
+from bank.ledger.journal import read_line
 from bank.ledger.names import owner_of
 from bank.odds import Kind
 from bank.store.models import JournalEntry, Note, OddsVersion
@@ -101,7 +101,7 @@ def summarise(session: Session, after: int, through: int) -> Summary:
             summary.real_dice.update(entry.data.get("entered_by", ()))
             summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
         if entry.kind is EntryKind.CHIPS and summary.has_money:
-            summary.is_revalued = True
+            summary.is_revalued |= Worth.stated(entry.data) != worth_at(session, entry.number - 1)
             summary.notable.append(entry)
         if entry.kind is EntryKind.NIGHT:
             summary.nights.append(entry)
@@ -109,12 +109,6 @@ def summarise(session: Session, after: int, through: int) -> Summary:
         if entry.kind in _NOTABLE and not is_empty_void:
             summary.notable.append(entry)
     return summary
-
-
-def chip_terms(session: Session, through: int) -> Mapping[str, Any]:
-    """What the journal last said of chips, by this entry."""
-    said = read_page(session, Filter(kind=EntryKind.CHIPS), through + 1, size=1).lines
-    return said[0].entry.data if said else {}
 
 
 def _count_money(session: Session, summary: Summary, entry: Entry) -> None:

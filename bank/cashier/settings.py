@@ -7,11 +7,12 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
+from bank.cashier.chips import chips_draft, value_terms
 from bank.cashier.transfers import Method
-from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind
+from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.refusals import ChipsInUse
 from bank.store.models import JournalEntry
-from bank.store.settings import Chips, Settings, change_settings, read_settings
+from bank.store.settings import Chips, change_settings, lock_settings
 from bank.tables.room import touch_room
 from bank.tables.tallies import tonight
 
@@ -21,7 +22,7 @@ def revise_settings(
 ) -> None:
     """What a chip is cannot change under the players who hold them. A value may be named once."""
     actor.require(Role.BANKER)
-    before, after = read_settings(session), change_settings(session, **changes)
+    before, after = lock_settings(session), change_settings(session, **changes)
     books = ledger.lock(session, now)
     held = -books.balance(CASH) - books.balance(HOUSE)
     if held and after.chips is not before.chips:
@@ -38,16 +39,6 @@ def revise_settings(
     if chips_draft(after) != chips_draft(before):
         books.post(chips_draft(after), actor.id)
     touch_room(session)
-
-
-def value_terms(settings: Settings) -> dict[str, str]:
-    """As the journal states them: nothing where a chip has no value."""
-    value = settings.cash_value
-    return {"chip_value": f"{value.normalize():f}", "currency": settings.currency} if value else {}
-
-
-def chips_draft(settings: Settings) -> Draft:
-    return Draft(EntryKind.CHIPS, data={"chips": settings.chips.value, **value_terms(settings)})
 
 
 def _require_nothing_to_count(session: Session, field: str) -> None:

@@ -10,8 +10,9 @@ from bank import ledger
 from bank.accounts import DESK, Person, Role, limits
 from bank.accounts.membership import can_hold_chips
 from bank.accounts.people import get_player
+from bank.cashier.chips import worth_at
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg, player_account
-from bank.ledger.journal import read_line
+from bank.ledger.journal import head, read_line
 from bank.refusals import AlreadyReversed, NoCashOut, NotReversible
 from bank.store.settings import Chips, read_settings
 from bank.store.text import require_reason
@@ -82,6 +83,20 @@ def reverse(session: Session, number: int, reason: str, actor: Person, now: date
         raise AlreadyReversed(f"Entry {number} was already reversed, by entry {line.reversed_by}.")
     if (player := line.entry.data["player"]) and not can_hold_chips(session, player):
         raise NotReversible("That account is no longer a player's, so it cannot hold chips.")
+    if line.entry.data["method"] != Method.FREE:
+        _require_same_worth(session, line.entry)
     legs = [Leg(account, -amount) for account, amount in line.entry.legs]
     data = {**line.entry.data, "reverses": number}
     return books.post(Draft(EntryKind.REVERSAL, legs, data, reason), actor.id)
+
+
+def _require_same_worth(session: Session, paid: Entry) -> None:
+    """Otherwise tonight's box would be expected to give back a sum that it never took."""
+    then, today = worth_at(session, paid.number), worth_at(session, head(session)[0])
+    # A value named later is what those chips were sold for. A difference is kept in money.
+    is_only_named = then.chip_value is None and paid.kind is not EntryKind.DIFFERENCE
+    if read_settings(session).chips is Chips.PLAY or not (then == today or is_only_named):
+        raise NotReversible(
+            f"What a chip is worth has changed since entry {paid.number}, so it cannot be "
+            "reversed. Put it right with a new deposit or withdrawal."
+        )

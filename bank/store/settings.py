@@ -77,8 +77,17 @@ def read_settings(session: Session) -> Settings:
     return Settings.model_validate(_defaults() | session.scalars(select(Bank.settings)).one())
 
 
+def _lock_bank(session: Session) -> Bank:
+    return session.scalars(select(Bank).with_for_update(key_share=True)).one()
+
+
+def lock_settings(session: Session) -> Settings:
+    """Nobody else can change them until the transaction ends."""
+    return Settings.model_validate(_defaults() | _lock_bank(session).settings)
+
+
 def change_settings(session: Session, **changes: object) -> Settings:
-    bank = session.scalars(select(Bank).with_for_update(key_share=True)).one()
+    bank = _lock_bank(session)
     settings = Settings.model_validate(_defaults() | bank.settings | changes)
     _require_workable(settings)
     bank.settings = settings.model_dump(mode="json")

@@ -2,6 +2,7 @@
 
 import io
 import json
+from decimal import Decimal
 
 from sqlalchemy import delete, insert, select, update
 
@@ -189,8 +190,50 @@ def reword_a_reason(lines):
     first(lines, "decline")["note"]["text"] = "Cheating"
 
 
-def alter_a_deposit(lines):
+def shrink_a_cash_deposit(lines):
     first(lines, "deposit")["entry"]["legs"] = [["house", 90_000], ["cash", -90_000]]
+
+
+def _nights(lines):
+    return [line["entry"]["data"] for line in lines if line["entry"]["kind"] == "night"]
+
+
+def _lower(data, by, *keys):
+    data |= {key: str(Decimal(data[key]) - by) for key in keys}
+
+
+def hide_a_shortfall(lines):
+    night = _nights(lines)[0]
+    night["counted"] = night["expected"]
+
+
+def understate_the_last_count(lines):
+    _lower(_nights(lines)[1], 5, "last_counted")
+
+
+def count_at_another_value(lines):
+    _nights(lines)[0]["chip_value"] = "0.5"
+
+
+def skip_the_count(lines):
+    del _nights(lines)[1]["counted"]
+
+
+def book_less_than_the_shortfall(lines):
+    first(lines, "difference")["entry"]["legs"] = [["house", -2], ["cash", 2]]
+
+
+def call_a_cash_reversal_free(lines):
+    reversals = [line["entry"]["data"] for line in lines if line["entry"]["kind"] == "reversal"]
+    next(data for data in reversals if data["method"] == "cash")["method"] = "free"
+
+
+def alter_a_deposit(lines):
+    """And the counts of the box that would give it away."""
+    shrink_a_cash_deposit(lines)
+    one, two = _nights(lines)
+    _lower(one, 10_000, "expected", "counted")
+    _lower(two, 10_000, "last_counted")
 
 
 def insert_a_deposit(lines):
@@ -236,6 +279,13 @@ SEEN_BY_THE_REPLAY = {
     blame_another_for_a_correction: "the entered_by in its record: expected [1], found [9]",
     drop_a_corrected_record: "the game's record: expected one",
     reword_a_reason: "the hash of its note",
+    shrink_a_cash_deposit: "what the box should hold",
+    hide_a_shortfall: "the difference booked for the box: expected 0, found -7",
+    understate_the_last_count: "the last count of the box",
+    count_at_another_value: "the value of a chip: expected 1, found 0.5",
+    skip_the_count: "a count of the cash box",
+    book_less_than_the_shortfall: "the legs of this difference",
+    call_a_cash_reversal_free: "its method: expected cash, found free",
 }
 # With every hash recomputed, these leave a history that could have happened.
 SEEN_BY_A_RECEIPT = {

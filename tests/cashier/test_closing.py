@@ -19,8 +19,10 @@ from bank.refusals import (
     GamesStopped,
     NightClosed,
     NotEnoughChips,
+    NotReversible,
 )
 from bank.store.models import Status
+from bank.store.settings import read_settings
 from bank.tables.entering import Entrant, enter
 from bank.tables.tallies import tonight
 from tests.support.books import entries_of
@@ -125,11 +127,49 @@ def test_missing_cash_that_turns_up_is_expected_in_the_box_to_the_penny(club, co
 def test_a_float_that_is_not_the_last_count_needs_a_reason(club):
     club.player()
     close(club, 1, 50)
-    with pytest.raises(FloatDiffers, match=r"closed with \$50\.00"):
+    with pytest.raises(FloatDiffers, match=r"held \$50\.00"):
         close(club, 2, 20, opening=20)
     closing = close(club, 2, 20, opening=20, float_reason="Takings banked")
     assert (counted_box(closing).float_moved, closing.note) == (-30, "Takings banked")
     assert_sound(club, 0)
+
+
+@pytest.mark.parametrize("detour", [{"chips": "play"}, {"currency": "EUR"}])
+def test_a_night_on_other_terms_does_not_lose_the_last_count(club, detour):
+    close(club, 1, 50, opening=50)
+    club.do(revise_settings, detour, club.banker, club.now)
+    close(club, 2, 0)
+    club.do(revise_settings, {"chips": "sold", "currency": "USD"}, club.banker, club.now)
+    with pytest.raises(FloatDiffers, match=r"held \$50\.00"):
+        close(club, 3, 20, opening=20)
+    close(club, 3, 50, opening=50)
+    assert_sound(club, 0)
+
+
+@pytest.mark.parametrize(
+    "change", [{"chip_value": Decimal(2)}, {"currency": "EUR"}, {"chips": "play"}]
+)
+def test_money_is_not_reversed_at_another_worth(club, change):
+    paid = club.do(deposit, Transfer(None, 100), club.banker, club.now)
+    gift = club.do(deposit, Transfer(None, 5, Method.FREE), club.banker, club.now)
+    difference = close(club, 1, 45, "Not known").number - 1
+    club.do(revise_settings, change, club.banker, club.now)
+    for number in (paid.number, difference):
+        with pytest.raises(NotReversible, match="worth has changed"):
+            club.do(reverse, number, "A slip", club.banker, club.now)
+    club.do(reverse, gift.number, "A slip", club.banker, club.now)
+    assert club.balance(HOUSE) == 1090
+
+
+def test_two_changes_at_once_leave_the_journal_saying_what_the_settings_do(club):
+    def name(value):
+        club.do(revise_settings, {"chip_value": Decimal(value)}, club.banker, club.now)
+
+    for _ in range(10):
+        name(1)
+        assert refusals(at_once(partial(name, 2), partial(name, 1))) == []
+        said = entries_of(club.store, "chips")[-1]["data"]["chip_value"]
+        assert Decimal(said) == club.read(read_settings).chip_value
 
 
 def test_a_chip_is_not_revalued_over_tonights_cash_and_never_silently(club):

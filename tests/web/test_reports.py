@@ -39,12 +39,29 @@ def test_a_reason_counts_only_for_the_difference_that_was_shown(club, banker):
     assert club.balance("house") == 998
 
 
+def test_a_question_about_the_float_does_not_stand_in_for_showing_the_difference(club, banker):
+    club.player()
+    close(banker, 1, counted="50")
+    asked = close(banker, 2, opening_float="20", counted="2")
+    assert "$18.00 short" in asked.error_beside("reason")
+    assert banker.press("Close the night", reason="Not known").error_beside("float_reason")
+    mistyped = banker.press("Close the night", counted="0.2", float_reason="")
+    assert "$19.80 short" in mistyped.error_beside("reason")
+    assert "is closed" in banker.press("Close the night", float_reason="Banked").notices
+
+
+def test_a_period_keeps_its_money_when_chips_change_kind_but_not_value(club, banker):
+    club.do(withdraw, Transfer(club.player().id, 100), club.banker, club.now)
+    club.do(revise_settings, {"chips": "charity"}, club.banker, club.now)
+    assert "each worth $0.50" in banker.get("/audit/report").text
+
+
 def test_a_changed_float_is_explained_in_every_report(club, banker):
     club.player()
     close(banker, 1, counted="50")
     assert close(banker, 2, opening_float="20", counted="20").error_beside("float_reason")
     signed = banker.press("Close the night", float_reason="Takings banked").text
-    assert "$30.00 less than the last night's count of $50.00: Takings banked" in signed
+    assert "$30.00 less than the last count of $50.00: Takings banked" in signed
     period = banker.get("/audit/report").text
     assert "float cut by $30.00" in period and "each worth $0.50" in period
     assert "Takings banked" in banker.get("/audit/staff").text

@@ -9,8 +9,9 @@ from bank.accounts import OVERSEERS
 from bank.audit.cash_box import counted_box, get_night
 from bank.audit.exports import ExportFormat, write_export
 from bank.audit.luck import faces_thrown, returns_of
-from bank.audit.period import chip_terms, summarise
+from bank.audit.period import summarise
 from bank.audit.trial_balance import trial_balance
+from bank.cashier.chips import worth_at
 from bank.ledger import EntryKind
 from bank.ledger.journal import Filter, head, last_before
 from bank.ledger.names import owner_of
@@ -84,7 +85,7 @@ def report() -> ResponseReturnValue:
             (get_night(session, entry.data["night"]), entry, counted_box(entry))
             for entry in summary.nights
         ],
-        terms={} if summary.is_revalued else chip_terms(session, through),
+        terms={} if summary.is_revalued else worth_at(session, through),
         names=Names.for_summary(summary),
     )
 

@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from bank.accounts import Person, Role
+from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit
 from bank.rules import Pace
-from bank.store.settings import Chips, change_settings
+from bank.store.settings import Chips
 from bank.tables.managing import TablePlan, open_table
 from tests.faults.simulation.model import BUY_IN_CAP, Model
 from tests.faults.simulation.terms import ODDS
@@ -54,7 +55,8 @@ class World(Club):
     def __init__(self, store, random):
         super().__init__(store, bankroll=0)
         self.random, self.model = random, Model(self.now)
-        self.do(change_settings, chips=Chips.SOLD, chip_value=Decimal(1), buy_in_cap=BUY_IN_CAP)
+        terms = {"chips": Chips.SOLD, "chip_value": Decimal(1), "buy_in_cap": BUY_IN_CAP}
+        self.do(revise_settings, terms, self.banker, self.now)
         self.desk = [self.banker, *(self.person(f"Cashier {n}", Role.CASHIER) for n in (1, 2))]
         self.players = [self.person(f"Player {n}", Role.PLAYER) for n in range(PLAYERS)]
         for player, chips in [(None, 1500), *((player.id, 120) for player in self.players)]:
