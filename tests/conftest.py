@@ -1,6 +1,7 @@
 """Every test that takes `url`, `store` or `club` runs on SQLite, and on PostgreSQL as well when
 HOOLIGAN_TEST_POSTGRESQL names a server on which it may create databases."""
 
+import gc
 import os
 from contextlib import ExitStack
 
@@ -17,6 +18,12 @@ settings.load_profile("seeded")
 # A developer's own bank must never be the one under test.
 for name in ("HOOLIGAN_DATA", "HOOLIGAN_DATABASE_URL"):
     os.environ.pop(name, None)
+
+
+def pytest_collection_finish():
+    """What is imported by now lives for the whole run, so the collector need not walk it again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,8 @@ from tests.support.browsing import PHONE
 from tests.support.club import Club
 from tests.support.server import Server
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first is the same engine without a browser around it, and is a third quicker.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 expect.set_options(timeout=15_000)

@@ -93,7 +93,10 @@ class Club:
 
     def next_move(self, game):
         """The step, move and player of a sensible next move; None when nobody is to move."""
-        seats = seats_to_move(self.game(game))
+        return self._next_move(self.game(game))
+
+    def _next_move(self, standing):
+        seats = seats_to_move(standing)
         if not seats:
             return None
         seat = self.random.choice(seats)
@@ -103,8 +106,12 @@ class Club:
         return self.do(make_move, game, *self.next_move(game), self.now)
 
     def finish(self, game):
-        while move := self.next_move(game):
-            self.do(make_move, game, *move, self.now)
+        def move_and_choose(session, *move):
+            return self._next_move(make_move(session, game, *move, self.now))
+
+        move = self.next_move(game)
+        while move:
+            move = self.do(move_and_choose, *move)
         return self.game(game)
 
     def play(self, table, player, fee=10):
