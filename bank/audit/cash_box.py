@@ -14,7 +14,7 @@ from bank.audit.period import Summary, summarise
 from bank.cashier.cash import money
 from bank.cashier.chips import value_terms
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg
-from bank.ledger.journal import head, read_line
+from bank.ledger.journal import head
 from bank.refusals import (
     BadAmount,
     BoxDiffers,
@@ -24,7 +24,7 @@ from bank.refusals import (
     NotEnoughChips,
     NotFound,
 )
-from bank.store.models import Night, Status
+from bank.store.models import JournalEntry, Night, Status
 from bank.store.settings import Chips, Settings, read_settings
 from bank.store.text import require_reason
 from bank.tables.games import games_with_status
@@ -88,9 +88,13 @@ def last_count(session: Session) -> Decimal | None:
     settings = read_settings(session)
     if settings.chips is Chips.PLAY:
         return None
-    closed = select(Night.closing_entry).where(Night.closing_entry.is_not(None))
-    for number in session.scalars(closed.order_by(Night.id.desc())).all():
-        said = read_line(session, number).entry.data if number else {}
+    closings = (
+        select(JournalEntry.body, JournalEntry.hash)
+        .where(JournalEntry.kind == EntryKind.NIGHT)
+        .order_by(JournalEntry.number.desc())
+    )
+    for row in session.execute(closings).all():
+        said = Entry.parse(*row).data
         if "counted" in said and said.get("currency") == settings.cash_currency:
             return Decimal(said["counted"])
     return None

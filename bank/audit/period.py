@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.audit.trial_balance import Position, position_after
-from bank.cashier.chips import Worth, worth_at
+from bank.cashier.chips import value_terms_at
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.ledger.journal import read_line
 from bank.ledger.names import owner_of
@@ -101,7 +101,8 @@ def summarise(session: Session, after: int, through: int) -> Summary:
             summary.real_dice.update(entry.data.get("entered_by", ()))
             summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
         if entry.kind is EntryKind.CHIPS and summary.has_money:
-            summary.is_revalued |= Worth.stated(entry.data) != worth_at(session, entry.number - 1)
+            before = value_terms_at(session, entry.number - 1)
+            summary.is_revalued |= before != value_terms_at(session, entry.number)
             summary.notable.append(entry)
         if entry.kind is EntryKind.NIGHT:
             summary.nights.append(entry)

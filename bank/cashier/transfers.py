@@ -10,9 +10,9 @@ from bank import ledger
 from bank.accounts import DESK, Person, Role, limits
 from bank.accounts.membership import can_hold_chips
 from bank.accounts.people import get_player
-from bank.cashier.chips import worth_at
+from bank.cashier.chips import value_terms, value_terms_at
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg, player_account
-from bank.ledger.journal import head, read_line
+from bank.ledger.journal import read_line
 from bank.refusals import AlreadyReversed, NoCashOut, NotReversible
 from bank.store.settings import Chips, read_settings
 from bank.store.text import require_reason
@@ -92,10 +92,10 @@ def reverse(session: Session, number: int, reason: str, actor: Person, now: date
 
 def _require_same_worth(session: Session, paid: Entry) -> None:
     """Otherwise tonight's box would be expected to give back a sum that it never took."""
-    then, today = worth_at(session, paid.number), worth_at(session, head(session)[0])
+    then, settings = value_terms_at(session, paid.number), read_settings(session)
     # A value named later is what those chips were sold for. A difference is kept in money.
-    is_only_named = then.chip_value is None and paid.kind is not EntryKind.DIFFERENCE
-    if read_settings(session).chips is Chips.PLAY or not (then == today or is_only_named):
+    is_only_named = not then and paid.kind is not EntryKind.DIFFERENCE
+    if settings.chips is Chips.PLAY or not (then == value_terms(settings) or is_only_named):
         raise NotReversible(
             f"What a chip is worth has changed since entry {paid.number}, so it cannot be "
             "reversed. Put it right with a new deposit or withdrawal."

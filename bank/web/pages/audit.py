@@ -11,7 +11,7 @@ from bank.audit.exports import ExportFormat, write_export
 from bank.audit.luck import faces_thrown, returns_of
 from bank.audit.period import summarise
 from bank.audit.trial_balance import trial_balance
-from bank.cashier.chips import worth_at
+from bank.cashier.chips import value_terms_at
 from bank.ledger import EntryKind
 from bank.ledger.journal import Filter, head, last_before
 from bank.ledger.names import owner_of
@@ -85,7 +85,7 @@ def report() -> ResponseReturnValue:
             (get_night(session, entry.data["night"]), entry, counted_box(entry))
             for entry in summary.nights
         ],
-        terms={} if summary.is_revalued else worth_at(session, through),
+        terms={} if summary.is_revalued else value_terms_at(session, through),
         names=Names.for_summary(summary),
     )
 
