@@ -215,6 +215,23 @@ def count_at_another_value(lines):
     _nights(lines)[0]["chip_value"] = "0.5"
 
 
+def count_in_another_currency(lines):
+    _nights(lines)[0]["currency"] = "EUR"
+
+
+def count_no_number(lines):
+    _nights(lines)[0]["counted"] = "NaN"
+
+
+def pay_by_an_unknown_method(lines):
+    first(lines, "withdrawal")["entry"]["data"]["method"] = "cheque"
+
+
+def undo_another_difference(lines):
+    said = [line["entry"]["data"] for line in lines]
+    next(data for data in said if {"reverses", "over"} <= data.keys())["over"] = "-1"
+
+
 def skip_the_count(lines):
     del _nights(lines)[1]["counted"]
 
@@ -283,6 +300,10 @@ SEEN_BY_THE_REPLAY = {
     hide_a_shortfall: "the difference booked for the box: expected 0, found -7",
     understate_the_last_count: "the last count of the box",
     count_at_another_value: "the value of a chip: expected 1, found 0.5",
+    count_in_another_currency: "the currency: expected USD, found EUR",
+    count_no_number: "its counted: expected an amount as decimal text",
+    pay_by_an_unknown_method: "its method: expected cash, card or free",
+    undo_another_difference: "the difference it undoes: expected -7, found -1",
     skip_the_count: "a count of the cash box",
     book_less_than_the_shortfall: "the legs of this difference",
     call_a_cash_reversal_free: "its method: expected cash, found free",

@@ -113,15 +113,15 @@ def test_legs_past_the_end_of_the_journal_are_found(tmp_path):
     club.store.engine.dispose()
 
 
-def test_a_leg_stored_twice_is_found(tmp_path):
-    club = Club(open_store(sqlite_url(tmp_path), START))
-    with closing(sqlite3.connect(club.store.engine.url.database)) as database:
-        database.executescript(
-            "CREATE TABLE loose AS SELECT * FROM legs; INSERT INTO loose SELECT * FROM legs;"
-            "DROP TABLE legs; ALTER TABLE loose RENAME TO legs"
-        )
+def test_a_leg_stored_twice_is_found(club):
+    def double_the_legs(session):
+        run = session.connection().exec_driver_sql
+        run("CREATE TABLE loose AS SELECT * FROM legs UNION ALL SELECT * FROM legs")
+        run("DROP TABLE legs")
+        run("ALTER TABLE loose RENAME TO legs")
+
+    club.store.write(double_the_legs)
     assert "its stored legs" in told(club.read(audit))
-    club.store.engine.dispose()
 
 
 def test_a_sum_of_hashes_under_a_known_key_is_not_trusted(club, monkeypatch):

@@ -161,6 +161,19 @@ def test_money_is_not_reversed_at_another_worth(club, change):
     assert club.balance(HOUSE) == 1090
 
 
+def test_naming_a_value_leaves_payments_reversible_but_not_a_difference_in_chips(store):
+    club = Club(store, bankroll=0)
+    club.do(deposit, Transfer(None, 1000, Method.FREE), club.banker, club.now)
+    paid = club.do(deposit, Transfer(None, 100), club.banker, club.now)
+    difference = close(club, 1, 95, "Not known").number - 1
+    club.do(revise_settings, {"chip_value": Decimal(2)}, club.banker, club.now)
+    with pytest.raises(NotReversible, match="worth has changed"):
+        club.do(reverse, difference, "A slip", club.banker, club.now)
+    club.do(reverse, paid.number, "A slip", club.banker, club.now)
+    assert counted_box(close(club, 2, 0, opening=200)).expected == 0
+    assert_sound(club, 0)
+
+
 def test_two_changes_at_once_leave_the_journal_saying_what_the_settings_do(club):
     def name(value):
         club.do(revise_settings, {"chip_value": Decimal(value)}, club.banker, club.now)
