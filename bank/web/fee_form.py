@@ -4,7 +4,8 @@ from wtforms import HiddenField, StringField
 
 from bank.store.models import Game
 from bank.tables.entering import fixed_fee
-from bank.web.forms import Form, WholeField, text
+from bank.web.fields import WholeField
+from bank.web.forms import Form, text
 
 
 def only_fee(game: Game) -> int | None:

@@ -32,7 +32,8 @@ from bank.odds.limits import MAX_BANDS
 from bank.odds.places import Places
 from bank.odds.sections import SECTION_KINDS
 from bank.refusals import BadOdds
-from bank.web.forms import Form, WholeField, options, text
+from bank.web.fields import WholeField
+from bank.web.forms import Form, options, text
 
 SPARE_ROWS = 2
 

@@ -9,7 +9,8 @@ from wtforms import RadioField
 from bank.accounts import Person
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.refusals import BadInput
-from bank.web.forms import Form, WholeField, options
+from bank.web.fields import WholeField
+from bank.web.forms import Form, options
 
 METHODS = {Method.CASH: "Cash", Method.CARD: "Card", Method.FREE: "Free"}
 

@@ -5,8 +5,9 @@ import pytest
 
 from bank.accounts.limits import DAY, exclude, limits_of, lost_today, set_loss_limit
 from bank.cashier import queue
+from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
-from bank.cashier.transfers import Transfer, deposit, reverse, withdraw
+from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.refusals import BadAmount, Excluded, LimitReached
 from bank.store.models import Status
 from bank.tables.clock import run_out

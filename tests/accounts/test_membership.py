@@ -8,7 +8,8 @@ from bank.accounts.codes import issue_code
 from bank.accounts.logins import holder_of, open_login
 from bank.accounts.membership import change_role, erase
 from bank.accounts.people import add_account, find_players, get_account, list_staff
-from bank.cashier.transfers import Transfer, deposit, reverse, withdraw
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.refusals import KeyReused, LastBanker, NotAllowed, NotReversible, StillPlaying
 from bank.store.idempotency import Claim, once
 from bank.store.models.base import Base

@@ -11,8 +11,9 @@ from bank.accounts.codes import issue_code
 from bank.accounts.membership import erase
 from bank.audit.cash_box import Count, cash_taken, close_night, get_night, summarise_night
 from bank.cashier.closing import stop_new_games
+from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
-from bank.cashier.transfers import Transfer, deposit, reverse, withdraw
+from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.ledger import Draft, EntryKind
 from bank.ledger.journal import head
 from bank.rules import FrameResult, Point

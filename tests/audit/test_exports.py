@@ -16,7 +16,8 @@ from sqlalchemy import select
 from bank.audit.cash_box import Count, close_night
 from bank.audit.exports import ExportFormat, write_export
 from bank.audit.exports.spreadsheet import as_text
-from bank.cashier.transfers import Method, Transfer, deposit, reverse
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Method, Transfer, deposit
 from bank.ledger.journal import head
 from bank.store.models import Balance, Game
 from bank.store.settings import change_settings

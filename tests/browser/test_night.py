@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from bank import ledger
 from bank.accounts import Role
 from bank.cashier import queue
-from bank.cashier.transfers import Method, Transfer, deposit, reverse
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Method, Transfer, deposit
 from tests.support.books import checked_journal, entries_of
 from tests.support.browsing import DESKTOP, follow, press, sign_in, sign_up
 from tests.support.club import ALWAYS_TRIPLES, SATURDAY

@@ -8,8 +8,9 @@ from bank.accounts import Role
 from bank.audit.cash_box import Count, close_night, counted_box, get_night, summarise_night
 from bank.audit.period import Flow, Till
 from bank.cashier.closing import chip_holders, stop_new_games, wind_up
+from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
-from bank.cashier.transfers import Method, Transfer, deposit, reverse, withdraw
+from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.ledger import HOUSE
 from bank.refusals import (
     BoxDiffers,

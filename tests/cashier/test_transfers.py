@@ -4,7 +4,8 @@ import pytest
 
 from bank.accounts import Role
 from bank.cashier.joining import join
-from bank.cashier.transfers import Method, Transfer, deposit, reverse, withdraw
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.ledger import CASH, HOUSE
 from bank.ledger.journal import read_line
 from bank.refusals import (

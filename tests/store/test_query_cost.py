@@ -10,7 +10,8 @@ from sqlalchemy import select
 
 from bank.accounts import logins, people
 from bank.accounts.sign_in import authenticate, forget_old_attempts
-from bank.cashier.transfers import Transfer, deposit, reverse
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Transfer, deposit
 from bank.ledger import EntryKind, journal, player_account
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url

@@ -8,7 +8,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import CheckConstraint, inspect, text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from bank.cashier.transfers import Transfer, deposit, reverse
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Transfer, deposit
 from bank.ops.opening import open_store
 from bank.ops.schema import alembic_config, known_revisions
 from bank.store.engine import sqlite_url

@@ -5,7 +5,8 @@ import pytest
 
 from bank.accounts import Role
 from bank.audit.period import summarise
-from bank.cashier.transfers import Method, Transfer, deposit, reverse, withdraw
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.ledger.journal import head
 from bank.tables.playing import set_autopilot
 from bank.tables.settling import void_game

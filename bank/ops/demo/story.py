@@ -11,7 +11,8 @@ from bank.accounts import Person
 from bank.audit.cash_box import Count, cash_taken, close_night, summarise_night
 from bank.cashier import queue
 from bank.cashier.closing import stop_new_games
-from bank.cashier.transfers import Method, Transfer, reverse, withdraw
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Method, Transfer, withdraw
 from bank.odds import Kind, read_odds
 from bank.ops.demo.bots import Bots
 from bank.ops.demo.stage import CHIP_VALUE, Stage

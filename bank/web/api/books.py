@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from bank import ledger
 from bank.accounts import DESK, OVERSEERS, STAFF
 from bank.accounts.people import get_player
-from bank.cashier import transfers
+from bank.cashier import reversals, transfers
 from bank.cashier.transfers import Method, Transfer
 from bank.ledger import EntryKind, player_account
 from bank.ledger.entries import timestamp
@@ -155,4 +155,4 @@ def read_entry(number: int) -> Entry:
 @route("POST /journal/<id:number>/reversal", BANKER, creates=True)
 def reverse(number: int, body: ReasonBody) -> Entry:
     """Undo a deposit or a withdrawal with a new entry."""
-    return perform(lambda s: _entry(transfers.reverse(s, number, body.reason, me(), now())))
+    return perform(lambda s: _entry(reversals.reverse(s, number, body.reason, me(), now())))

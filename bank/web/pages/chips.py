@@ -19,7 +19,8 @@ from bank.ledger.journal import movements
 from bank.tables.tallies import tonight
 from bank.web.actions import Done, form_page, page, press_and_return, submit
 from bank.web.context import now, reading
-from bank.web.forms import Form, WholeField
+from bank.web.fields import WholeField
+from bank.web.forms import Form
 from bank.web.guards import allow, me
 from bank.web.held_wins import held_wins
 from bank.web.pages.live import follow

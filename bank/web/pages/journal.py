@@ -7,14 +7,15 @@ from wtforms import SelectField, StringField
 
 from bank.accounts import OVERSEERS, Role
 from bank.accounts.people import account_named
-from bank.cashier.transfers import REVERSIBLE, reverse
+from bank.cashier.reversals import REVERSIBLE, reverse
 from bank.ledger import CASH, HOUSE, EntryKind, player_account
 from bank.ledger.journal import Filter, balances_left, read_line
 from bank.refusals import NotFound, Refusal
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, reading
-from bank.web.forms import ReasonForm, WholeField, options, text
+from bank.web.fields import WholeField
+from bank.web.forms import ReasonForm, options, text
 from bank.web.guards import allow, me
 from bank.web.ids import LARGEST_ID
 from bank.web.listing import Names, listing

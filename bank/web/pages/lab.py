@@ -18,7 +18,8 @@ from bank.tables.publishing import DEFAULT_PRESET, get_version, presets, publish
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, reading
 from bank.web.downloads import download
-from bank.web.forms import Form, WholeField, text
+from bank.web.fields import WholeField
+from bank.web.forms import Form, text
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 from bank.web.odds_form import OddsForm

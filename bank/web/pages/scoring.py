@@ -19,7 +19,8 @@ from bank.tables.offers import offer_game
 from bank.tables.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.context import now, reading
-from bank.web.forms import ConfirmedForm, Form, ReasonForm, WholeField, options, text
+from bank.web.fields import WholeField
+from bank.web.forms import ConfirmedForm, Form, ReasonForm, options, text
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 from bank.web.pages.live import follow

@@ -14,7 +14,8 @@ from bank.cashier.settings import revise_settings
 from bank.store.settings import SignUp
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, settings
-from bank.web.forms import Form, WholeField, options, text
+from bank.web.fields import WholeField
+from bank.web.forms import Form, options, text
 from bank.web.guards import allow, me
 from bank.web.pages.setup import BankForm
 from bank.web.qr import public_url

@@ -19,7 +19,8 @@ from bank.store.settings import Chips
 from bank.store.text import require_text
 from bank.web.actions import attempt, page
 from bank.web.context import now, reading, settings, write
-from bank.web.forms import Form, WholeField, options, text
+from bank.web.fields import WholeField
+from bank.web.forms import Form, options, text
 from bank.web.guards import public
 from bank.web.money import MoneyField, currencies
 from bank.web.pages.door import new_password_field, welcome

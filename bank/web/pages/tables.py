@@ -26,8 +26,9 @@ from bank.tables.managing import (
 from bank.tables.publishing import get_version, published_return, versions
 from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
 from bank.web.context import now, reading
+from bank.web.fields import WholeField
 from bank.web.figures import percent
-from bank.web.forms import Form, WholeField, options, text
+from bank.web.forms import Form, options, text
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 

@@ -4,7 +4,8 @@ from operator import attrgetter
 
 from bank import refusals as no
 from bank.cashier import queue
-from bank.cashier.transfers import Method, Transfer, deposit, reverse, withdraw
+from bank.cashier.reversals import reverse
+from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.rules import FrameResult, Point
 from bank.tables.corrections import correct_sheets
 from bank.tables.scoring import confirm_sheets, enter_frame, undo_frame
