@@ -11,8 +11,9 @@ run: .venv/installed
 demo: .venv/installed
 	@$(BIN)/hooligan demo $(SERVE_FLAGS)
 
+# More workers than a small machine has cores, since browser and fault tests spend time waiting.
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

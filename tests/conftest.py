@@ -1,5 +1,6 @@
 """Every test that takes `url`, `store` or `club` runs on SQLite, and on PostgreSQL as well when
-HOOLIGAN_TEST_POSTGRESQL names a server on which it may create databases."""
+HOOLIGAN_TEST_POSTGRESQL names a server on which it may create databases. Tests of pages, the
+API and commands keep to SQLite, unless marked `on_both_databases`."""
 
 import gc
 import os
@@ -38,10 +39,15 @@ def new_banks(tmp_path_factory):
 
 
 @pytest.fixture(params=DATABASES)
-def url(request, tmp_path, new_banks):
+def database(request):
+    return request.param
+
+
+@pytest.fixture
+def url(request, database, tmp_path, new_banks):
     """Of an empty database, unless the test also takes `store`."""
-    like = new_banks[request.param] if "store" in request.fixturenames else None
-    with new_database(request.param, tmp_path / "data", like) as url:
+    like = new_banks[database] if "store" in request.fixturenames else None
+    with new_database(database, tmp_path / "data", like) as url:
         yield url
 
 

@@ -12,6 +12,11 @@ from tests.support.server import Server
 
 
 @pytest.fixture
+def database():
+    return "sqlite"
+
+
+@pytest.fixture
 def app(tmp_path, url, club):
     app = create_app(tmp_path, url=url, clock=lambda: club.now)
     yield app

@@ -7,6 +7,7 @@ from bank.accounts import Role
 from tests.api.caller import Caller, answer, refusal
 from tests.support.books import checked_journal
 from tests.support.club import ALWAYS_HELD, PASSWORD
+from tests.support.databases import on_both_databases
 from tests.support.visiting import Visitor
 from tests.web.access import ANYONE, BANKER, DESK, OVERSEERS, PLAYER, SIGNED_IN, SIGNED_OUT
 
@@ -66,6 +67,7 @@ def test_this_table_and_the_manual_list_every_route(app):
     assert served == WHO_MAY.keys() == set(re.findall(r"`([A-Z]+ /[^`]+)`", manual))
 
 
+@on_both_databases
 @pytest.mark.parametrize("who", sorted(ANYONE))
 def test_each_route_admits_only_its_roles_before_it_reads_the_body(club, call, who):
     ann = club.player()

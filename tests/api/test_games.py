@@ -6,7 +6,7 @@ from bank.web.context import service
 from tests.api.caller import refusal
 from tests.support.books import checked_journal
 from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, POT
-from tests.support.databases import statements_of
+from tests.support.databases import on_both_databases, statements_of
 
 
 def test_a_shared_game_is_left_started_paused_and_finished_for_its_players(club, call):
@@ -142,6 +142,7 @@ def test_a_game_shows_the_order_round_the_services_frames_and_at_last_the_bank(c
     assert over["bank"]["total"] == sum(frame["score"] for frame in over["bank"]["sheet"])
 
 
+@on_both_databases
 def test_a_move_reads_the_token_the_game_and_its_seats_and_nothing_else(app, club, call):
     ann = club.player()
     game, player = club.enter(club.table(), ann), call(ann)

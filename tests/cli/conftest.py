@@ -6,6 +6,11 @@ from tests.support.databases import environment_for
 
 
 @pytest.fixture
+def database():
+    return "sqlite"
+
+
+@pytest.fixture
 def hooligan(url):
     """Runs a command on the test's database."""
 

@@ -71,7 +71,6 @@ def test_a_missing_folder_is_named(hooligan, tmp_path):
     assert (result.exit_code, "books.csv: No such file" in result.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
 def test_the_database_is_never_the_output(hooligan, club, url):
     result = hooligan("export", "--format", "csv", "--output", url.database)
     assert (result.exit_code, "own database" in result.stderr) == (2, True)

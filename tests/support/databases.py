@@ -6,12 +6,15 @@ import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from sqlalchemy import create_engine, event
 
 from bank.store.engine import postgresql_url, sqlite_url
 
 POSTGRESQL = os.environ.get("HOOLIGAN_TEST_POSTGRESQL")
 DATABASES = ["sqlite", "postgresql"] if POSTGRESQL else ["sqlite"]
+
+on_both_databases = pytest.mark.parametrize("database", DATABASES)
 
 
 @contextmanager

@@ -6,6 +6,11 @@ from bank.web.context import service
 from tests.support.visiting import Visitor
 
 
+@pytest.fixture
+def database():
+    return "sqlite"
+
+
 @pytest.fixture(scope="session")
 def compiled_templates(tmp_path_factory):
     """Compiling them afresh for every application would be most of a test's time."""

@@ -3,6 +3,7 @@ import pytest
 from bank.accounts import Role
 from tests.support.books import checked_journal
 from tests.support.club import ALWAYS_HELD
+from tests.support.databases import on_both_databases
 from tests.support.visiting import Filled
 from tests.web.access import ANYONE, BY_BLUEPRINT, BY_ENDPOINT, SIGNED_OUT, expected_for
 
@@ -48,6 +49,7 @@ def require_strict_page(page):
         assert form.one(name="csrf_token")["value"], page.path
 
 
+@on_both_databases
 @pytest.mark.parametrize("who", sorted(ANYONE))
 def test_each_route_admits_only_its_roles_and_serves_strict_pages(
     app, club, visit, ann, things, who, monkeypatch
