@@ -16,6 +16,7 @@ from bank.fairness import sha256_hex
 from bank.ledger import Draft, EntryKind
 from bank.refusals import WrongCode
 from bank.store.models import Role
+from bank.store.text import plain_digits
 from bank.store.transactions import Store
 
 LASTS = timedelta(minutes=15)
@@ -23,7 +24,7 @@ DIGITS = 8
 
 
 def _hashed(code: str) -> str:
-    return sha256_hex(re.sub(r"[^0-9]", "", code).encode())
+    return sha256_hex(re.sub(r"[^0-9]", "", plain_digits(code)).encode())
 
 
 def issue_code(session: Session, account_id: int, actor: Person, now: datetime) -> str:

@@ -1,14 +1,25 @@
 """Names as people type them."""
 
+import re
 import unicodedata
 
 import precis_i18n
+from anyascii import anyascii
 
 from bank.refusals import BadName
 
 LONGEST_NAME = 40
 # RFC 8266: case, spacing and Unicode composition make no difference to a name.
 _NICKNAME = precis_i18n.get_profile("NicknameCaseMapped")
+# The profile refuses these, though any phone types them.
+_ALSO_WELCOME = re.compile(
+    "\U0001f3f4[\U000e0061-\U000e007a]+\U000e007f"  # The flags of Scotland, Wales and England.
+    "|[\U0001f300-\U0001faff]"  # Emoji, of which the newest are unknown to Python.
+    "|(?<=[^\x00-\x7f])[\u200c\u200d]"  # Persian's half-space, and what joins two emoji.
+)
+# Unicode counts these as symbols, but they draw nothing.
+BLANKS = "\u2800\ufffc\U0001d159"
+_UNUSUAL = "That name holds an invisible or unusual character."
 
 
 def tidy_name(name: str) -> str:
@@ -18,18 +29,37 @@ def tidy_name(name: str) -> str:
     return tidy
 
 
+def require_visible(name: str) -> None:
+    """For new accounts only: one that already has such a name must still sign in."""
+    has_only_marks = all(
+        unicodedata.category(each)[0] in "MZ" or each in "\u200c\u200d" for each in name
+    )
+    if has_only_marks or any(blank in name for blank in BLANKS):
+        raise BadName(_UNUSUAL, "name")
+
+
 def name_key(name: str) -> str:
     """Two names are the same account when their keys are equal."""
     # Phones add an invisible selector after many emoji, which the profile would refuse.
-    tidy = tidy_name(name).replace("\ufe0f", "").replace("\u2019", "'")
+    tidy = re.sub("[\ufe0e\ufe0f]", "", tidy_name(name)).replace("\u2019", "'")
     try:
-        return str(_NICKNAME.enforce(tidy))
+        _NICKNAME.enforce(_ALSO_WELCOME.sub("*", tidy))
+        return str(_NICKNAME.idempotence_check(_NICKNAME.apply_five_rules(tidy)))
     except UnicodeError as error:
-        raise BadName("That name holds an invisible or unusual character.", "name") from error
+        raise BadName(_UNUSUAL, "name") from error
 
 
 def search_key(text: str) -> str:
+    """As it would be typed on an English keyboard: Łukasz is found by `lukasz`."""
     letters = unicodedata.normalize("NFKD", " ".join(text.split()).casefold())
-    return "".join(
-        each for each in letters if each.isprintable() and not unicodedata.combining(each)
-    )
+    return "".join(_for_searching(each) for each in letters).lower()
+
+
+def _for_searching(character: str) -> str:
+    kind = unicodedata.category(character)
+    if kind in ("Cc", "Cf", "Cs") or unicodedata.combining(character):
+        return ""
+    # Spelled out, an emoji would be found by the letters of its English name.
+    if kind in ("So", "Cn"):
+        return character
+    return anyascii(character) or (character if character.isalpha() else "")

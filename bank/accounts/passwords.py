@@ -12,6 +12,7 @@ from argon2.exceptions import VerificationError
 
 from bank.refusals import WeakPassword
 from bank.store.models import Role
+from bank.store.text import plain_digits
 
 SHORTEST_FOR_PLAYERS = 6
 SHORTEST_FOR_STAFF = 10
@@ -40,7 +41,7 @@ class Password:
         if len(text) < SHORTEST_FOR_PLAYERS:
             raise WeakPassword("Use a six-digit PIN, or a password at least as long.", "password")
         with _HASHING:
-            return cls(_HASHER.hash(_encoded(text)), fit_for_staff)
+            return cls(_HASHER.hash(_encoded(plain_digits(text))), fit_for_staff)
 
     def hash_for(self, role: Role) -> str:
         _require_fit(self.fit_for_staff, role)
@@ -65,6 +66,12 @@ def matches(password_hash: str | None, text: str) -> bool:
     """Takes as long for an unknown name as for a known one."""
     if len(text) > LONGEST_PASSWORD:
         return False
+    plain = plain_digits(text)
+    # Release 1.0.0 hashed the digits of other scripts as they were typed.
+    return _verifies(password_hash, plain) or (plain != text and _verifies(password_hash, text))
+
+
+def _verifies(password_hash: str | None, text: str) -> bool:
     with _HASHING:
         try:
             _HASHER.verify(password_hash or _decoy(), _encoded(text))

@@ -7,7 +7,8 @@ from sqlalchemy import Text, cast, delete, literal, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts.names import LONGEST_NAME, name_key, search_key, tidy_name
+from bank.accounts.look_alikes import look_key
+from bank.accounts.names import LONGEST_NAME, name_key, require_visible, search_key, tidy_name
 from bank.accounts.passwords import Password
 from bank.accounts.person import STAFF, Person
 from bank.accounts.sign_in import forgive_attempts
@@ -30,6 +31,7 @@ def add_account(
 ) -> Person:
     """With no password, the account cannot sign in until it is given one."""
     shown = tidy_name(name)
+    require_visible(shown)
     password_hash = password.hash_for(role) if password else None
     account_id = session.scalar(
         upsert(dialect_of(session), Account)
@@ -37,11 +39,13 @@ def add_account(
             name=shown,
             name_key=name_key(name),
             search_key=search_key(shown),
+            look_key=look_key(shown),
             role=role,
             password_hash=password_hash,
             created_at=now,
         )
-        .on_conflict_do_nothing(index_elements=["name_key"])
+        # The name's key and its look are each unique, so of two at once only one is made.
+        .on_conflict_do_nothing()
         .returning(Account.id)
     )
     if account_id is None:

@@ -1,5 +1,6 @@
-"""Checking free text before it is stored."""
+"""Checking and tidying the text that people type."""
 
+import re
 import unicodedata
 
 from bank.refusals import BadText
@@ -7,19 +8,22 @@ from bank.refusals import BadText
 LONGEST_REASON = 300
 
 
-def require_text(text: str, *, field: str, longest: int) -> str:
-    """Returns the text on one line, trimmed."""
+def plain_digits(text: str) -> str:
+    """With the digits of every script written as 0 to 9."""
+    return re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+
+
+def require_text(text: str, *, field: str, longest: int, called: str = "") -> str:
+    """Returns the text on one line, trimmed. A refusal names the field, or what it is `called`."""
+    called = called or field
     if len(text) > longest * 4 or len(tidy := " ".join(text.split())) > longest:
-        raise BadText(f"Keep the {field} to {longest} characters.", field)
+        raise BadText(f"Keep the {called} to {longest} characters.", field)
     if not tidy:
-        raise BadText(f"Give a {field}.", field)
+        raise BadText(f"Give a {called}.", field)
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in tidy):
-        raise BadText(f"The {field} holds a character that cannot be shown.", field)
+        raise BadText(f"The {called} holds a character that cannot be shown.", field)
     return tidy
 
 
 def require_reason(text: str, field: str = "reason") -> str:
-    try:
-        return require_text(text, field="reason", longest=LONGEST_REASON)
-    except BadText as refusal:
-        raise BadText(refusal.message, field) from None
+    return require_text(text, field=field, longest=LONGEST_REASON, called="reason")

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKey, Index
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from bank.store.models.base import Base, Id
 
@@ -22,8 +22,10 @@ class Account(Base):
     id: Mapped[Id]
     name: Mapped[str]
     name_key: Mapped[str] = mapped_column(unique=True)
-    # The key without its accents, for finding someone by a few letters.
+    # The name in plain letters, for finding someone by a few of them.
     search_key: Mapped[str]
+    # How the name looks. None once erased, or if an older account's name looks the same.
+    look_key: Mapped[str | None] = mapped_column(index=True, unique=True)
     role: Mapped[Role] = mapped_column(index=True)
     password_hash: Mapped[str | None]
     created_at: Mapped[datetime]
@@ -36,6 +38,12 @@ class Account(Base):
     next_loss_limit: Mapped[int | None]
     next_loss_limit_at: Mapped[datetime | None]
     excluded_until: Mapped[datetime | None]
+
+    @validates("is_erased")
+    def _free_the_look(self, _: str, is_erased: bool) -> bool:
+        if is_erased:
+            self.look_key = None
+        return is_erased
 
 
 class DeskRequest(Base):
