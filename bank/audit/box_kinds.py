@@ -57,6 +57,8 @@ def night(memory: Memory, data: Data, _legs: Legs) -> Legs:
     compare("the currency", box.currency, data.get("currency"))
     stated = decimal(data, "last_counted") if "last_counted" in data else None
     compare("the last count of the box", last, stated)
+    if last not in (None, decimal(data, "opening_float")) and not memory.has_note:
+        memory.findings.add("a reason for a float that is not the last count", "one", None)
     compare("what the box should hold", decimal(data, "opening_float") + gained, expected)
     compare("the difference booked for the box", counted - expected, over)
     return {}

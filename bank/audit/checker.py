@@ -115,7 +115,7 @@ class Checker:
         if (actor := fields["actor"]) is not None and type(actor) is not int:
             findings.add("its actor", "an account's number", actor)
             actor = None
-        memory.actor = actor
+        memory.actor, memory.has_note = actor, "note" in fields
         if self.entries == 1:
             findings.compare("the first entry's kind", EntryKind.OPENED, fields["kind"])
 

@@ -72,6 +72,17 @@ def _odds(memory: Memory, data: Data, _legs: Legs) -> Legs:
     return {}
 
 
+def _table(memory: Memory, data: Data, _legs: Legs) -> Legs:
+    """A table from release 1.0.0 is first heard of when it is re-priced."""
+    table, version = whole(data, "table"), whole(data, "odds")
+    if version not in memory.odds:
+        raise Malformed("its odds", "a version published earlier", f"version {version}")
+    if table in memory.tables:
+        memory.findings.compare("the odds that it replaces", memory.tables[table], data.get("was"))
+    memory.tables[table] = version
+    return {}
+
+
 def _about_a_person(_memory: Memory, data: Data, _legs: Legs) -> Legs:
     whole(data, "account")
     return {}
@@ -96,6 +107,7 @@ _BY_KIND: dict[EntryKind, Rule] = {
     EntryKind.RELEASE: game_kinds.release,
     EntryKind.DECLINE: game_kinds.decline,
     EntryKind.ODDS: _odds,
+    EntryKind.TABLE: _table,
     EntryKind.CHIPS: box_kinds.chips,
     EntryKind.ROLE: _about_a_person,
     EntryKind.ACCESS: _about_a_person,

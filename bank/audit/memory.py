@@ -130,10 +130,13 @@ class Memory:
     number: int = 0
     at: str = ""
     actor: int | None = None
+    has_note: bool = False
     public_key: str | None = None
     # An account at zero is dropped.
     balances: Legs = field(default_factory=dict)
     odds: dict[int, Published] = field(default_factory=dict)
+    # Each table's odds version, from its first `table` entry on.
+    tables: dict[int, int] = field(default_factory=dict)
     open_games: dict[int, OpenGame] = field(default_factory=dict)
     finished: NumberSet = field(default_factory=NumberSet)
     # By game and account id.

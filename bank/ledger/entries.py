@@ -27,6 +27,7 @@ class EntryKind(StrEnum):
     RELEASE = "release"
     DECLINE = "decline"
     ODDS = "odds"
+    TABLE = "table"
     CHIPS = "chips"
     ROLE = "role"
     ACCESS = "access"

@@ -1,11 +1,15 @@
-"""Opening, re-pricing, closing and finding tables."""
+"""Opening, re-pricing, renaming, closing and finding tables."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bank import ledger
 from bank.accounts import Person, Role
+from bank.accounts.names import search_key
+from bank.ledger import Draft, EntryKind
 from bank.odds import Kind, Odds
 from bank.refusals import BadTable, NotFound, TableClosed
 from bank.rules import Pace
@@ -31,7 +35,7 @@ class TablePlan:
     is_scored: bool = False
 
 
-def open_table(session: Session, plan: TablePlan, actor: Person) -> Table:
+def open_table(session: Session, plan: TablePlan, actor: Person, now: datetime) -> Table:
     actor.require(Role.BANKER)
     version = get_version(session, plan.odds_id)
     seconds = plan.turn_seconds
@@ -49,6 +53,9 @@ def open_table(session: Session, plan: TablePlan, actor: Person) -> Table:
     )
     _require_suited(table, version.odds)
     session.add(table)
+    session.flush()
+    opened = Draft(EntryKind.TABLE, data={"table": table.id, "odds": version.id})
+    ledger.lock(session, now).post(opened, actor.id)
     touch_room(session)
     return table
 
@@ -62,14 +69,40 @@ def _require_suited(table: Table, odds: Odds) -> None:
         raise BadTable("A pot is played in turns.", "pace")
 
 
-def reprice_table(session: Session, table_id: int, odds_id: int, actor: Person) -> Table:
+def reprice_table(
+    session: Session, table_id: int, odds_id: int, actor: Person, now: datetime
+) -> Table:
     """A game in which a fee has been paid keeps its odds."""
     actor.require(Role.BANKER)
     table = lock_table(session, table_id)
-    table.odds_version = get_version(session, odds_id)
+    was, table.odds_version = table.odds_id, get_version(session, odds_id)
     _require_suited(table, table.odds_version.odds)
     _withdraw_offers(session, table)
+    if odds_id != was:
+        repriced = Draft(EntryKind.TABLE, data={"table": table.id, "odds": odds_id, "was": was})
+        ledger.lock(session, now).post(repriced, actor.id)
+    touch_room(session)
     return table
+
+
+def rename_table(session: Session, table_id: int, name: str, actor: Person) -> Table:
+    actor.require(Role.BANKER)
+    table = lock_table(session, table_id)
+    table.name = require_text(name, field="name", longest=LONGEST_TABLE_NAME)
+    touch_room(session)
+    return table
+
+
+def has_open_namesake(session: Session, name: str, table_id: int | None = None) -> bool:
+    others = (each for each in list_tables(session) if each.id != table_id)
+    return any(search_key(each.name) == search_key(name) for each in others)
+
+
+def require_own_name(session: Session, table: Table) -> None:
+    """Call after the change, whose lock on the room keeps two such changes apart. The API does not
+    ask this, since programs may rely on repeating a name."""
+    if table.is_open and has_open_namesake(session, table.name, table.id):
+        raise BadTable(f"An open table is already called {table.name}. Rename one of them.", "name")
 
 
 def set_table_open(session: Session, table_id: int, is_open: bool, actor: Person) -> Table:
@@ -78,6 +111,7 @@ def set_table_open(session: Session, table_id: int, is_open: bool, actor: Person
     table = lock_table(session, table_id)
     table.is_open = is_open
     _withdraw_offers(session, table)
+    touch_room(session)
     return table
 
 
@@ -87,7 +121,6 @@ def _withdraw_offers(session: Session, table: Table) -> None:
         # Once a fee has been paid the journal names the game, even if that player has left.
         if game.version == 0:
             session.delete(game)
-    touch_room(session)
 
 
 def require_open(table: Table) -> None:

@@ -13,6 +13,7 @@ from bank.cashier.cash import money
 from bank.ledger import CASH, HOUSE, Entry, EntryKind, held_account
 from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.names import owner_of
+from bank.tables.managing import get_table
 from bank.web.context import reading
 from bank.web.figures import signed
 from bank.web.ids import id_argument
@@ -75,6 +76,11 @@ class Names:
         if entry.kind is EntryKind.ODDS and data["risk_accepted"]:
             warning = f"warned of a {float(data['best_return']):.1%} return"
             return f"{_WORDING[entry.kind].format_map(data)}, though {warning}"
+        if entry.kind is EntryKind.TABLE:
+            name = get_table(reading(), data["table"]).name
+            if "was" in data:
+                return f"{name} re-priced from odds version {data['was']} to {data['odds']}"
+            return f"{name} opened with odds version {data['odds']}"
         if entry.kind is EntryKind.DIFFERENCE:
             if not (over := entry.amount(HOUSE)):
                 return "The cash box was out by less than a chip"

@@ -245,6 +245,19 @@ def call_a_cash_reversal_free(lines):
     next(data for data in reversals if data["method"] == "cash")["method"] = "free"
 
 
+def change_the_float_for_no_reason(lines):
+    closing = [line for line in lines if line["entry"]["kind"] == "night"][1]
+    del closing["note"], closing["entry"]["note"]
+
+
+def open_a_table_on_unpublished_odds(lines):
+    first(lines, "table")["entry"]["data"]["odds"] = 99
+
+
+def open_a_table_twice(lines):
+    [line for line in lines if line["entry"]["kind"] == "table"][1]["entry"]["data"]["table"] = 1
+
+
 def alter_a_deposit(lines):
     """And the counts of the box that would give it away."""
     shrink_a_cash_deposit(lines)
@@ -304,6 +317,9 @@ SEEN_BY_THE_REPLAY = {
     count_no_number: "its counted: expected an amount as decimal text",
     pay_by_an_unknown_method: "its method: expected cash, card or free",
     undo_another_difference: "the difference it undoes: expected -7, found -1",
+    change_the_float_for_no_reason: "a reason for a float that is not the last count",
+    open_a_table_on_unpublished_odds: "expected a version published earlier, found version 99",
+    open_a_table_twice: "the odds that it replaces: expected 1, found nothing",
     skip_the_count: "a count of the cash box",
     book_less_than_the_shortfall: "the legs of this difference",
     call_a_cash_reversal_free: "its method: expected cash, found free",

@@ -80,6 +80,7 @@ def full_night(device, club, server, folder):
     banker = sign_in(device(server.address), "Banker")
     yield from visit(banker, "/house", "/house/bankroll", "/house/tables/new", "/board")
     yield from visit(banker, "/house/tables/1/odds", f"/house/games/{game}/void")
+    yield from visit(banker, "/house/tables/1/name")
     yield from visit(banker, f"/house/tables/new?odds={club.odds()}")
     yield from visit(banker, f"/house/games/{held}/decline/{ann.id}", "/settings", "/poster")
     yield from visit(banker, "/people", f"/people/{ann.id}", f"/people/{ann.id}/erase")

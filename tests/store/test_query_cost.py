@@ -80,7 +80,7 @@ def test_no_request_scans_a_growing_table(club):
         club.do(void_game, running, "Fire drill", banker, now)
         club.offer(table, ann)
         club.read(managing.list_tables)
-        club.do(managing.reprice_table, table, club.odds(), banker)
+        club.do(managing.reprice_table, table, club.odds(), banker, club.now)
         mistake = club.do(deposit, Transfer(ann.id, 5), banker, now)
         club.do(reverse, mistake.number, "Typo", banker, now)
         club.do(forget_old_keys, now)

@@ -78,7 +78,8 @@ class Club:
         return self.do(publish, read_odds(text), self.banker, self.now, accept_risk=True).id
 
     def table(self, text=SATURDAY, name="Corner table", **plan):
-        return self.do(open_table, TablePlan(name, self.odds(text), **plan), self.banker).id
+        planned = TablePlan(name, self.odds(text), **plan)
+        return self.do(open_table, planned, self.banker, self.now).id
 
     def offer(self, table, player):
         return self.do(offer_game, table, player, self.now, self.random.randbytes).id

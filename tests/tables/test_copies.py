@@ -25,7 +25,7 @@ def test_a_copy_holds_just_what_the_orm_loads(club):
     steps = [
         lambda: None,
         lambda: club.enter(table, people[1]),
-        lambda: club.do(reprice_table, table, club.odds(), club.banker),
+        lambda: club.do(reprice_table, table, club.odds(), club.banker, club.now),
         lambda: club.enter(table, people[0]),
         lambda: club.move(game),
         lambda: club.finish(game),

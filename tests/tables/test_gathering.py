@@ -92,7 +92,7 @@ def test_a_game_that_everyone_left_gives_way_to_new_odds(club):
     game, (ann,) = gather(club, ALWAYS_TRIPLES, 1, seats=2)
     table, odds = club.game(game).table_id, club.odds(ALWAYS_LOSES)
     club.do(leave, game, ann.id, ann, club.now)
-    club.do(reprice_table, table, odds, club.banker)
+    club.do(reprice_table, table, odds, club.banker, club.now)
     with refused(club, game, OddsChanged):
         club.do(enter, game, Entrant(ann, 10), ann, club.now)
     assert club.game(club.offer(table, ann)).odds_id == odds
@@ -128,7 +128,7 @@ def test_a_rematch_locks_no_game_after_the_ledger(club, monkeypatch):
     table = club.finish(game).table_id
     abandoned = club.enter(table, players[0])
     club.do(leave, abandoned, players[0].id, players[0], club.now)
-    club.do(reprice_table, table, club.odds(POT), club.banker)
+    club.do(reprice_table, table, club.odds(POT), club.banker, club.now)
 
     def lock_in_order(session, game_id):
         assert "books" not in session.info

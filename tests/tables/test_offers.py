@@ -22,7 +22,7 @@ def test_a_player_is_offered_one_game_of_their_own_however_often_they_look(club)
 def test_new_odds_spare_a_paid_game_and_withdraw_an_unpaid_offer(club):
     ann, bob, table = club.player("Ann"), club.player("Bob"), club.table(ALWAYS_TRIPLES)
     paid, shown = club.enter(table, ann), club.offer(table, bob)
-    club.do(reprice_table, table, club.odds(ALWAYS_LOSES), club.banker)
+    club.do(reprice_table, table, club.odds(ALWAYS_LOSES), club.banker, club.now)
     assert club.game(club.offer(table, bob)).odds.name == "Mean"
     with pytest.raises(NotFound, match="changed its odds"):
         club.do(enter, shown, Entrant(bob, 10), bob, club.now)
@@ -37,7 +37,7 @@ def test_a_fee_that_races_new_odds_gets_the_odds_shown_or_is_refused(club):
         game = club.offer(table, ann)
         outcomes = at_once(
             partial(club.do, enter, game, Entrant(ann, 10), ann, club.now),
-            partial(club.do, reprice_table, table, mean, club.banker),
+            partial(club.do, reprice_table, table, mean, club.banker, club.now),
         )
         if refusals(outcomes):
             assert (refusals(outcomes), club.balance(ann)) == ([NotFound], chips)
@@ -60,12 +60,12 @@ def test_only_the_banker_sets_tables_and_only_ones_that_can_be_played(club):
     at_once_pace = next(pace for pace in Pace if pace is not Pace.TURNS)
     for plan in ({"seats": 0}, {"seats": 1}, {"seats": 101}, {"seats": 2, "pace": at_once_pace}):
         with pytest.raises(BadTable):
-            club.do(open_table, TablePlan("Pot", pot, **plan), club.banker)
+            club.do(open_table, TablePlan("Pot", pot, **plan), club.banker, club.now)
     with pytest.raises(BadTable):
-        club.do(reprice_table, table, pot, club.banker)
+        club.do(reprice_table, table, pot, club.banker, club.now)
     for call in (
-        (open_table, TablePlan("Pot", pot, 2), ann),
-        (reprice_table, table, pot, ann),
+        (open_table, TablePlan("Pot", pot, 2), ann, club.now),
+        (reprice_table, table, pot, ann, club.now),
         (set_table_open, table, False, ann),
         (publish, read_odds(POT), ann, club.now),
     ):

@@ -63,7 +63,7 @@ def test_new_odds_are_shown_before_any_fee_is_taken(club, visit, someone_left):
     phone.press("Play here", at="/lobby")
     if someone_left:
         club.do(leave, club.enter(table, bob), bob.id, bob, club.now)
-    club.do(reprice_table, table, club.odds(ALWAYS_TRIPLES), club.banker)
+    club.do(reprice_table, table, club.odds(ALWAYS_TRIPLES), club.banker, club.now)
     page = phone.press("Pay")
     assert "No fee was taken" in page.notices and "0+" in page.text
     assert club.balance(ann) == 100

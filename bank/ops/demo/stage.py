@@ -67,7 +67,7 @@ class Stage:
         version = self.do(publish, odds, self.banker, self.now)
         name = "The leather cup" if is_scored else odds.name[:40]
         plan = TablePlan(name, version.id, seats, pace, is_scored=is_scored)
-        return self.do(open_table, plan, self.banker)
+        return self.do(open_table, plan, self.banker, self.now)
 
     def seat(self, table: Table, players: list[Person]) -> Game:
         self.now += timedelta(minutes=4)

@@ -186,13 +186,7 @@ def read_version(odds_id: int) -> PricedOdds:
 def open_table(body: TableBody) -> Table:
     """Open a table."""
     plan = TablePlan(body.name, body.odds, body.seats, body.pace, body.turn_seconds, body.scored)
-
-    def run(session: Session) -> Table:
-        table = managing.open_table(session, plan, me())
-        session.flush()
-        return _table(table)
-
-    return perform(run)
+    return perform(lambda s: _table(managing.open_table(s, plan, me(), now())))
 
 
 @route("GET /tables", SIGNED_IN)
@@ -211,7 +205,7 @@ def read_table(table_id: int) -> ListedTable:
 @route("POST /tables/<id:table_id>/odds", BANKER)
 def reprice(table_id: int, body: RepriceBody) -> Table:
     """Change a table's odds. Anyone who has paid keeps the old ones."""
-    return perform(lambda s: _table(managing.reprice_table(s, table_id, body.odds, me())))
+    return perform(lambda s: _table(managing.reprice_table(s, table_id, body.odds, me(), now())))
 
 
 @route("POST /tables/<id:table_id>/open", BANKER)

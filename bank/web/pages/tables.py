@@ -1,4 +1,6 @@
-"""Opening, re-pricing and closing tables."""
+"""Opening, re-pricing, renaming and closing tables."""
+
+from itertools import count
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
@@ -18,9 +20,12 @@ from bank.tables.managing import (
     USUAL_TURN_SECONDS,
     TablePlan,
     get_table,
+    has_open_namesake,
     list_tables,
     open_table,
+    rename_table,
     reprice_table,
+    require_own_name,
     set_table_open,
 )
 from bank.tables.publishing import get_version, published_return, versions
@@ -33,6 +38,8 @@ from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 
 blueprint = Blueprint("tables", __name__, url_prefix="/house/tables")
+
+USUAL_POT_SEATS = 6
 
 
 def _returns(odds: Odds) -> str:
@@ -60,6 +67,18 @@ def _left_behind(session: Session, version: OddsVersion) -> list[Table]:
     return namesakes + [each for each in alike if each.is_open and each not in namesakes]
 
 
+def _unused_name(wanted: str) -> str:
+    numbered = (f"{wanted[: LONGEST_TABLE_NAME - 4]} {number}" for number in count(2))
+    name = wanted[:LONGEST_TABLE_NAME]
+    while has_open_namesake(reading(), name):
+        name = next(numbered)
+    return name
+
+
+class RenameForm(Form):
+    name = StringField("Name of the table")
+
+
 class RepriceForm(Form):
     # A phone would cut the return off the end of a drop-down list.
     odds = RadioField("Odds", choices=_published, coerce=int)
@@ -67,13 +86,14 @@ class RepriceForm(Form):
 
 class TableForm(Form):
     odds = SelectField("Odds", choices=_published, coerce=int)
-    name = StringField("Name of the table", default="Main table")
+    name = StringField("Name of the table")
     is_scored = BooleanField("Real dice: staff seat the players and enter each frame")
     seats = WholeField(
         "Seats",
         most=MOST_SEATS,
-        default=1,
-        description="With one seat, any number of people can each play their own game at once.",
+        optional=True,
+        description=f"Optional. A pot has {USUAL_POT_SEATS}, and any other table 1. "
+        "With one seat, any number of people can each play their own game at once.",
     )
     pace = RadioField(
         "With more than one seat",
@@ -93,11 +113,12 @@ class TableForm(Form):
         description=f"Optional. A shared table allows {USUAL_TURN_SECONDS}; type 0 for no clock.",
     )
 
-    def plan(self) -> TablePlan:
+    def plan(self, session: Session) -> TablePlan:
+        is_pot = get_version(session, self.odds.data).odds.kind is Kind.POT
         return TablePlan(
             text(self.name),
             self.odds.data,
-            self.seats.value,
+            self.seats.data or (USUAL_POT_SEATS if is_pot else 1),
             Pace(self.pace.data),
             self.turn_seconds.data,
             self.is_scored.data,
@@ -107,17 +128,15 @@ class TableForm(Form):
 @blueprint.route("/new", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def new() -> ResponseReturnValue:
-    suggested: dict[str, object] = {}
-    if odds_id := id_argument("odds"):
-        odds = get_version(reading(), odds_id).odds
-        seats = 6 if odds.kind is Kind.POT else 1
-        suggested = {"odds": odds_id, "name": odds.name[:LONGEST_TABLE_NAME], "seats": seats}
-    form, banker = TableForm(data=suggested), me()
+    odds_id = id_argument("odds")
+    name = get_version(reading(), odds_id).odds.name if odds_id else "Main table"
+    form, banker = TableForm(data={"odds": odds_id, "name": _unused_name(name)}), me()
     if not form.odds.choices:
         return go(url_for("odds.shelf"), "First choose the odds that the table will offer.")
 
     def open_it(session: Session) -> Done:
-        table = open_table(session, form.plan(), banker)
+        table = open_table(session, form.plan(session), banker, now())
+        require_own_name(session, table)
         returns = _returns(table.odds_version.odds)
         return Done(url_for("house.overview"), f"{table.name} is open. It {returns}.")
 
@@ -137,7 +156,7 @@ def reprice(table_id: int) -> ResponseReturnValue:
     form, banker, name = RepriceForm(data={"odds": table.odds_id}), me(), table.name
 
     def change(session: Session) -> Done:
-        version = reprice_table(session, table_id, form.odds.data, banker).odds_version
+        version = reprice_table(session, table_id, form.odds.data, banker, now()).odds_version
         message = f"{name} has its new odds. It {_returns(version.odds)}."
         if "offered" in request.form and _left_behind(session, version):
             return Done(url_for(".new", odds=version.id), message)
@@ -149,6 +168,20 @@ def reprice(table_id: int) -> ResponseReturnValue:
     )
 
 
+@blueprint.route("/<id:table_id>/name", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def rename(table_id: int) -> ResponseReturnValue:
+    name = get_table(reading(), table_id).name
+    form, banker = RenameForm(data={"name": name}), me()
+
+    def change(session: Session) -> Done:
+        table = rename_table(session, table_id, text(form.name), banker)
+        require_own_name(session, table)
+        return Done(url_for("house.overview"), f"The table is now called {table.name}.")
+
+    return submit(form, change) or form_page(form, f"Rename {name}", "Rename the table")
+
+
 @blueprint.post("/<id:table_id>/open")
 @allow(Role.BANKER)
 def open_or_close(table_id: int) -> ResponseReturnValue:
@@ -156,6 +189,7 @@ def open_or_close(table_id: int) -> ResponseReturnValue:
 
     def switch(session: Session) -> Done:
         table = set_table_open(session, table_id, request.form.get("open") == "yes", banker)
+        require_own_name(session, table)
         return Done(back, f"{table.name} is {'open' if table.is_open else 'closed'}.")
 
     return press(switch, back)

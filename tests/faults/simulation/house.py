@@ -101,7 +101,8 @@ def meddle(world):
     table, banker = world.pick(world.tables), world.banker
     if world.chance(0.6):
         odds = world.pick(odds for odds, terms in world.terms.items() if terms.kind == table.kind)
-        yield Request("reprice", banker, lambda s, _: reprice_table(s, table.id, odds, banker).id)
+        use_case = call(reprice_table, table.id, odds, banker)
+        yield Request("reprice", banker, use_case, lambda _: world.model.price(table.id, odds))
     else:
         yield Request("pause", banker, call(pause_table, table.id, True, banker))
         yield Request("resume", banker, call(pause_table, table.id, False, banker))

@@ -72,6 +72,8 @@ class Model:
         # The journal's time, which never steps back.
         self.now = now
         self.games, self.transfers, self.limits, self.excluded = {}, {}, {}, {}
+        # By table: each odds version that it has offered, in order.
+        self.prices = defaultdict(list)
         # What the cash box has gained tonight.
         self.box = 0
         self.night, self.is_stopped = 1, False
@@ -106,6 +108,10 @@ class Model:
         transfer = self.transfers[number]
         transfer.is_reversed = True
         self.box -= transfer.amount * transfer.is_cash
+
+    def price(self, table, odds):
+        if self.prices[table][-1:] != [odds]:
+            self.prices[table].append(odds)
 
     def seat(self, game, player, fee):
         game.stakes[player] = Stake(fee, self.now)

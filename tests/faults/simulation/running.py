@@ -1,6 +1,7 @@
 """Interleaving the activities, from a seed to an audited bank."""
 
 import tempfile
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -81,7 +82,11 @@ class Simulation:
             self.courier.deliver(self.courier.address(request))
         stuck = [name for name in world.model.balances() if name.startswith(("escrow", "held"))]
         require(not stuck, f"chips are stuck in {stuck}")
-        checked_journal(world.store)
+        prices = defaultdict(list)
+        for entry in checked_journal(world.store):
+            if entry["kind"] == "table":
+                prices[entry["data"]["table"]].append(entry["data"]["odds"])
+        require(prices == world.model.prices, f"the journal prices the tables at {prices}")
         report = world.read(audit)
         require(report.is_sound, f"the audit found: {' '.join(map(str, report.findings))}")
         return report

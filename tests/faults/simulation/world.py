@@ -67,7 +67,9 @@ class World(Club):
 
     def _open(self, odds, seats, pace, seconds, is_scored):
         plan = TablePlan("Table", list(self.terms)[odds], seats, pace, seconds, is_scored)
-        return Table(self.do(open_table, plan, self.banker).id, ODDS[odds].kind, seats, is_scored)
+        table = self.do(open_table, plan, self.banker, self.now).id
+        self.model.price(table, plan.odds_id)
+        return Table(table, ODDS[odds].kind, seats, is_scored)
 
     def chance(self, share):
         return self.random.random() < share

@@ -1,0 +1,58 @@
+"""Opening, naming and re-pricing tables."""
+
+import pytest
+
+from bank.audit.stored import audit
+from bank.tables.managing import list_tables, set_table_open
+from tests.support.books import entries_of
+from tests.support.club import POT, SATURDAY
+
+NEW = "/house/tables/new"
+
+
+@pytest.fixture
+def banker(club, visit):
+    return visit(club.banker)
+
+
+def names(club):
+    return [table.name for table in club.read(list_tables)]
+
+
+def test_the_pages_never_leave_two_open_tables_with_one_name(club, banker):
+    first = club.table(name="Main table")
+    assert banker.get(NEW).typed_in("name") == "Main table 2"
+    assert "already called" in banker.press("Open the", name="main  TABLE").error_beside("name")
+    banker.press("Open the", name="Snug")
+    renaming = f"/house/tables/{first}/name"
+    assert "already called" in banker.press("Rename", at=renaming, name="Snug").error_beside("name")
+    assert names(club) == ["Main table", "Snug"]
+
+    club.do(set_table_open, first, False, club.banker)
+    banker.press("Open the", at=NEW)
+    assert "already called" in banker.post(f"/house/tables/{first}/open", open="yes").notices
+    banker.press("Rename", at=renaming, name="Window")
+    banker.post(f"/house/tables/{first}/open", open="yes")
+    assert names(club) == ["Window", "Snug", "Main table"]
+
+
+@pytest.mark.parametrize(("odds", "seats"), [(POT, 6), (SATURDAY, 1)])
+def test_a_table_gets_the_seats_that_suit_its_odds(club, banker, odds, seats):
+    version = club.odds(odds)
+    banker.press("Open the", at=NEW, odds=str(version))
+    assert [table.seats for table in club.read(list_tables)] == [seats]
+
+
+def test_opening_and_repricing_are_in_the_journal(club, banker):
+    table, better = club.table(), club.odds()
+    for _ in range(2):
+        banker.press("Use these odds", at=f"/house/tables/{table}/odds", odds=str(better))
+    assert [entry["data"] for entry in entries_of(club.store, "table")] == [
+        {"table": table, "odds": 1},
+        {"table": table, "odds": 2, "was": 1},
+    ]
+    for path in ("/audit/staff", f"/journal?table={table}"):
+        assert "Corner table opened with odds version 1" in banker.get(path).text
+        assert "Corner table re-priced from odds version 1 to 2" in banker.page.text
+    assert ",table,,,,,,Corner table,2,,Banker,,was=1" in banker.get("/audit/export/csv").html
+    assert club.read(audit).is_sound
