@@ -1,12 +1,110 @@
-"""Amounts of cash, in the club's currency."""
+"""Amounts of cash, in the club's currency: showing them, and reading them as people write them."""
 
+import re
+from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 
-from babel.numbers import format_currency
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global
+from babel.numbers import (
+    NumberFormatError,
+    format_currency,
+    get_currency_name,
+    get_currency_precision,
+    get_currency_symbol,
+    get_group_symbol,
+    get_territory_currencies,
+    parse_decimal,
+)
+
+from bank.refusals import BadAmount
+from bank.store.text import plain_number
+
+# 1,234.50 as the pages write it, 1.234,50 and 1,00,000.
+_WAYS_OF_WRITING = ("en", "de", "en_IN")
+_FIGURES = re.compile(r"[0-9., ]{0,24}[0-9]")
+_TOO_MUCH = 10**12
 
 
 def money(amount: Decimal | str, currency: str | None) -> str:
-    """With no currency, the amount is in chips."""
+    """Never rounded: a chip may be worth half a yen. With no currency, the amount is in chips."""
     if currency is None:
         return f"{Decimal(amount):,f}".replace("-", "−")
-    return format_currency(Decimal(amount), currency, locale="en").replace("-", "−")
+    shown = format_currency(Decimal(amount), currency, locale="en", decimal_quantization=False)
+    return shown.replace("-", "−")
+
+
+def most_decimals(currency: str | None) -> int:
+    return max(2, get_currency_precision(currency)) if currency else 2
+
+
+def read_money(text: str, currency: str | None) -> Decimal:
+    """Reads whatever `money` shows. What could mean two amounts is refused."""
+    typed = plain_number(text)
+    figures = _without_sign(typed.removeprefix("-"), currency)
+    readings = _readings(figures)
+    if not readings:
+        unit = get_currency_name(currency, count=2, locale="en") if currency else "chips"
+        raise BadAmount(f"Type an amount in {unit}, like 120 or 120.50.")
+    decimals = most_decimals(currency)
+    # Only a lone mark before three digits has two readings. The pages' own use of it stands:
+    # dinars are shown as 1.500, and yen as 1,500.
+    if len(set(readings)) > 1 and ("," in figures) == (decimals > 2):
+        raise _ambiguous(figures, min(readings), max(readings), decimals)
+    amount = readings[0]
+    if -int(amount.as_tuple().exponent) > decimals:
+        raise BadAmount(f"Use at most {decimals} decimal places.")
+    if amount >= _TOO_MUCH:
+        raise BadAmount(f"Type an amount below {_TOO_MUCH:,}.")
+    return -amount if typed.startswith("-") else amount
+
+
+def _ambiguous(figures: str, less: Decimal, more: Decimal, decimals: int) -> BadAmount:
+    if less != round(less, decimals):
+        return BadAmount(
+            f"{figures} is ambiguous. Type {more}, or use at most {decimals} decimal places."
+        )
+    return BadAmount(f"{figures} is ambiguous. Type {less.normalize():f} or {more}.")
+
+
+def _readings(figures: str) -> list[Decimal]:
+    """The pages' own comes first."""
+    if not _FIGURES.fullmatch(figures):
+        return []
+    readings = []
+    for locale in _WAYS_OF_WRITING:
+        group = get_group_symbol(locale)
+        # Where spaces part the thousands, any other mark is the decimal one.
+        if " " in figures and group in figures:
+            continue
+        with suppress(NumberFormatError):
+            readings.append(parse_decimal(figures.replace(" ", group), locale, strict=True))
+    return readings
+
+
+def _without_sign(text: str, currency: str | None) -> str:
+    """Another currency's sign is left in place, so that the amount is refused."""
+    if currency is None or _FIGURES.fullmatch(text):
+        return text
+    for sign in _signs(currency):
+        # The point in Rs.50 may be the end of the sign or the start of the amount.
+        before = re.escape(sign) + (r"(?![.,])" if sign[-1].isalpha() else "")
+        figures, count = re.subn(f"(?i)^{before}|{re.escape(sign)}$", "", text, count=1)
+        if count:
+            return figures.strip()
+    return text
+
+
+@lru_cache(maxsize=256)
+def _signs(currency: str) -> list[str]:
+    """Its code, and its signs here and wherever it is spent. The longest come first."""
+    signs = {currency, get_currency_symbol(currency, "en")}
+    for place in get_global("territory_currencies"):
+        if currency in get_territory_currencies(place):
+            with suppress(UnknownLocaleError):
+                signs.add(get_currency_symbol(currency, Locale.parse(f"und_{place}")))
+    signs = {plain_number(sign) for sign in signs}
+    # People leave the CA off CA$, and the point off kr.
+    signs |= {re.sub(r"^[A-Z]+(?=[$£¥])|\.$", "", sign) for sign in signs}
+    return sorted(filter(None, signs), key=len, reverse=True)

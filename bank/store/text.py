@@ -6,11 +6,24 @@ import unicodedata
 from bank.refusals import BadText
 
 LONGEST_REASON = 300
+# Arabic's decimal and thousands marks, the Swiss thousands mark, and the minus sign.
+_NUMBER_MARKS = str.maketrans({"\u066b": ".", "\u066c": " ", "'": " ", "’": " ", "−": "-"})
 
 
 def plain_digits(text: str) -> str:
     """With the digits of every script written as 0 to 9."""
     return re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+
+
+def plain_number(text: str) -> str:
+    """In plain digits and marks, without the invisible ones that a copied number may hold."""
+    # Normalising the digits too would turn 5² into 52.
+    marks = "".join(
+        each if each.isnumeric() else unicodedata.normalize("NFKC", each)
+        for each in text
+        if unicodedata.category(each) != "Cf"
+    )
+    return plain_digits(marks).translate(_NUMBER_MARKS).strip()
 
 
 def require_text(text: str, *, field: str, longest: int, called: str = "") -> str:

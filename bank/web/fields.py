@@ -1,7 +1,6 @@
 """Fields that read numbers as people type them."""
 
 import re
-import unicodedata
 from typing import Any
 
 import wtforms
@@ -10,9 +9,13 @@ from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
 from bank.ledger import MOST_CHIPS
+from bank.store.text import plain_number
 
+# 1000, 1,000 or India's 1,00,000.
 # A point is left out: 1.000 is a thousand to some people and one to others.
-_WHOLE_NUMBER = re.compile(r"[0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+")
+_WHOLE_NUMBER = re.compile(
+    r"[0-9]+|[1-9][0-9]{0,2}(?:[, ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
+)
 
 
 class WholeField(Field):
@@ -42,8 +45,7 @@ class WholeField(Field):
 
     @property
     def _typed(self) -> str:
-        text = self.raw_data[0] if self.raw_data else ""
-        return unicodedata.normalize("NFKC", text).strip()
+        return plain_number(self.raw_data[0] if self.raw_data else "")
 
     def _value(self) -> str:
         if self.raw_data:

@@ -1,6 +1,5 @@
 """Cash on the pages: what chips are worth, and reading amounts as people type them."""
 
-import re
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -12,11 +11,9 @@ from wtforms.form import BaseForm
 from wtforms.validators import StopValidation
 from wtforms.widgets import TextInput
 
-from bank.cashier.cash import money
+from bank.cashier.cash import money, read_money
+from bank.refusals import BadAmount
 from bank.web.context import settings
-
-# Up to two decimals by either mark, so that three digits after a comma can only be thousands.
-_AMOUNT = re.compile(r"([0-9]{1,12}|[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,3})?(?:[.,]([0-9]{1,2}))?")
 
 
 def worth(chips: int) -> str:
@@ -36,14 +33,18 @@ def currencies() -> dict[str, str]:
 
 
 class MoneyField(Field):
+    """In the bank's currency, unless another field of the form chooses one."""
+
     widget = TextInput()
     data: Decimal | None
 
-    def __init__(self, label: str, *, optional: bool = False, **options: Any) -> None:
+    def __init__(
+        self, label: str, *, optional: bool = False, currency_field: str = "", **options: Any
+    ) -> None:
         super().__init__(
             label, render_kw={"inputmode": "decimal", "autocomplete": "off"}, **options
         )
-        self.optional = optional
+        self.optional, self.currency_field = optional, currency_field
 
     def _value(self) -> str:
         if self.raw_data:
@@ -51,12 +52,18 @@ class MoneyField(Field):
         return "" if self.data is None else f"{self.data:f}"
 
     def process_formdata(self, valuelist: list[Any]) -> None:
-        found = _AMOUNT.fullmatch(valuelist[0].strip(" $£€¥") if valuelist else "")
+        """It is read when it is checked, since only then has the form's currency been read."""
         self.data = None
-        if found and found[0]:
-            whole = re.sub(r"\D", "", found[1] or "0")
-            self.data = Decimal(f"{whole}.{found[2]}" if found[2] else whole)
 
     def pre_validate(self, form: BaseForm) -> None:
-        if self.data is None and (self._value().strip() or not self.optional):
-            raise StopValidation("Type an amount, like 120 or 120.50.")
+        typed = self._value()
+        if self.optional and not typed.strip():
+            return
+        field = self.currency_field
+        try:
+            amount = read_money(typed, form[field].data if field else settings().cash_currency)
+        except BadAmount as refusal:
+            raise StopValidation(refusal.message) from None
+        if amount.is_signed():
+            raise StopValidation("Type an amount of 0 or more.")
+        self.data = amount

@@ -12,4 +12,6 @@ def public_url(path: str) -> str:
 
 
 def qr_image(text: str) -> str:
-    return segno.make(text, micro=False, error="m").svg_data_uri(scale=8, light="#fff", border=3)
+    """A scanner guesses at the encoding unless the code names it, which plain ASCII need not."""
+    code = segno.make(text, micro=False, error="m", encoding="utf-8", eci=not text.isascii())
+    return code.svg_data_uri(scale=8, light="#fff", border=3)

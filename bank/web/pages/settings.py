@@ -15,8 +15,9 @@ from bank.store.settings import SignUp
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, settings
 from bank.web.fields import WholeField
-from bank.web.forms import Form, options, text
+from bank.web.forms import options, text
 from bank.web.guards import allow, me
+from bank.web.hiding import HidingForm
 from bank.web.pages.setup import BankForm
 from bank.web.qr import public_url
 
@@ -28,7 +29,7 @@ class SettingsForm(BankForm):
     loss_cap = WholeField("Most a player may lose", optional=True)
 
 
-class DoorForm(Form):
+class DoorForm(HidingForm):
     sign_up = RadioField(
         "Who may sign up?",
         choices=options(
@@ -42,6 +43,9 @@ class DoorForm(Form):
     join_code = StringField("Join code", [Length(max=40)])
     wifi_name = StringField("Wi-Fi name", [Length(max=32)], description="Optional.")
     wifi_password = StringField("Wi-Fi password", [Length(max=63)])
+
+    def hidden_names(self) -> set[str]:
+        return set() if self.sign_up.data == SignUp.CODE else {"join_code"}
 
 
 @blueprint.route("/settings", methods=["GET", "POST"])
@@ -67,7 +71,7 @@ def poster() -> ResponseReturnValue:
 
     def save(session: Session) -> Done:
         typed = {name: text(form[name]) for name in ("join_code", "wifi_name", "wifi_password")}
-        revise_settings(session, {"sign_up": form.sign_up.data, **typed}, banker, now())
+        revise_settings(session, form.shown({"sign_up": form.sign_up.data, **typed}), banker, now())
         return Done(url_for(".poster"), "The poster is up to date.")
 
     if done := submit(form, save):

@@ -20,8 +20,9 @@ from bank.store.text import require_text
 from bank.web.actions import attempt, page
 from bank.web.context import now, reading, settings, write
 from bank.web.fields import WholeField
-from bank.web.forms import Form, options, text
+from bank.web.forms import options, text
 from bank.web.guards import public
+from bank.web.hiding import HidingForm
 from bank.web.money import MoneyField, currencies
 from bank.web.pages.door import new_password_field, welcome
 from bank.web.transfer_form import METHODS
@@ -36,7 +37,7 @@ def _time_zones() -> list[SelectChoice]:
     return options({zone: zone.replace("_", " ") for zone in sorted(available_timezones())})
 
 
-class BankForm(Form):
+class BankForm(HidingForm):
     title = StringField("Name of the bank")
     chips = RadioField(
         "What are chips?",
@@ -50,19 +51,28 @@ class BankForm(Form):
         default=Chips.PLAY.value,
     )
     welcome_chips = WholeField("Chips given to each new player", least=0, default=100)
-    chip_value = MoneyField("Cash value of one chip", optional=True, description="Optional.")
+    chip_value = MoneyField(
+        "Cash value of one chip", optional=True, currency_field="currency", description="Optional."
+    )
     currency = SelectField("Currency", choices=lambda: options(currencies()))
     time_zone = SelectField("Time zone", choices=_time_zones, default="UTC")
 
+    def hidden_names(self) -> set[str]:
+        return {"chip_value", "currency"} if self.chips.data == Chips.PLAY else {"welcome_chips"}
+
     def chosen(self) -> dict[str, Any]:
-        return {
-            "name": require_text(text(self.title), field="title", longest=LONGEST_BANK_NAME),
+        name = require_text(
+            text(self.title), field="title", longest=LONGEST_BANK_NAME, called="name for the bank"
+        )
+        answers = {
+            "name": name,
             "welcome_chips": self.welcome_chips.value,
             "chips": Chips(self.chips.data),
             "chip_value": self.chip_value.data or None,
             "currency": self.currency.data,
             "time_zone": self.time_zone.data,
         }
+        return self.shown(answers)
 
 
 class SetUpForm(BankForm):
@@ -81,6 +91,12 @@ class SetUpForm(BankForm):
         description="Choose cash only if you are putting the bankroll's worth in the box now.",
     )
 
+    def hidden_names(self) -> set[str]:
+        return super().hidden_names() | ({"method"} if self.chips.data == Chips.PLAY else set())
+
+    def paid_by(self) -> Method:
+        return Method.FREE if "method" in self.hidden_names() else Method(self.method.data)
+
 
 @blueprint.route("/set-up/<token>", methods=["GET", "POST"])
 @public
@@ -97,7 +113,7 @@ def first_visit(token: str) -> ResponseReturnValue:
             text(form.name),
             Password.choose(text(form.password), Role.BANKER),
             form.bankroll.value,
-            Method(form.method.data),
+            form.paid_by(),
         )
         return welcome(write(lambda session: set_up(session, founding, now())))
 
