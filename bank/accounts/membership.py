@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from datetime import datetime
 
 from sqlalchemy import Select, delete, func, select
@@ -27,24 +28,30 @@ def change_role(
     account = get_account(session, account_id)
     if account.role is role:
         return
-    _require_free_to_go(books, account)
+    require_free_to_go(session, account)
     if account.role is Role.PLAYER:
         _lock_out(session, account)
     account.role = role
     books.post(Draft(EntryKind.ROLE, data={"account": account_id, "role": role.value}), actor.id)
 
 
-def erase(session: Session, account_id: int, actor: Person, now: datetime) -> None:
-    """The chain names people by number and holds only hashes of reasons, so it still verifies."""
+def erase(
+    session: Session, account_id: int, actor: Person, now: datetime, reasons: Collection[int] = ()
+) -> None:
+    """`reasons` are the entries, of those that `mentions` finds, whose reasons go too. The chain
+    names people by number and holds only hashes of reasons, so it still verifies."""
     books = _lock_as_banker(session, actor, now)
     # A game being offered to them may hold this row and be waiting for the ledger, so waiting
     # would deadlock. The banker is told to try again instead.
     session.execute(_row(account_id).with_for_update(nowait=True))
     account = get_account(session, account_id)
-    _require_free_to_go(books, account)
+    require_free_to_go(session, account)
     _lock_out(session, account)
     forgive_attempts(session, account.name_key)
-    _forget_mentions(session, account)
+    for note in mentions(session, account):
+        if note.entry in reasons:
+            session.delete(note)
+    _forget_answers(session, account)
     # Real keys are in lower case, so no name can ever collide with this one.
     account.name, account.name_key = f"Former member {account_id}", f"ERASED {account_id}"
     account.search_key, account.role, account.is_erased = "", Role.PLAYER, True
@@ -57,11 +64,14 @@ def can_hold_chips(session: Session, account_id: int) -> bool:
     return account.role is Role.PLAYER and not account.is_erased
 
 
-def _forget_mentions(session: Session, account: Account) -> None:
-    mention = re.compile(rf"(?<!\w){re.escape(account.search_key)}(?!\w)")
-    for note in session.scalars(select(Note)).all():
-        if mention.search(search_key(note.text)):
-            session.delete(note)
+def mentions(session: Session, account: Account) -> list[Note]:
+    """Reasons that hold this name. Only a reader can tell Will from "will pay next week"."""
+    mention = re.compile(rf"(?<!\w){re.escape(search_key(account.name))}(?!\w)")
+    notes = session.scalars(select(Note).order_by(Note.entry))
+    return [note for note in notes if mention.search(search_key(note.text))]
+
+
+def _forget_answers(session: Session, account: Account) -> None:
     session.execute(delete(IdempotencyKey).where(IdempotencyKey.account_id == account.id))
     # Answers saved for the desk name people too. Their keys stay, so nothing can be done twice.
     named = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(json.dumps(account.name)[1:-1].encode()))
@@ -82,8 +92,8 @@ def _lock_as_banker(session: Session, actor: Person, now: datetime) -> Books:
     return books
 
 
-def _require_free_to_go(books: Books, account: Account) -> None:
-    session = books.session
+def require_free_to_go(session: Session, account: Account) -> None:
+    """The answer holds only while the ledger is locked."""
     bankers = select(func.count()).where(Account.role == Role.BANKER, Account.id != account.id)
     # One who has not yet chosen a password could not take over.
     if account.role is Role.BANKER and not session.scalar(
@@ -92,7 +102,7 @@ def _require_free_to_go(books: Books, account: Account) -> None:
         raise LastBanker(
             f"{account.name} is the last banker who can sign in. Appoint another first."
         )
-    if chips := books.balance(player_account(account.id)):
+    if chips := ledger.balance(session, player_account(account.id)):
         raise StillPlaying(f"{account.name} still holds {chips:,} chips. Cash them out first.")
     unpaid = Seat.payout.is_(None) | (Seat.hold == Hold.WAITING)
     if session.scalar(select(Seat.game_id).where(Seat.account_id == account.id, unpaid).limit(1)):

@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -24,7 +24,7 @@ from bank.refusals import (
     NotEnoughChips,
     NotFound,
 )
-from bank.store.models import JournalEntry, Night, Status
+from bank.store.models import DeskRequest, JournalEntry, Night, Status
 from bank.store.settings import Chips, Settings, read_settings
 from bank.store.text import require_reason
 from bank.tables.games import games_with_status
@@ -42,6 +42,8 @@ class Count:
     reason: str = ""
     # Needed only when the float is not the last count.
     float_reason: str = ""
+    # The float already allows for earlier nights' differences that were reversed tonight.
+    float_is_amended: bool = False
 
 
 def get_night(session: Session, night_id: int) -> Night:
@@ -100,6 +102,17 @@ def last_count(session: Session) -> Decimal | None:
     return None
 
 
+def reckon_box(session: Session, night: Night, count: Count) -> Box:
+    """The journal keeps a reversed difference apart from the float, so one that the float already
+    allows for is taken out of it. Otherwise it would be counted twice."""
+    summary, last = summarise_night(session, night), last_count(session)
+    opening_float, found = count.opening_float, summary.cash_found
+    if count.float_is_amended or opening_float - found == last:
+        opening_float -= found
+    expected = opening_float + cash_taken(summary, read_settings(session).cash_value)
+    return Box(opening_float, expected, count.counted, last)
+
+
 def close_night(
     session: Session, night_id: int, count: Count, actor: Person, now: datetime
 ) -> Entry:
@@ -113,15 +126,14 @@ def close_night(
         raise GamesRunning(f"Game {running[0].id} is not over. Finish it, play it out or void it.")
     draft = Draft(EntryKind.NIGHT, data={"night": night.id})
     if settings.chips is not Chips.PLAY:
-        taken = cash_taken(summarise_night(session, night), settings.cash_value)
-        expected = count.opening_float + taken
-        box = Box(count.opening_float, expected, count.counted, last_count(session))
+        box = reckon_box(session, night, count)
         # First, since the page takes any refusal to mean that the difference has been shown.
         if box.over:
             books.post(_difference(box, count.reason, settings, books.balance(HOUSE)), actor.id)
         draft = _counted_night(night, box, count.float_reason, settings)
     entry = books.post(draft, actor.id)
     keep_leaders(session, night)
+    session.execute(delete(DeskRequest))
     night.closing_entry = entry.number
     session.add(Night(id=night.id + 1, after_entry=entry.number, is_stopped=True))
     return entry

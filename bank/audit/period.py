@@ -39,6 +39,18 @@ class Flow:
     paid_out: int = 0
 
 
+class Share(NamedTuple):
+    """One night's part in a period."""
+
+    games: int
+    fees: int
+    payouts: int
+    differences: int
+    cash_found: Decimal
+    # None for what follows the period's last closing.
+    closing: Entry | None
+
+
 @dataclass
 class Summary:
     opening: Position
@@ -59,7 +71,8 @@ class Summary:
     cash_found: Decimal = Decimal(0)
     # A chip's value changed after money had changed hands, so one rate would not hold for all.
     is_revalued: bool = False
-    nights: list[Entry] = field(default_factory=list)
+    # They add up to the figures above.
+    shares: list[Share] = field(default_factory=list)
     # Games scored with real dice, by each person who entered frames.
     real_dice: Counter[int | None] = field(default_factory=Counter)
     notable: list[Entry] = field(default_factory=list)
@@ -67,6 +80,10 @@ class Summary:
     @property
     def result(self) -> int:
         return self.fees - self.payouts
+
+    @property
+    def nights(self) -> list[Entry]:
+        return [share.closing for share in self.shares if share.closing]
 
     @property
     def has_money(self) -> bool:
@@ -105,11 +122,25 @@ def summarise(session: Session, after: int, through: int) -> Summary:
             summary.is_revalued |= before != value_terms_at(session, entry.number)
             summary.notable.append(entry)
         if entry.kind is EntryKind.NIGHT:
-            summary.nights.append(entry)
+            summary.shares.append(_unshared(summary, entry))
         is_empty_void = entry.kind is EntryKind.VOID and not to_players
         if entry.kind in _NOTABLE and not is_empty_void:
             summary.notable.append(entry)
+    if any(rest := _unshared(summary, None)):
+        summary.shares.append(rest)
     return summary
+
+
+def _unshared(summary: Summary, closing: Entry | None) -> Share:
+    shares = summary.shares
+    return Share(
+        summary.games - sum(share.games for share in shares),
+        summary.fees - sum(share.fees for share in shares),
+        summary.payouts - sum(share.payouts for share in shares),
+        summary.differences - sum(share.differences for share in shares),
+        summary.cash_found - sum(share.cash_found for share in shares),
+        closing,
+    )
 
 
 def _count_money(session: Session, summary: Summary, entry: Entry) -> None:

@@ -5,17 +5,19 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts import Person, Role
+from bank.accounts import Person, Role, limits
 from bank.accounts.membership import can_hold_chips
+from bank.accounts.shortfalls import require_chips_back
 from bank.cashier.chips import value_terms, value_terms_at
-from bank.cashier.transfers import Method
-from bank.ledger import Draft, Entry, EntryKind, Leg
-from bank.ledger.journal import read_line
-from bank.refusals import AlreadyReversed, NotReversible
+from bank.cashier.transfers import Method, transfer_draft
+from bank.ledger import CASH, Draft, Entry, EntryKind, Leg
+from bank.ledger.journal import Line, read_line
+from bank.refusals import AlreadyReversed, BadAmount, NotReversible
 from bank.store.settings import Chips, read_settings
 from bank.store.text import require_reason
 
-REVERSIBLE = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL, EntryKind.DIFFERENCE)
+TRANSFERS = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL)
+REVERSIBLE = (*TRANSFERS, EntryKind.DIFFERENCE)
 
 
 def reverse(session: Session, number: int, reason: str, actor: Person, now: datetime) -> Entry:
@@ -23,17 +25,62 @@ def reverse(session: Session, number: int, reason: str, actor: Person, now: date
     reason = require_reason(reason)
     books = ledger.lock(session, now)
     line = read_line(session, number)
-    if line.entry.kind not in REVERSIBLE:
+    require_reversible(session, line)
+    require_chips_back(session, undoing(line.entry).legs)
+    return books.post(undoing(line.entry, reason), actor.id)
+
+
+def correct_amount(
+    session: Session, number: int, amount: int, reason: str, actor: Person, now: datetime
+) -> Entry:
+    """Reverses a transfer and books it afresh, so that only the difference must be at hand."""
+    actor.require(Role.BANKER)
+    ledger.require_amount(amount)
+    reason = require_reason(reason)
+    books = ledger.lock(session, now)
+    line = read_line(session, number)
+    require_correctable(session, line)
+    wrong, player = line.entry, line.entry.data["player"]
+    more = amount - abs(wrong.amount(CASH))
+    if not more:
+        raise BadAmount(f"Entry {number} already says {amount:,}.", "amount")
+    is_deposit = wrong.kind is EntryKind.DEPOSIT
+    if is_deposit and player and more > 0:
+        limits.require_buy_in_room(books, player, more)
+    right = transfer_draft(wrong.kind, player, amount, Method(wrong.data["method"]))
+    require_chips_back(session, [Leg(name, n - wrong.amount(name)) for name, n in right.legs])
+    # Whichever adds chips goes first, so that the account is never overdrawn in between.
+    if is_deposit:
+        entry = books.post(right, actor.id)
+        books.post(undoing(wrong, reason), actor.id)
+        return entry
+    books.post(undoing(wrong, reason), actor.id)
+    return books.post(right, actor.id)
+
+
+def undoing(entry: Entry, reason: str | None = None) -> Draft:
+    legs = [Leg(account, -amount) for account, amount in entry.legs]
+    return Draft(EntryKind.REVERSAL, legs, {**entry.data, "reverses": entry.number}, reason)
+
+
+def require_correctable(session: Session, line: Line) -> None:
+    if line.entry.kind not in TRANSFERS:
+        raise NotReversible("Only the amount of a deposit or a withdrawal can be corrected.")
+    require_reversible(session, line)
+
+
+def require_reversible(session: Session, line: Line) -> None:
+    entry = line.entry
+    if entry.kind not in REVERSIBLE:
         raise NotReversible("Only a deposit, a withdrawal or a cash difference can be reversed.")
     if line.reversed_by:
-        raise AlreadyReversed(f"Entry {number} was already reversed, by entry {line.reversed_by}.")
-    if (player := line.entry.data["player"]) and not can_hold_chips(session, player):
+        raise AlreadyReversed(
+            f"Entry {entry.number} was already reversed, by entry {line.reversed_by}."
+        )
+    if (player := entry.data["player"]) and not can_hold_chips(session, player):
         raise NotReversible("That account is no longer a player's, so it cannot hold chips.")
-    if line.entry.data["method"] != Method.FREE:
-        _require_same_worth(session, line.entry)
-    legs = [Leg(account, -amount) for account, amount in line.entry.legs]
-    data = {**line.entry.data, "reverses": number}
-    return books.post(Draft(EntryKind.REVERSAL, legs, data, reason), actor.id)
+    if entry.data["method"] != Method.FREE:
+        _require_same_worth(session, entry)
 
 
 def _require_same_worth(session: Session, paid: Entry) -> None:

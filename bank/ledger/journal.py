@@ -1,11 +1,11 @@
-"""Reading the journal, a page at a time, at a cost that does not grow with its length."""
+"""Reading the journal, a page at a time, at a cost that seldom grows with its length."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Text, cast, func, literal, select
 from sqlalchemy.orm import Session, aliased
 
 from bank.ledger.entries import Entry, EntryKind
@@ -33,6 +33,29 @@ class Filter:
     since: datetime | None = None
     until: datetime | None = None
     at_staffs_discretion: bool = False
+    # From the functions below. No index serves these, so a rare match reads a long way back.
+    saying: ColumnElement[bool] | None = None
+
+
+def done_by(actor: int | None) -> ColumnElement[bool]:
+    return JournalEntry.body.startswith(f'{{"actor":{actor or "null"},')
+
+
+def paid_by(method: str) -> ColumnElement[bool]:
+    return JournalEntry.body.contains(f'"method":"{method}"')
+
+
+def with_leg(account: str) -> ColumnElement[bool]:
+    return JournalEntry.body.contains(f'["{account}",')
+
+
+def in_escrow() -> ColumnElement[bool]:
+    return JournalEntry.body.contains('["escrow:')
+
+
+def held_for(player: int) -> ColumnElement[bool]:
+    leg = literal('["held:') + cast(JournalEntry.game_id, Text) + f':{player}",'
+    return JournalEntry.body.contains(leg)
 
 
 @dataclass(frozen=True)
@@ -68,6 +91,8 @@ def read_page(
         conditions.append(JournalEntry.kind.in_(kinds))
     if chosen.at_staffs_discretion:
         conditions.append(AT_STAFFS_DISCRETION)
+    if chosen.saying is not None:
+        conditions.append(chosen.saying)
     bounded = number if chosen.game is None else _OfGame.number
     bounds = []
     if before is not None:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.membership import can_hold_chips
+from bank.accounts.shortfalls import require_chips_back
 from bank.fairness import BANK_SEAT, canonical, sha256_hex, write_record
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
 from bank.refusals import NotCorrectable
@@ -57,6 +58,7 @@ def correct_sheets(
         legs.append(Leg(player_account(seat.account_id), owed))
         recount_seat(session, seat, result["total"], result["payout"])
     legs.append(Leg(HOUSE, -sum(leg.amount for leg in legs)))
+    require_chips_back(session, legs)
     about = {"game": game.id, "table": game.table_id, "odds": game.odds_id}
     hashes = {"record": sha256_hex(body), "replaces": sha256_hex(replaced)}
     entry = books.post(Draft(EntryKind.CORRECTION, legs, about | hashes, reason), actor.id)

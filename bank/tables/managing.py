@@ -60,6 +60,14 @@ def open_table(session: Session, plan: TablePlan, actor: Person, now: datetime) 
     return table
 
 
+def suits(table: Table, odds: Odds) -> bool:
+    try:
+        _require_suited(table, odds)
+    except BadTable:
+        return False
+    return True
+
+
 def _require_suited(table: Table, odds: Odds) -> None:
     if not 1 <= table.seats <= MOST_SEATS:
         raise BadTable(f"A table has 1 to {MOST_SEATS} seats.", "seats")

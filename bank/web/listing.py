@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.parse import urlencode
 
 from flask import request
@@ -34,6 +34,17 @@ _WORDING = {
 }
 _CHIPS = {"play": "for play", "sold": "sold", "charity": "sold for charity"}
 _MOST_NAMED = 4
+THE_SERVICE = "The service"
+CHIPS_ISSUED = "Chips issued"
+# What the `cash` account stands for in one entry, by that entry's method.
+SOURCES = {"cash": "Cash box", "card": "Card takings", "free": "Given free"}
+
+
+class ShownLeg(NamedTuple):
+    name: str
+    amount: int
+    # None where its running balance would mislead.
+    account: str | None
 
 
 class Names:
@@ -55,13 +66,22 @@ class Names:
         )
 
     def person(self, account_id: int | None) -> str:
-        return "The service" if account_id is None else self._names[account_id]
+        return THE_SERVICE if account_id is None else self._names[account_id]
 
     def account(self, account: str, in_full: bool = False) -> str:
         if owner := owner_of(account):
             return f"Held for {self._names[owner]}" if "held" in account else self._names[owner]
         escrow = f"Escrow, game {account.partition(':')[2]}" if in_full else "Escrow"
-        return {HOUSE: "House", CASH: "Cash box"}.get(account, escrow)
+        return {HOUSE: "House", CASH: CHIPS_ISSUED}.get(account, escrow)
+
+    def legs(self, entry: Entry) -> list[ShownLeg]:
+        """The ledger's `cash` falls as money comes in, and mixes the box with cards and gifts."""
+        return [
+            ShownLeg(SOURCES[entry.data["method"]], -amount, None)
+            if account == CASH
+            else ShownLeg(self.account(account), amount, account)
+            for account, amount in entry.legs
+        ]
 
     def describe(self, entry: Entry, account: str | None = None) -> str:
         """With a player's account, from that player's side."""

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from bank.accounts import Role
 from bank.accounts.codes import issue_code
 from bank.accounts.logins import holder_of, open_login
-from bank.accounts.membership import change_role, erase
+from bank.accounts.membership import change_role, erase, mentions
 from bank.accounts.people import add_account, find_players, get_account, list_staff
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Transfer, deposit, withdraw
@@ -73,7 +73,8 @@ def test_an_erased_name_is_nowhere_and_the_books_still_verify(club):
     tap(lambda _: {"message": "Zoë Quill: 50 chips in."})
     cash_out = club.do(withdraw, Transfer(zoe.id, club.balance(zoe)), banker, now)
 
-    club.do(erase, zoe.id, banker, now)
+    found = club.read(lambda session: mentions(session, get_account(session, zoe.id)))
+    club.do(erase, zoe.id, banker, now, [note.entry for note in found])
 
     stored = club.read(everything_stored).lower()
     assert "quill" not in stored and "a slip of the thumb" in stored

@@ -112,8 +112,8 @@ def _close_up(club, ann):
     club.do(issue_code, ann.id, banker, now)
     leaver = club.player(ERASED_NAME, 0)
     slip = club.do(deposit, Transfer(leaver.id, 5), banker, now)
-    club.do(reverse, slip.number, f"{ERASED_NAME.upper()} never paid", banker, now)
-    club.do(erase, leaver.id, banker, now)
+    undone = club.do(reverse, slip.number, f"{ERASED_NAME.upper()} never paid", banker, now)
+    club.do(erase, leaver.id, banker, now, [undone.number])
     club.do(revise_settings, {"chip_value": Decimal(1)}, banker, now)
     # The second box is out by less than a chip.
     for number, over in enumerate((Decimal(-7), Decimal("0.20")), 1):

@@ -40,7 +40,7 @@ def first_night(device, server):
 
 def full_night(device, club, server, folder):
     ann, bob, cy = club.player(LONGEST_NAME, 1000), club.player("Bob"), club.player("Cy")
-    club.person("Cass", Role.CASHIER)
+    cass = club.person("Cass", Role.CASHIER)
     club.do(queue.ask, True, 50, ann, club.now)
     held = club.play(club.table(ALWAYS_HELD, LONGEST_NAME), ann).id
     banked = club.play(club.table(BEAT_THE_BANK, "The bank"), ann).id
@@ -83,7 +83,8 @@ def full_night(device, club, server, folder):
     yield from visit(banker, "/house/tables/1/name")
     yield from visit(banker, f"/house/tables/new?odds={club.odds()}")
     yield from visit(banker, f"/house/games/{held}/decline/{ann.id}", "/settings", "/poster")
-    yield from visit(banker, "/people", f"/people/{ann.id}", f"/people/{ann.id}/erase")
+    yield from visit(banker, "/people", f"/people/{ann.id}")
+    yield from visit(banker, f"/people/{cass.id}", f"/people/{cass.id}/erase")
     yield from visit(banker, "/odds", "/odds/2", "/odds/4/wall", "/odds/lab", "/odds/lab/import")
     yield from visit(banker, "/desk/walk-in", "/desk/score-sheets", f"/desk/players/{ann.id}")
     press(banker, "New phone or PIN")
@@ -117,7 +118,8 @@ def real_dice(banker, onlooker, player):
 
 def books(banker):
     yield from visit(banker, "/audit", "/audit/balances", "/audit/report", "/audit/luck")
-    yield from visit(banker, "/audit/staff", "/journal", "/journal/2", "/nights/1/close")
+    yield from visit(banker, "/audit/staff", "/journal", "/journal/2", "/journal/3/amount")
+    yield from visit(banker, "/nights/1/close")
     press(banker, "Stop new games")
     banker.get_by_text("No new game can start").wait_for()
     banker.get_by_label("In the box now").fill("100,000")

@@ -94,7 +94,7 @@ def test_a_buy_in_whose_chips_were_lost_cannot_be_reversed(club):
     ann = club.player(chips=0)
     bought = club.do(deposit, Transfer(ann.id, 25), club.banker, club.now)
     club.play(club.table(ALWAYS_LOSES), ann, fee=10)
-    with pytest.raises(NotEnoughChips, match="10 short of 25"):
+    with pytest.raises(NotEnoughChips, match="Ann has 15 chips, 10 short"):
         club.do(reverse, bought.number, "Card bounced", club.banker, club.now)
 
 

@@ -46,6 +46,7 @@ BY_ENDPOINT = {
     "games.play_out": DESK,
     "games.rematch": PLAYER,
     "games.start": PLAYER | DESK,
+    "journal.correct_entry": BANKER,
     "journal.reverse_entry": BANKER,
     "lobby.join": PLAYER,
     "lobby.rules": ANYONE,

@@ -1,9 +1,12 @@
 import json
+import re
 from datetime import timedelta
+from urllib.parse import urlencode
 
 import pytest
 
 from bank.accounts import Role
+from bank.accounts.membership import erase
 from bank.audit.period import summarise
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
@@ -11,7 +14,7 @@ from bank.ledger.journal import head
 from bank.tables.playing import set_autopilot
 from bank.tables.settling import void_game
 from bank.tables.what_if import payouts_if_played_out
-from tests.support.club import ALWAYS_LOSES, ALWAYS_TRIPLES, POT, SATURDAY
+from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES, ALWAYS_TRIPLES, POT, SATURDAY
 
 
 @pytest.fixture
@@ -109,3 +112,53 @@ def test_exports_come_from_the_page(club, auditor, form):
     club.player(chips=4321)
     page = auditor.get(f"/audit/export/{form}")
     assert "attachment" in page.headers["Content-Disposition"] and "4321" in page.html
+
+
+def legs_shown(page):
+    return [
+        " ".join(each.text for each in legs.all() if each.text) for legs in page.document.all("dl")
+    ]
+
+
+def test_the_cash_box_is_only_the_box_and_rises_as_money_comes_in(club, auditor):
+    ann = club.player(chips=100)
+    club.do(deposit, Transfer(ann.id, 80, Method.CARD), club.banker, club.now)
+    club.do(deposit, Transfer(ann.id, 5, Method.FREE), club.banker, club.now)
+    last = club.do(withdraw, Transfer(ann.id, 30), club.banker, club.now)
+    assert legs_shown(auditor.get("/journal?player=Ann")) == [
+        "Ann −30 155 Cash box −30",
+        "Ann +5 185 Given free +5",
+        "Ann +80 180 Card takings +80",
+        "Ann +100 100 Cash box +100",
+    ]
+    assert legs_shown(auditor.get(f"/journal/{last.number}")) == ["Ann −30 Cash box −30"]
+    assert "Chips issued100,155" in auditor.get("/audit/balances").text
+    assert "Cash box" not in auditor.page.text
+
+
+def test_the_journal_is_filtered_by_every_name_that_it_shows(club, auditor):
+    ann, gone = club.player("Ann"), club.player("Gone", chips=0)
+    club.play(club.table(ALWAYS_HELD), ann)
+    club.do(deposit, Transfer(gone.id, 7, Method.CARD), club.banker, club.now)
+    club.do(withdraw, Transfer(gone.id, 7, Method.FREE), club.banker, club.now)
+    club.do(erase, gone.id, club.banker, club.now)
+
+    def entries(name=""):
+        page = auditor.get(f"/journal?{urlencode({'player': name})}")
+        assert page.status == 200, name
+        return page.document.one("tbody").all("tr")
+
+    def numbers(rows):
+        return [re.search(r"Entry \d+ ·", row.text)[0] for row in rows]
+
+    everything = entries()
+    shown = {name.text for row in everything for name in row.all("dt")}
+    assert {"Escrow", "Held for Ann", f"Former member {gone.id}", "Card takings"} <= shown
+    for name in shown:
+        due = [row for row in everything if name in [dt.text for dt in row.all("dt")]]
+        assert numbers(entries(name)) == numbers(due), name
+    for actor in ("Banker", "The service"):
+        due = [row.text for row in everything if f"· {actor} ·" in row.text]
+        assert [row.text for row in entries(actor)] == due
+    assert (len(entries("Chips issued")), len(entries("Escrow, game 1"))) == (4, 2)
+    assert "Nobody here" in auditor.get("/journal?player=Held+for+Zed").error_beside("player")

@@ -90,7 +90,7 @@ def test_the_last_banker_stays_until_another_can_sign_in(club, visit):
     banker, own_page = visit(club.banker), f"/people/{club.banker.id}"
     banker.press("Add them", at="/people", name="Bea", role="banker")
     code = banker.press("Make a one-time code").document.one(id="code").text
-    assert "last banker" in banker.press("Change the role", at=own_page, role="auditor").text
+    assert "last banker" in banker.post(own_page, role="auditor").text
     visit().press("Sign in", at="/code", name="Bea", code=code, password=PASSWORD)
     assert banker.press("Change the role", at=own_page, role="auditor").path == "/audit"
 
@@ -98,7 +98,7 @@ def test_the_last_banker_stays_until_another_can_sign_in(club, visit):
 def test_a_name_is_erased_once_its_chips_are_gone(club, visit, desk):
     ann, banker = club.player("Annabel"), visit(club.banker)
     erasing = f"/people/{ann.id}/erase"
-    assert "still holds 100" in banker.press("Erase", at=erasing).text
+    assert "still holds 100" in banker.get(erasing).text
     visit(ann).press("Cash out", at="/chips", amount="100")
     tap = desk.get("/desk").fill("Cash")
     assert "Annabel" in desk.send(tap).notices

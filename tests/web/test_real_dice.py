@@ -67,11 +67,13 @@ def test_the_banks_sheet_is_scored_and_a_wrong_one_corrected(club, visit, scorer
 
 
 def test_the_night_waits_for_a_game_with_real_dice(club, visit, scorer):
-    scorer.press("Start")
     banker = visit(club.banker)
-    count = banker.get("/nights/1/close").fill("Close the night", counted="100100")
-    assert "Game 1 is not over" in banker.send(count).text
+    scorer.press("Start")
+    assert "Game 1 is not over" in banker.get("/nights/1/close").text
+    assert "Close the night" not in [each.text for each in banker.page.document.all("button")]
+    assert banker.post("/nights/1/close", opening_float="0", counted="100100").status == 409
     banker.press("Void the game", at="/house/games/1/void", reason="Lost a die")
-    assert "Lost a die" in banker.send(count).text
+    closed = banker.press("Close the night", at="/nights/1/close", counted="100100")
+    assert "Lost a die" in closed.text
     assert "No new games" in banker.get("/house").text
     assert "No new games" not in banker.press("Open the doors").text

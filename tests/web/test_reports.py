@@ -4,12 +4,15 @@ from decimal import Decimal
 
 import pytest
 
+from bank.audit.stored import audit
+from bank.cashier import queue
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.tables.holds import decline
 from bank.tables.settling import void_game
 from tests.audit.night import BY_THE_SIXES, correct, score, seat_for_real_dice
-from tests.support.club import ALWAYS_HELD, Club
+from tests.support.books import entries_of
+from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, Club
 
 
 @pytest.fixture
@@ -106,3 +109,77 @@ def test_settling_up_says_what_to_hand_over(club, banker):
     paid = banker.press("Cash out", at="/nights/1/close")
     assert "Ann is cashed out: pay them for 260 chips ($130.00)" in paid.notices
     assert "Bob gave back 10 chips" in banker.press("Take them back for nothing").notices
+
+
+def rows(element):
+    return {row.all("th")[0].text: [td.text for td in row.all("td")] for row in element.all("tr")}
+
+
+@pytest.fixture
+def found_again(club, banker):
+    """The first night closed $5.20 short of $50, and the money has turned up."""
+    club.player()
+    close(banker, 1, counted="44.80")
+    banker.press("Close the night", reason="Not known")
+    (short,) = entries_of(club.store, "difference")
+    banker.press("Reverse this", at=f"/journal/{short['number']}", reason="Under the tray")
+
+
+BANKED = {"opening_float": "20", "float_reason": "Banked"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "moved"),
+    [
+        ({"counted": "50.00"}, None),
+        ({"counted": "50.00", "opening_float": "50"}, None),
+        ({"counted": "20.00", "float_is_amended": "y", **BANKED}, ["−$30.00"]),
+        ({"counted": "25.20", **BANKED}, ["−$24.80"]),
+    ],
+)
+def test_a_reversed_shortfall_has_a_line_and_counts_once(club, banker, found_again, typed, moved):
+    box = rows(close(banker, 2, **typed).document)
+    assert box["Last count"] == ["$44.80"] and box.get("Change to the float") == moved
+    assert box["Earlier shortfall reversed"] == ["$5.20"]
+    assert box["Cash in, less cash out"] == box["Difference"] == ["$0.00"]
+    assert box["Expected"] == [f"${typed['counted']}"]
+    assert club.read(audit).is_sound
+
+
+def test_a_periods_nights_add_up_to_its_summary(club, banker, found_again):
+    def nights():
+        return list(rows(banker.get("/audit/report").document.one(id="nights")).values())[1:]
+
+    short, found = ["0", "−10 $5.20 short"], ["0", "+10 $5.20 reversed"]
+    assert nights() == [short, found, ["0", "0"]]
+    close(banker, 2, counted="50")
+    banker.press("Open the doors", at="/house")
+    club.play(club.table(ALWAYS_TRIPLES), club.player("Bob"))
+    assert nights() == [short, found, ["−20", "0"], ["−20", "0"]]
+    assert "The house's result−20" in banker.page.text
+
+
+def test_last_nights_buy_in_reversed_tonight_is_taken_away_in_words(club, banker):
+    sold = club.do(
+        deposit, Transfer(club.player(chips=0).id, 40, Method.CARD), club.banker, club.now
+    )
+    close(banker, 1, counted="0")
+    banker.press("Reverse this", at=f"/journal/{sold.number}", reason="The card bounced")
+    signed = close(banker, 2, counted="0").text
+    assert "1,040 at the opening − 40 paid in earlier and reversed = 1,000" in signed
+
+
+def test_closing_clears_the_desks_queue(club, banker):
+    club.do(queue.ask, True, 20, club.player(chips=0), club.now)
+    close(banker, 1, counted="0")
+    assert club.read(queue.waiting) == []
+
+
+def test_playing_out_the_rest_again_leaves_a_later_game_alone(club, banker):
+    ann, table = club.player(), club.table()
+    first = club.enter(table, ann)
+    tap = banker.get("/nights/1/close").fill("Play out the rest")
+    banker.send(tap)
+    later = club.enter(table, ann)
+    banker.send(tap)
+    assert club.game(first).is_over and not club.game(later).is_over

@@ -52,8 +52,10 @@ def test_a_deposit_is_reversed_once_with_a_reason_which_the_player_sees(club, vi
 
 def test_reversing_spent_chips_names_the_shortfall(club, visit, ann):
     path = f"/journal/{entries_of(club.store, 'deposit')[-1]['number']}"
+    banker = visit(club.banker)
+    banker.get(path)
     club.enter(club.table(), ann)
-    page = visit(club.banker).press("Reverse", at=path, reason="Mistyped")
+    page = banker.press("Reverse", reason="Mistyped")
     assert "10 short" in page.text and page.typed_in("reason") == "Mistyped"
     assert club.balance(ann) == 90
 

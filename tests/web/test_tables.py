@@ -56,3 +56,10 @@ def test_opening_and_repricing_are_in_the_journal(club, banker):
         assert "Corner table re-priced from odds version 1 to 2" in banker.page.text
     assert ",table,,,,,,Corner table,2,,Banker,,was=1" in banker.get("/audit/export/csv").html
     assert club.read(audit).is_sound
+
+
+def test_a_table_for_one_is_not_offered_a_pots_odds(club, banker):
+    table = club.table()
+    club.odds(POT)
+    offered = banker.get(f"/house/tables/{table}/odds").document.all("input", name="odds")
+    assert [choice["value"] for choice in offered] == ["1"]

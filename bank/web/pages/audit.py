@@ -81,10 +81,10 @@ def report() -> ResponseReturnValue:
         "auditor/report.html",
         period=period,
         summary=summary,
-        nights=[
-            (get_night(session, entry.data["night"]), entry, counted_box(entry))
+        nights={
+            entry.number: (get_night(session, entry.data["night"]), counted_box(entry))
             for entry in summary.nights
-        ],
+        },
         terms={} if summary.is_revalued else value_terms_at(session, through),
         names=Names.for_summary(summary),
     )

@@ -1,31 +1,43 @@
 """The journal, for the banker and the auditor."""
 
+from dataclasses import replace
+
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 from wtforms import SelectField, StringField
 
 from bank.accounts import OVERSEERS, Role
-from bank.accounts.people import account_named
-from bank.cashier.reversals import REVERSIBLE, reverse
-from bank.ledger import CASH, HOUSE, EntryKind, player_account
+from bank.accounts.shortfalls import require_chips_back
+from bank.cashier.reversals import (
+    REVERSIBLE,
+    TRANSFERS,
+    correct_amount,
+    require_correctable,
+    require_reversible,
+    reverse,
+    undoing,
+)
+from bank.ledger import CASH, EntryKind
 from bank.ledger.journal import Filter, balances_left, read_line
-from bank.refusals import NotFound, Refusal
+from bank.refusals import Refusal
 from bank.tables.managing import list_tables
-from bank.web.actions import Done, page, submit
+from bank.web.actions import Done, form_page, go, page, submit
 from bank.web.context import now, reading
 from bank.web.fields import WholeField
-from bank.web.forms import ReasonForm, options, text
+from bank.web.forms import Form, ReasonForm, options, text
 from bank.web.guards import allow, me
 from bank.web.ids import LARGEST_ID
+from bank.web.journal_names import entries_naming
 from bank.web.listing import Names, listing
+from bank.web.obstacles import obstacle
 from bank.web.periods import PeriodForm
 
 blueprint = Blueprint("journal", __name__, url_prefix="/journal")
 
 
 class FilterForm(PeriodForm):
-    player = StringField("Player", render_kw={"placeholder": "A name, or house"})
+    player = StringField("Name", render_kw={"placeholder": "Anyone, or House"})
     game = WholeField("Game", most=LARGEST_ID, optional=True)
     table = SelectField("Table", default="")
     kind = SelectField(
@@ -38,24 +50,22 @@ class FilterForm(PeriodForm):
         """None, with a message beside the field, if it cannot be understood."""
         if not self.validate():
             return None
+        name = text(self.player).strip()
         try:
-            account = self._account()
+            named = entries_naming(name) if name else Filter()
         except Refusal as refusal:
             self.player.errors = [refusal.message]
             return None
         table = int(self.table.data) if self.table.data else None
         kind = EntryKind(self.kind.data) if self.kind.data else None
-        return Filter(account, self.game.data, table, kind, self.start, self.end)
+        return replace(
+            named, game=self.game.data, table=table, kind=kind, since=self.start, until=self.end
+        )
 
-    def _account(self) -> str | None:
-        if not (name := text(self.player).strip()):
-            return None
-        try:
-            return player_account(account_named(reading(), name).id)
-        except NotFound:
-            if name.lower() in (HOUSE, CASH):
-                return name.lower()
-            raise
+
+class AmountForm(Form):
+    amount = WholeField("The right number of chips")
+    reason = StringField("Reason", description="The player and the auditor will see this.")
 
 
 @blueprint.get("")
@@ -88,12 +98,39 @@ def reverse_entry(number: int) -> ResponseReturnValue:
     return submit(form, undo) or _entry_page(number, form)
 
 
+@blueprint.route("/<id:number>/amount", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def correct_entry(number: int) -> ResponseReturnValue:
+    form, banker, back = AmountForm(), me(), url_for(".entry", number=number)
+
+    def put_right(session: Session) -> Done:
+        amount = form.amount.value
+        correct_amount(session, number, amount, text(form.reason), banker, now())
+        message = f"Entry {number} is reversed, and booked again as {amount:,} chips."
+        return Done(url_for(".entries"), message)
+
+    if done := submit(form, put_right):
+        return done
+    line = read_line(reading(), number)
+    if why_not := obstacle(require_correctable, line):
+        return go(back, why_not, "refused")
+    names = Names([line.entry])
+    intro = (
+        f"{names.describe(line.entry)}{names.movements(line.entry)}. "
+        f"This reverses the {abs(line.entry.amount(CASH)):,} and books the right amount in one go."
+    )
+    return form_page(form, f"Correct entry {number}", "Correct the amount", intro=intro)
+
+
 def _entry_page(number: int, form: ReasonForm) -> ResponseReturnValue:
     line = read_line(reading(), number)
-    may_reverse = me().role is Role.BANKER and line.entry.kind in REVERSIBLE
+    may_mend = me().role is Role.BANKER and line.entry.kind in REVERSIBLE
+    why_not = obstacle(require_reversible, line)
     return page(
         "auditor/entry.html",
         line=line,
         names=Names([line.entry]),
-        form=form if may_reverse and (form.errors or not line.reversed_by) else None,
+        form=form if may_mend and (form.errors or not line.reversed_by) else None,
+        may_correct=line.entry.kind in TRANSFERS and not why_not,
+        why_not=why_not or obstacle(require_chips_back, undoing(line.entry).legs),
     )

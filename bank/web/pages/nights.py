@@ -1,12 +1,13 @@
 """Closing the night, and its report."""
 
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
-from wtforms import StringField
+from wtforms import BooleanField, StringField
 
 from bank.accounts import OVERSEERS, Role
 from bank.accounts.people import get_player
@@ -17,11 +18,12 @@ from bank.audit.cash_box import (
     counted_box,
     get_night,
     last_count,
+    reckon_box,
     summarise_night,
 )
 from bank.cashier.closing import chip_holders, stop_new_games, wind_up
 from bank.cashier.transfers import Method, Transfer, withdraw
-from bank.refusals import NotFound
+from bank.refusals import GamesRunning, NotFound, Refusal
 from bank.store.models import Status
 from bank.store.settings import Chips
 from bank.tables.games import games_with_status
@@ -47,8 +49,16 @@ class CountForm(ConfirmedForm):
     float_reason = StringField(
         "If that is not the last count, why?", description="Such as “The takings were banked”."
     )
+    float_is_amended = BooleanField("This float already allows for the reversal")
     counted = MoneyField("In the box now")
     reason = StringField("Why is it over or short?", description="“Not known” is a fair answer.")
+
+    def refuse(self, refusal: Refusal) -> None:
+        """The page's live part names running games, and so stops naming them when they end."""
+        if isinstance(refusal, GamesRunning):
+            self.seen.data = ""
+        else:
+            super().refuse(refusal)
 
 
 @blueprint.route("/<id:night_id>/close", methods=["GET", "POST"])
@@ -60,13 +70,16 @@ def close(night_id: int) -> ResponseReturnValue:
     report_url, value = url_for(".report", night_id=night_id), settings().cash_value
 
     def shut(session: Session) -> Done:
-        opening_float = form.opening_float.data or Decimal(0)
-        counted = form.counted.data or Decimal(0)
-        taken = cash_taken(summarise_night(session, get_night(session, night_id)), value)
+        count = Count(
+            form.opening_float.data or Decimal(0),
+            form.counted.data or Decimal(0),
+            float_reason=text(form.float_reason),
+            float_is_amended=form.float_is_amended.data,
+        )
         # A reason counts only for the difference that the banker was shown, so that a mistyped
         # count cannot close the night.
-        reason = text(form.reason) if form.has_seen(counted - opening_float - taken) else ""
-        count = Count(opening_float, counted, reason, text(form.float_reason))
+        if form.has_seen(reckon_box(session, get_night(session, night_id), count).over):
+            count = replace(count, reason=text(form.reason))
         close_night(session, night_id, count, banker, now())
         return Done(report_url, "The night is closed.")
 
@@ -77,6 +90,7 @@ def close(night_id: int) -> ResponseReturnValue:
     night = get_night(session, night_id)
     if night.closing_entry:
         return go(report_url)
+    summary = summarise_night(session, night)
     return page(
         "banker/closing.html",
         form=form,
@@ -85,7 +99,8 @@ def close(night_id: int) -> ResponseReturnValue:
         held=games_with_status(session, Status.HELD),
         standings=standings(session, night.id),
         holders=chip_holders(session),
-        taken=cash_taken(summarise_night(session, night), value),
+        taken=cash_taken(summary, value) - summary.cash_found,
+        found=summary.cash_found,
         last=last,
     )
 
@@ -107,12 +122,19 @@ def stop() -> ResponseReturnValue:
 @blueprint.post("/play-out")
 @allow(Role.BANKER)
 def play_out_the_rest() -> ResponseReturnValue:
-    banker = me()
-    for game_id in [
-        game.id for game in games_with_status(reading(), Status.GATHERING, Status.PLAYING)
-    ]:
+    banker, back = me(), _closing_url()
+    game_ids: list[int] = []
+
+    def find_the_rest(session: Session) -> Done:
+        """A repeat does not come here, and so leaves alone any game begun since."""
+        running = games_with_status(session, Status.GATHERING, Status.PLAYING)
+        game_ids[:] = [game.id for game in running]
+        return Done(back)
+
+    answer = press(find_the_rest, back)
+    for game_id in game_ids:
         write(partial(wind_up, game_id=game_id, actor=banker, now=now()))
-    return go(_closing_url())
+    return answer
 
 
 @blueprint.post("/settle-up/<id:account_id>")

@@ -1,17 +1,21 @@
 """The banker manages staff, roles and erasure."""
 
-from flask import Blueprint, url_for
+from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 from wtforms import RadioField, StringField
 
 from bank.accounts import STAFF, Role
-from bank.accounts.membership import change_role, erase
+from bank.accounts.membership import change_role, erase, mentions, require_free_to_go
 from bank.accounts.people import add_account, get_account, list_staff
-from bank.web.actions import Done, form_page, page, submit
+from bank.ledger.journal import read_line
+from bank.refusals import NotConfirmed
+from bank.web.actions import Done, page, submit
 from bank.web.context import now, reading
-from bank.web.forms import Form, options, text
+from bank.web.forms import ConfirmedForm, Form, options, text
 from bank.web.guards import allow, me
+from bank.web.listing import Names
+from bank.web.obstacles import obstacle
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 
@@ -62,25 +66,38 @@ def person(account_id: int) -> ResponseReturnValue:
         )
         return Done(back, "The role is changed.")
 
-    return submit(form, change) or page(
-        "banker/person.html", form=form, account=get_account(reading(), account_id)
-    )
+    if done := submit(form, change):
+        return done
+    account = get_account(reading(), account_id)
+    why_not = obstacle(require_free_to_go, account)
+    return page("banker/person.html", form=form, account=account, why_not=why_not)
 
 
 @blueprint.route("/<id:account_id>/erase", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def erase_name(account_id: int) -> ResponseReturnValue:
-    form, banker = Form(), me()
+    form, banker = ConfirmedForm(), me()
+    chosen = request.form.getlist("reasons", type=int)
 
     def forget(session: Session) -> Done:
-        erase(session, account_id, banker, now())
+        found = mentions(session, get_account(session, account_id))
+        if not form.has_seen([note.entry for note in found]):
+            form.form_errors = ["The reasons have changed. Look through them, and send this again."]
+            raise NotConfirmed("The banker has not seen these reasons.")
+        erase(session, account_id, banker, now(), chosen)
         return Done(url_for("door.home"), "The name is erased.")
 
     if done := submit(form, forget):
         return done
-    intro = (
-        "Their name goes for good, with any reason that mentions it. They cannot sign in again. "
-        "Their entries stay under a number, so the books still check. Old backups are not changed."
+    account = get_account(reading(), account_id)
+    entries = [read_line(reading(), note.entry).entry for note in mentions(reading(), account)]
+    form.has_seen([entry.number for entry in entries])
+    return page(
+        "banker/erase.html",
+        form=form,
+        account=account,
+        entries=entries,
+        names=Names(entries),
+        chosen=chosen,
+        why_not=obstacle(require_free_to_go, account),
     )
-    title = f"Erase {get_account(reading(), account_id).name}"
-    return form_page(form, title, "Erase the name", intro=intro, grave=True)

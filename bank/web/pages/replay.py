@@ -11,6 +11,7 @@ from bank.accounts.people import names_of
 from bank.fairness import BANK_SEAT, check_record
 from bank.store.models import Game
 from bank.tables.games import get_game, latest_entry, read_record, record_text
+from bank.tables.scoring import sheets_of
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.downloads import download, receipt_download
@@ -41,6 +42,7 @@ def throws(game_id: int) -> ResponseReturnValue:
         game=game,
         record=record,
         only=only,
+        sheets=sheets_of(game) if game.is_scored else {},
         scorers=names_of(reading(), record.get("entered_by", [])).values(),
         findings=check_record(record),
         frames=[(*key, list(throws)) for key, throws in groupby(thrown, frame_of)],

@@ -10,7 +10,7 @@ from bank.accounts.people import account_named, find_players
 from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice
 from bank.rules import FrameResult, Point
 from bank.store.models import Status
-from bank.tables.corrections import correct_sheets
+from bank.tables.corrections import correct_sheets, is_correctable
 from bank.tables.entering import Entrant, enter
 from bank.tables.games import get_game, read_record
 from bank.tables.gathering import fewest_players, leave
@@ -131,6 +131,11 @@ def correct(game_id: int) -> ResponseReturnValue:
             raise NotConfirmed("The banker has not seen these changes.")
         return Done(url_for("games.show", game_id=game_id), "The difference is booked.")
 
-    return submit(form, put_right) or page(
+    if done := submit(form, put_right):
+        return done
+    if not is_correctable(game):
+        why_not = "Only a finished game with no win declined can be corrected."
+        return go(url_for("games.show", game_id=game_id), why_not, "refused")
+    return page(
         "desk/correct.html", form=form, game=game, sheets=found, counts=counts, changes=changes
     )

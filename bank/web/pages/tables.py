@@ -27,6 +27,7 @@ from bank.tables.managing import (
     reprice_table,
     require_own_name,
     set_table_open,
+    suits,
 )
 from bank.tables.publishing import get_version, published_return, versions
 from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
@@ -50,18 +51,20 @@ def _returns(odds: Odds) -> str:
     return f"returns {'only ' if share < LEAST_USUAL_RETURN else ''}{percent(share)}"
 
 
-def _published() -> list[SelectChoice]:
+def _published(table: Table | None = None) -> list[SelectChoice]:
     return options(
         {
             each.id: f"{each.odds.name}, version {each.id}: {_returns(each.odds)}"
             for each in versions(reading())
+            if table is None or suits(table, each.odds)
         }
     )
 
 
 def _left_behind(session: Session, version: OddsVersion) -> list[Table]:
     """Tables on earlier odds of this name, then open ones on other odds of this kind."""
-    older = [each for each in list_tables(session, only_open=False) if each.odds_id < version.id]
+    tables = list_tables(session, only_open=False)
+    older = [each for each in tables if each.odds_id < version.id and suits(each, version.odds)]
     namesakes = [each for each in older if each.odds_version.odds.name == version.odds.name]
     alike = [each for each in older if each.odds_version.odds.kind is version.odds.kind]
     return namesakes + [each for each in alike if each.is_open and each not in namesakes]
@@ -81,7 +84,7 @@ class RenameForm(Form):
 
 class RepriceForm(Form):
     # A phone would cut the return off the end of a drop-down list.
-    odds = RadioField("Odds", choices=_published, coerce=int)
+    odds = RadioField("Odds", coerce=int)
 
 
 class TableForm(Form):
@@ -154,6 +157,7 @@ def new() -> ResponseReturnValue:
 def reprice(table_id: int) -> ResponseReturnValue:
     table = get_table(reading(), table_id)
     form, banker, name = RepriceForm(data={"odds": table.odds_id}), me(), table.name
+    form.odds.choices = _published(table)
 
     def change(session: Session) -> Done:
         version = reprice_table(session, table_id, form.odds.data, banker, now()).odds_version

@@ -115,10 +115,12 @@ def closing(world):
         yield _wind_up(world, game)
         if not game.is_over:
             yield _void(world, game)
-    night, counted = model.night, FLOAT + model.box + world.pick((0, -4, 9))
+    # Far from the last count, so that it is never that count with a reversal allowed for.
+    night, opening_float = model.night, FLOAT * model.night
+    counted = opening_float + model.box + world.pick((0, -4, 9))
 
     def over():
-        return counted - FLOAT - model.box
+        return counted - opening_float - model.box
 
     def effect(number):
         if over():
@@ -132,7 +134,7 @@ def closing(world):
             no.NotEnoughChips: model.chips(None) + over() < 0,
         }
 
-    count = Count(Decimal(FLOAT), Decimal(counted), "Miscounted", "Banked")
+    count = Count(Decimal(opening_float), Decimal(counted), "Miscounted", "Banked")
     use_case = call(close_night, night, count, world.banker, answer=NUMBER)
     yield Request("close", world.banker, use_case, effect, objections)
     yield _stop(world, False)

@@ -1,0 +1,48 @@
+"""From any name that the books show, to the entries that show it."""
+
+import re
+
+from bank.accounts import Role
+from bank.accounts.people import account_named
+from bank.ledger import CASH, HOUSE, escrow_account, player_account
+from bank.ledger.journal import Filter, done_by, held_for, in_escrow, paid_by, with_leg
+from bank.refusals import Refusal
+from bank.store.models import Account
+from bank.web.context import reading
+from bank.web.listing import CHIPS_ISSUED, SOURCES, THE_SERVICE
+
+_OF_THE_BANK = {
+    HOUSE: Filter(HOUSE),
+    CASH: Filter(CASH),
+    CHIPS_ISSUED.lower(): Filter(CASH),
+    THE_SERVICE.lower(): Filter(saying=done_by(None)),
+    "escrow": Filter(saying=in_escrow()),
+    **{name.lower(): Filter(CASH, saying=paid_by(method)) for method, name in SOURCES.items()},
+}
+
+
+def entries_naming(typed: str) -> Filter:
+    """A person comes first, should one have taken such a name as House."""
+    try:
+        account = _person_called(typed)
+    except Refusal:
+        name = " ".join(typed.lower().split())
+        if name in _OF_THE_BANK:
+            return _OF_THE_BANK[name]
+        if game := re.fullmatch("escrow, game ([0-9]{1,15})", name):
+            return Filter(escrow_account(int(game[1])))
+        if name.startswith("held for "):
+            return Filter(saying=held_for(_person_called(name.removeprefix("held for ")).id))
+        raise
+    chips = player_account(account.id)
+    if account.role is Role.PLAYER and not account.is_erased:
+        return Filter(chips)
+    return Filter(saying=done_by(account.id) | with_leg(chips))
+
+
+def _person_called(name: str) -> Account:
+    if number := re.fullmatch("former member ([0-9]{1,15})", name.lower()):
+        account = reading().get(Account, int(number[1]))
+        if account and account.is_erased:
+            return account
+    return account_named(reading(), name)

@@ -1,0 +1,56 @@
+"""The closing page as games end, and the report on paper."""
+
+from decimal import Decimal
+
+import pytest
+from playwright.sync_api import expect
+
+from bank.accounts import Role
+from bank.audit.cash_box import Count, close_night
+from bank.cashier.reversals import reverse
+from bank.cashier.settings import revise_settings
+from bank.cashier.transfers import Method, Transfer, deposit
+from tests.browser.test_night import printed_pages
+from tests.support.browsing import DESKTOP, sign_in
+
+
+def test_the_night_offers_to_close_only_while_no_game_runs(device, hall):
+    club, server = hall
+    ann, table = club.player(), club.table()
+    banker = sign_in(device(server.address), "Banker")
+    banker.goto("/nights/1/close")
+    close, main = banker.get_by_role("button", name="Close the night"), banker.locator("main")
+    banker.get_by_label("In the box now").fill("12")
+    game = club.enter(table, ann)
+    expect(main).to_contain_text(f"Game {game} is not over")
+    expect(close).to_have_count(0)
+    # As if it had been sent just before the game began.
+    with banker.expect_navigation():
+        banker.get_by_label("In the box now").evaluate("field => field.form.submit()")
+    expect(main).to_contain_text(f"Game {game} is not over")
+    club.finish(game)
+    expect(close).to_be_visible()
+    expect(main).not_to_contain_text("is not over")
+    expect(banker.get_by_label("In the box now")).to_have_value("12")
+
+
+# The first is the fullest report that is printed at full size.
+@pytest.mark.parametrize(("methods", "mistakes"), [(1, 1), (1, 10), (3, 10)])
+def test_three_cashiers_and_their_mistakes_fit_one_page(device, hall, methods, mistakes):
+    club, server = hall
+    club.do(revise_settings, {"chip_value": Decimal(1)}, club.banker, club.now)
+    table = club.table()
+    players = [club.player(f"Wilhelmina Longname {number}") for number in range(3)]
+    for player in players:
+        club.play(table, player)
+    for number in range(3):
+        cashier = club.person(f"Bartholomew Cashier {number}", Role.CASHIER)
+        for method in list(Method)[:methods]:
+            club.do(deposit, Transfer(players[0].id, 100, method), cashier, club.now)
+    for _ in range(mistakes):
+        sold = club.do(deposit, Transfer(players[0].id, 12_345), cashier, club.now)
+        club.do(reverse, sold.number, "A long story about it. " * 12, club.banker, club.now)
+    club.do(close_night, 1, Count(counted=Decimal(100_600)), club.banker, club.now)
+    banker = sign_in(device(server.address, DESKTOP), "Banker")
+    banker.goto("/nights/1")
+    assert printed_pages(banker) == [1, 1]
