@@ -1,6 +1,6 @@
-"""Looking after players. Limits are read and changed only under the ledger's lock."""
+"""Looking after players. Limits are enforced and changed only under the ledger's lock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import case, func, select
@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts.people import get_account
 from bank.accounts.person import Person
-from bank.ledger import Books, EntryKind, player_account
+from bank.ledger import EntryKind, player_account
 from bank.ledger.journal import last_before, movements
 from bank.refusals import BadAmount, Excluded, LimitReached
 from bank.store.models import Account, Hold, Role, Seat
@@ -18,6 +18,8 @@ from bank.store.settings import read_settings
 # Any 24 hours, so that midnight does not hand a player a second limit in one night.
 DAY = timedelta(hours=24)
 LONGEST_EXCLUSION_DAYS = 3650
+# By a game that is over. A win that waits for the banker is not yet theirs.
+_LOST = case((Seat.hold == Hold.WAITING, Seat.fee), else_=-Seat.won)
 
 
 @dataclass(frozen=True)
@@ -80,39 +82,80 @@ def lost_today(session: Session, account_id: int, now: datetime) -> int:
     """A fee counts as lost until its game has paid."""
     theirs = Seat.account_id == account_id
     running = select(func.sum(Seat.fee)).where(theirs, Seat.payout.is_(None))
-    lost = case((Seat.hold == Hold.WAITING, Seat.fee), else_=-Seat.won)
-    ended = select(func.sum(lost)).where(theirs, Seat.entered_at > now - DAY)
+    ended = select(func.sum(_LOST)).where(theirs, Seat.entered_at > now - DAY)
     return int(session.scalar(running) or 0) + int(session.scalar(ended) or 0)
 
 
-def require_room(books: Books, player: Person, fee: int) -> None:
-    limits = _require_welcome(books, player.id)
+def fee_room(session: Session, account_id: int, now: datetime) -> int | None:
+    """The largest fee that their loss limit allows. None if they have no limit."""
+    limit = limits_of(session, account_id, now).daily_loss
+    return None if limit is None else max(0, limit - lost_today(session, account_id, now))
+
+
+def require_fee_room(session: Session, account_id: int, fee: int, now: datetime) -> None:
+    limits = _require_welcome(session, account_id, now)
     if (limit := limits.daily_loss) is None:
         return
-    room = max(0, limit - lost_today(books.session, player.id, books.now))
-    if fee > room:
-        message = f"The daily loss limit of {limit:,} leaves room for a fee of {room:,}."
-        raise LimitReached(message, "fee")
-
-
-def require_buy_in_room(books: Books, account_id: int, amount: int) -> None:
-    _require_welcome(books, account_id)
-    if (cap := read_settings(books.session).buy_in_cap) is None:
+    room = limit - lost_today(session, account_id, now)
+    if fee <= room:
         return
-    since = last_before(books.session, books.now - DAY)
-    room = max(
-        0, cap - movements(books.session, player_account(account_id), since)[EntryKind.DEPOSIT]
+    message = f"The daily loss limit of {limit:,} has been reached."
+    if room > 0:
+        message = f"The daily loss limit of {limit:,} leaves room for a fee of {room:,}."
+    if again := _room_again(session, account_id, limits, fee, now):
+        message += f" A fee of {fee:,} is possible again from {_in_words(session, again)}."
+    raise LimitReached(message, "fee")
+
+
+def _room_again(
+    session: Session, account_id: int, limits: Limits, fee: int, now: datetime
+) -> datetime | None:
+    """As games drop out of the day, or a looser limit begins. Running games are taken as lost."""
+    lost = func.coalesce(_LOST, case((Seat.payout.is_(None), Seat.fee), else_=0))
+    today = select(Seat.entered_at, lost).where(
+        Seat.account_id == account_id, Seat.entered_at > now - DAY
     )
-    if amount > room:
-        raise LimitReached(f"The daily buy-in cap of {cap:,} leaves room for {room:,}.", "amount")
+    changes = [(at + DAY, chips) for at, chips in session.execute(today)]
+    changes += [(limits.upcoming_at, 0)] if limits.upcoming_at else []
+    still_lost = sum(chips for _, chips in changes)
+    for at, chips in sorted(changes):
+        still_lost -= chips
+        is_looser = limits.upcoming_at and at >= limits.upcoming_at
+        limit = (replace(limits, own=limits.upcoming) if is_looser else limits).daily_loss
+        if limit is None or still_lost + fee <= limit:
+            # Times are shown to the minute, and this one must not be shown early.
+            return at + timedelta(seconds=59)
+    return None
 
 
-def _require_welcome(books: Books, account_id: int) -> Limits:
+def buy_in_room(session: Session, account_id: int, now: datetime) -> int | None:
+    """None if the banker has set no cap."""
+    if (cap := read_settings(session).buy_in_cap) is None:
+        return None
+    moved = movements(session, player_account(account_id), last_before(session, now - DAY))
+    return max(0, cap - moved[EntryKind.DEPOSIT])
+
+
+def require_buy_in_room(session: Session, account_id: int, amount: int, now: datetime) -> None:
+    _require_welcome(session, account_id, now)
+    room = buy_in_room(session, account_id, now)
+    if room is not None and amount > room:
+        cap = read_settings(session).buy_in_cap
+        left = f"leaves room for {room:,}" if room else "has been reached"
+        raise LimitReached(f"The daily buy-in cap of {cap:,} {left}.", "amount")
+
+
+def _require_welcome(session: Session, account_id: int, now: datetime) -> Limits:
     # Their role may have changed, or their name been erased, while this waited for the lock.
-    account = _account(books.session, account_id)
-    Person.of(get_account(books.session, account.id)).require(Role.PLAYER)
-    limits = limits_of(books.session, account_id, books.now)
+    account = _account(session, account_id)
+    Person.of(get_account(session, account.id)).require(Role.PLAYER)
+    limits = limits_of(session, account_id, now)
     if limits.excluded_until:
-        day = limits.excluded_until.astimezone(read_settings(books.session).zone)
-        raise Excluded(f"{account.name} chose not to play until {day.day} {day:%B %Y, %H:%M}.")
+        until = _in_words(session, limits.excluded_until)
+        raise Excluded(f"{account.name} chose not to play until {until}.")
     return limits
+
+
+def _in_words(session: Session, moment: datetime) -> str:
+    local = moment.astimezone(read_settings(session).zone)
+    return f"{local.day} {local:%b %Y, %H:%M}"

@@ -9,7 +9,7 @@ from bank import ledger
 from bank.accounts import DESK, Person, Role, limits
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.ledger import Entry, player_account
-from bank.refusals import NoCashOut, NotEnoughChips, RequestGone
+from bank.refusals import NoCashOut, NotEnoughChips, RequestGone, why_not
 from bank.store.models import DeskRequest
 from bank.store.settings import Chips, read_settings
 from bank.tables.room import touch_room
@@ -19,16 +19,26 @@ def ask(session: Session, is_buy_in: bool, amount: int, player: Person, now: dat
     """It moves no chips, and replaces any earlier request."""
     player.require(Role.PLAYER)
     ledger.require_amount(amount)
-    books = ledger.lock(session, now)
-    if is_buy_in:
-        limits.require_buy_in_room(books, player.id, amount)
-    elif read_settings(session).chips is not Chips.SOLD:
-        raise NoCashOut("Chips are never cashed out here.")
-    elif amount > (chips := books.balance(player_account(player.id))):
-        raise NotEnoughChips(f"You have only {chips:,} chips.", "amount")
+    require_bookable(session, player.id, is_buy_in, amount, ledger.lock(session, now).now)
     session.execute(delete(DeskRequest).where(DeskRequest.account_id == player.id))
     session.add(DeskRequest(account_id=player.id, is_buy_in=is_buy_in, amount=amount, asked_at=now))
     touch_room(session)
+
+
+def require_bookable(
+    session: Session, account_id: int, is_buy_in: bool, amount: int, now: datetime
+) -> None:
+    """A request that was good when it was made may not be so now, so the desk's page asks too."""
+    if is_buy_in:
+        limits.require_buy_in_room(session, account_id, amount, now)
+    elif read_settings(session).chips is not Chips.SOLD:
+        raise NoCashOut("Chips are never cashed out here.")
+    elif amount > (chips := ledger.balance(session, player_account(account_id))):
+        raise NotEnoughChips(f"There are only {chips:,} chips to cash out.", "amount")
+
+
+def obstacle_to(session: Session, asked: DeskRequest, now: datetime) -> str | None:
+    return why_not(require_bookable, session, asked.account_id, asked.is_buy_in, asked.amount, now)
 
 
 def confirm(
@@ -52,6 +62,7 @@ def _take(session: Session, request_id: int, now: datetime) -> DeskRequest:
     if request is None:
         raise RequestGone("That request has been dealt with, or changed.")
     session.delete(request)
+    session.flush()
     return request
 
 

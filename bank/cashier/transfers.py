@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -11,6 +12,7 @@ from bank.accounts import DESK, Person, Role, limits
 from bank.accounts.people import get_player
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg, player_account
 from bank.refusals import NoCashOut
+from bank.store.models import DeskRequest
 from bank.store.settings import Chips, read_settings
 
 
@@ -33,14 +35,24 @@ def deposit(session: Session, transfer: Transfer, actor: Person, now: datetime) 
     books = ledger.lock(session, now)
     draft = _draft(session, EntryKind.DEPOSIT, transfer, actor)
     if transfer.player_id is not None:
-        limits.require_buy_in_room(books, transfer.player_id, transfer.amount)
+        limits.require_buy_in_room(session, transfer.player_id, transfer.amount, books.now)
+        _settle_request(session, transfer.player_id, is_buy_in=True)
     return books.post(draft, actor.id)
 
 
 def withdraw(session: Session, transfer: Transfer, actor: Person, now: datetime) -> Entry:
     """What the house has reserved for running games is in escrow, so it cannot leave."""
     books = ledger.lock(session, now)
-    return books.post(_draft(session, EntryKind.WITHDRAWAL, transfer, actor), actor.id)
+    draft = _draft(session, EntryKind.WITHDRAWAL, transfer, actor)
+    if transfer.player_id is not None:
+        _settle_request(session, transfer.player_id, is_buy_in=False)
+    return books.post(draft, actor.id)
+
+
+def _settle_request(session: Session, player_id: int, *, is_buy_in: bool) -> None:
+    """However a player is served, their place in the queue must not be served again."""
+    theirs = (DeskRequest.account_id == player_id, DeskRequest.is_buy_in == is_buy_in)
+    session.execute(delete(DeskRequest).where(*theirs))
 
 
 def _draft(session: Session, kind: EntryKind, transfer: Transfer, actor: Person) -> Draft:

@@ -1,5 +1,6 @@
 """The few statements that SQLite and PostgreSQL spell differently."""
 
+from sqlalchemy import text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -16,3 +17,13 @@ def upsert(dialect: str, model: type[Base]) -> postgresql.Insert | sqlite.Insert
     if dialect == "sqlite":
         return sqlite.insert(table)
     return postgresql.insert(table)
+
+
+def last_id_given(session: Session, model: type[Base]) -> int:
+    """Even if its row has since been deleted. On SQLite the table must be AUTOINCREMENT."""
+    query = (
+        "SELECT seq FROM sqlite_sequence WHERE name = :name"
+        if dialect_of(session) == "sqlite"
+        else "SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))"
+    )
+    return session.scalar(text(query), {"name": model.__tablename__}) or 0

@@ -1,8 +1,10 @@
 """Paying the fee and taking a seat."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -11,11 +13,12 @@ from bank import ledger
 from bank.accounts import DESK, Person, Role, limits
 from bank.accounts.people import get_account
 from bank.fairness import commitment, require_seed, seed_hash
-from bank.ledger import HOUSE, Books, Draft, EntryKind, Leg, escrow_account, player_account
+from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, player_account
 from bank.odds import Kind
 from bank.refusals import (
     AlreadySeated,
     FeeOutOfRange,
+    GamesStopped,
     GameStarted,
     HouseCannotCover,
     NotAllowed,
@@ -24,12 +27,12 @@ from bank.refusals import (
     RealDice,
     TooManyWaiting,
 )
-from bank.store.models import Game, Seat, Status
+from bank.store.models import Game, Seat, Status, Table
 from bank.tables.games import lock_game, require_running, require_unfinished
 from bank.tables.managing import require_open
 from bank.tables.offers import is_outdated
 from bank.tables.playing import begin
-from bank.tables.tallies import admit_game
+from bank.tables.tallies import admit_game, tonight
 
 MOST_GAMES_WAITED_FOR = 5
 # Counted from the latest fee.
@@ -52,8 +55,8 @@ def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: 
     _require_fee(game, entrant.fee)
     books = ledger.lock(session, now)
     _require_few_waiting(session, game, entrant.player)
-    _require_funds(books, game, entrant)
-    limits.require_room(books, entrant.player, entrant.fee)
+    _require_funds(books.balance, game, entrant)
+    limits.require_fee_room(session, entrant.player.id, entrant.fee, books.now)
     admit_game(session, now)
     # The books' time never steps back, so the fee stays inside the loss limit's day.
     seat = _seat(game, entrant, books.now)
@@ -64,6 +67,25 @@ def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: 
         begin(session, game, actor.id, now)
     session.flush()
     return game
+
+
+def require_welcome_at(
+    session: Session, table: Table, player: Person, fee: int, now: datetime
+) -> None:
+    """For a page, which offers a table only if `enter` would not refuse it on these grounds."""
+    limits.require_fee_room(session, player.id, fee, now)
+    require_open(table)
+    require_running(table)
+    if tonight(session).is_stopped:
+        raise GamesStopped("The bank is taking no new games just now.")
+
+
+def require_may_pay(session: Session, game: Game, player: Person, fee: int, now: datetime) -> None:
+    """What `enter` checks, without its locks."""
+    require_welcome_at(session, game.table, player, fee, now)
+    _require_room(game, player)
+    _require_few_waiting(session, game, player)
+    _require_funds(partial(ledger.balance, session), game, Entrant(player, fee))
 
 
 def require_gathering(game: Game) -> None:
@@ -117,13 +139,13 @@ def _require_fee(game: Game, fee: int) -> None:
         raise FeeOutOfRange(f"Everyone in this pot pays {agreed:,} chips.", "fee")
 
 
-def _require_funds(books: Books, game: Game, entrant: Entrant) -> None:
-    chips = books.balance(player_account(entrant.player.id))
+def _require_funds(balance: Callable[[str], int], game: Game, entrant: Entrant) -> None:
+    chips = balance(player_account(entrant.player.id))
     if chips < entrant.fee:
         raise NotEnoughChips(
             f"The fee is {entrant.fee:,} chips, and only {chips:,} are left.", "fee"
         )
-    bankroll = books.balance(HOUSE)
+    bankroll = balance(HOUSE)
     if bankroll < game.odds.reserve(entrant.fee):
         largest = game.odds.largest_fee_covered(bankroll)
         advice = f"The largest fee it can cover is {largest:,}." if largest else "Tell the banker."

@@ -10,7 +10,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 from bank.ledger import player_account
 from bank.ledger.journal import Filter, read_page
 from bank.refusals import GameNotOver, GameOver, NotFound, NotSeated, TablePaused
-from bank.store.dialects import dialect_of
+from bank.store.dialects import dialect_of, last_id_given
 from bank.store.models import Game, Record, Seat, Status, Table
 from bank.tables.copies import copy_game
 
@@ -88,6 +88,16 @@ def games_with_status(session: Session, *statuses: Status) -> list[Game]:
 def unfinished_games(session: Session, account_id: int) -> list[Game]:
     seated = select(Seat.game_id).where(Seat.account_id == account_id, Seat.payout.is_(None))
     return list(map(_linked, session.scalars(_LIST.where(Game.id.in_(seated)).order_by(Game.id))))
+
+
+def unfinished_game_ids(session: Session, account_id: int) -> list[int]:
+    seated = select(Seat.game_id).where(Seat.account_id == account_id, Seat.payout.is_(None))
+    return sorted(session.scalars(seated))
+
+
+def was_withdrawn(session: Session, game_id: int) -> bool:
+    """An offer that nobody paid into is deleted, and its number is never given again."""
+    return session.get(Game, game_id) is None and 0 < game_id <= last_id_given(session, Game)
 
 
 def record_text(session: Session, game_id: int) -> str:

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, held_account, player_account
-from bank.refusals import NothingHeld
+from bank.refusals import NothingHeld, NoWinToDecline
 from bank.store.models import Game, Hold, Seat, Status
 from bank.store.text import require_reason
 from bank.tables.games import lock_game
@@ -29,9 +29,23 @@ def decline(
     actor.require(Role.BANKER)
     reason = require_reason(reason)
     game = lock_game(session, game_id)
-    (seat,) = _waiting(game, account_id)
+    seat = require_declinable(game, account_id)
+    seat.has_news = True
     _decide(session, seat, Hold.DECLINED, reason, actor, now)
     return game
+
+
+def require_declinable(game: Game, account_id: int) -> Seat:
+    seat = game.seat_of(account_id)
+    if seat and seat.hold in (Hold.RELEASED, Hold.DECLINED):
+        raise NothingHeld(f"That payout is not waiting for the banker: it was {seat.hold}.")
+    (seat,) = _waiting(game, account_id)
+    if (seat.payout or 0) <= seat.fee:
+        raise NoWinToDecline(
+            f"A payout of {seat.payout:,} is no more than the fee of {seat.fee:,}, "
+            "so there is no win to decline. Release it."
+        )
+    return seat
 
 
 def _waiting(game: Game, account_id: int | None = None) -> list[Seat]:

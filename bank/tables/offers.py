@@ -8,9 +8,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.accounts import Person, Role
-from bank.refusals import GameNotOver
 from bank.store.models import Game, Status
-from bank.tables.games import get_game, lock_game, require_seat
+from bank.tables.games import lock_game
 from bank.tables.managing import lock_table, require_open
 from bank.tables.settling import refund
 
@@ -48,21 +47,6 @@ def offer_game(
         session.add(game)
         session.flush()
     return game
-
-
-def offer_rematch(session: Session, game_id: int, player: Person, now: datetime) -> Game:
-    """Tells the others, and seats nobody: each must pay again."""
-    table = lock_table(session, get_game(session, game_id).table_id)
-    # Before the offer, which may void an outdated game and so lock the ledger.
-    played = lock_game(session, game_id)
-    require_seat(played, player.id)
-    if not played.is_over:
-        raise GameNotOver("Finish this game before you offer a rematch.")
-    offered = offer_game(session, table.id, player, now)
-    if played.rematch_by is None:
-        played.rematch_by = player.id
-        played.version += 1
-    return offered
 
 
 def is_outdated(game: Game) -> bool:

@@ -40,7 +40,7 @@ def void_game(session: Session, game_id: int, reason: str, actor: Person, now: d
 def refund(session: Session, game: Game, reason: str, actor_id: int | None, now: datetime) -> None:
     record = write_record(facts_of(game), void=True)
     for seat in game.seats:
-        seat.payout = seat.fee
+        seat.payout, seat.has_news = seat.fee, True
     game.status = Status.VOID
     _pay_out(session, game, record, actor_id, now, reason)
 

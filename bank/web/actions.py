@@ -1,8 +1,10 @@
 """Running a use case for a form or a button: once, with any refusal shown where it belongs."""
 
 import json
+import re
 import secrets
 from collections.abc import Callable
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
@@ -13,11 +15,11 @@ from werkzeug import Response
 
 from bank.fairness import sha256_hex
 from bank.refusals import KeyReused, Refusal
-from bank.store.idempotency import Claim, once
-from bank.web.context import now, write
+from bank.store.idempotency import Answer, Claim, once
+from bank.web.context import now, settings, write
 from bank.web.errors import status_of
 from bank.web.forms import Form
-from bank.web.guards import visitor
+from bank.web.guards import me
 
 
 class Done(NamedTuple):
@@ -28,6 +30,8 @@ class Done(NamedTuple):
 
 
 UseCase = Callable[[Session], Done]
+# Holds the keys of forms that are sent before there is an account.
+NOBODY = 0
 
 
 def go(url: str, message: str | None = None, category: str = "done") -> Response:
@@ -36,23 +40,48 @@ def go(url: str, message: str | None = None, category: str = "done") -> Response
     return redirect(url, HTTPStatus.SEE_OTHER)
 
 
+def here() -> str:
+    """The address of the page that the visitor is on, even when they ask for a part of it."""
+    own = request.script_root + request.full_path.rstrip("?")
+    return local_path(request.args.get("on")) or own
+
+
+def local_path(wanted: str | None) -> str | None:
+    """Only a path on this site: browsers read //host and /\\host as another site."""
+    return wanted if re.fullmatch(r"/(?!/)[\w/?&=%.+,-]*", wanted or "", re.ASCII) else None
+
+
 def perform(use_case: UseCase) -> Response:
-    claim = _claim()
-    answer = write(lambda session: once(session, claim, now(), lambda s: use_case(s)._asdict()))
-    return go(**answer)
+    """A repeat of a form leads where the first sending did, and says that it did nothing new."""
+    claim, is_repeat = claim_for(me().id), True
+
+    def run(session: Session) -> Answer:
+        nonlocal is_repeat
+        is_repeat = False
+        return use_case(session)._asdict() | {"at": now().isoformat()}
+
+    answer = write(lambda session: once(session, claim, now(), run))
+    if is_repeat:
+        return go(answer["url"], _already_done(answer.get("at")), "repeated")
+    return go(answer["url"], answer["message"])
 
 
-def _claim() -> Claim | None:
-    person, key = visitor(), request.form.get("key")
-    if person is None or not key:
+def _already_done(at: str | None) -> str:
+    """A key that was saved before an upgrade has no time."""
+    when = f" at {datetime.fromisoformat(at).astimezone(settings().zone):%H:%M}" if at else ""
+    return f"That was already done{when}, so it was not done again."
+
+
+def claim_for(account_id: int) -> Claim | None:
+    if not (key := request.form.get("key")):
         return None
     # A quick hash of a password would be easy to crack, so passwords stay out.
     fields = [
         field
         for field in request.form.items(multi=True)
-        if field[0] != "csrf_token" and "password" not in field[0]
+        if field[0] not in ("csrf_token", "for") and "password" not in field[0]
     ]
-    return Claim(person.id, key, sha256_hex(json.dumps([request.path, fields]).encode()))
+    return Claim(account_id, key, sha256_hex(json.dumps([request.path, fields]).encode()))
 
 
 def press(use_case: UseCase, back: str) -> Response:
@@ -86,6 +115,9 @@ def attempt(form: Form, handle: Callable[[], Response]) -> Response | None:
         return None
     g.status = HTTPStatus.UNPROCESSABLE_ENTITY
     if not form.validate():
+        return None
+    if "undecided" in request.form:
+        form.form_errors = ["Nothing is done yet. Press one of the two buttons below."]
         return None
     try:
         return handle()

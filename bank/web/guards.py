@@ -9,7 +9,7 @@ from flask import Flask, current_app, g, request, session
 
 from bank.accounts import Person, Role
 from bank.accounts.logins import close_login, holder_of, open_login
-from bank.refusals import NotAllowed, NotSignedIn
+from bank.refusals import NotAllowed, NotSignedIn, SomeoneElsesForm
 from bank.web.context import now, reading, service, write
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -99,8 +99,20 @@ def _guard() -> None:
     roles = allowed_roles(current_app.view_functions[str(request.endpoint)])
     if roles is None:
         raise NotAllowed("This page is closed.")
+    _require_own_form()
     if roles:
         me().require(*roles)
+
+
+def _require_own_form() -> None:
+    """A form names the person that it was drawn for. One drawn for nobody, anyone may send."""
+    if request.method != "POST" or is_api_request() or not (person := visitor()):
+        return
+    if request.form.get("for", "") not in ("", str(person.id)):
+        raise SomeoneElsesForm(
+            f"That form was opened by someone else, and {person.name} is signed in now. "
+            "Nothing was done."
+        )
 
 
 def install(app: Flask) -> None:

@@ -23,6 +23,8 @@ from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.guards import visitor
 from bank.web.money import worth
+from bank.web.news import news_for
+from bank.web.pages.live import follow, part_url
 from bank.web.qr import public_url, qr_image
 from bank.web.rulings import rulings
 
@@ -52,10 +54,19 @@ def asset(name: str) -> str:
 
 def _surroundings() -> dict[str, Any]:
     person = None if g.get("database_is_away") else visitor()
-    balance = None
+    balance = news = None
     if person and person.is_player:
+        if "topic" not in g:
+            follow(refresh=part_url("live.news"))
+        news = news_for(person)
         balance = ledger.balance(reading(), ledger.player_account(person.id))
-    return {"me": person, "balance": balance, "bank": settings(), "demo": service().demo_accounts}
+    return {
+        "me": person,
+        "balance": balance,
+        "news": news,
+        "bank": settings(),
+        "demo": service().demo_accounts,
+    }
 
 
 def install(app: Flask) -> None:
@@ -80,6 +91,7 @@ def install(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         asset=asset,
+        visitor=visitor,
         fingerprint=lambda: key_fingerprint(public_key(reading())),
         rulings=rulings,
         sheet_of=sheet_of,

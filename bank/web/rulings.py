@@ -3,11 +3,13 @@
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from bank.ledger import Entry, EntryKind
+from bank.accounts import OVERSEERS, Person
+from bank.ledger import Entry, EntryKind, player_account
 from bank.ledger.journal import Filter, read_page
-from bank.store.models import Game, Status
+from bank.store.models import Game, Seat, Status
 from bank.tables.games import read_records
 from bank.web.context import reading
+from bank.web.guards import me
 
 Record = dict[str, Any]
 
@@ -16,10 +18,12 @@ class Ruling(NamedTuple):
     entry: Entry
     # Of a correction: a line for each sheet or payout that it changed.
     changes: list[str]
+    # Of a declined win.
+    seat: Seat | None
 
 
 def rulings(game: Game) -> list[Ruling]:
-    """Voids, declined wins and corrections, oldest first. The players are owed the reasons."""
+    """Voids, declined wins and corrections, oldest first."""
     if not (game.status is Status.VOID or game.has_declined_win or game.is_scored):
         return []
     kinds = (EntryKind.VOID, EntryKind.DECLINE, EntryKind.CORRECTION)
@@ -28,7 +32,16 @@ def rulings(game: Game) -> list[Ruling]:
         number: changes_between(game, before, after)
         for (_, before), (number, after) in pairwise(read_records(reading(), game.id).items())
     }
-    return [Ruling(line.entry, changed.get(line.entry.number, [])) for line in reversed(lines)]
+    return [
+        Ruling(entry, changed.get(entry.number, []), game.seat_of(entry.data.get("player", 0)))
+        for entry in (line.entry for line in reversed(lines))
+        if _is_owed_the_reason(me(), entry)
+    ]
+
+
+def _is_owed_the_reason(viewer: Person, entry: Entry) -> bool:
+    """As the banker's form promises: the players whom it concerns, and the overseers."""
+    return viewer.role in OVERSEERS or player_account(viewer.id) in dict(entry.legs)
 
 
 def changes_between(game: Game, before: Record, after: Record) -> list[str]:

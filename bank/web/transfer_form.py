@@ -1,5 +1,6 @@
 """The form that moves chips in or out, for a player or for the bankroll."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from flask import request
@@ -9,6 +10,7 @@ from wtforms import RadioField
 from bank.accounts import Person
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.refusals import BadInput
+from bank.store.settings import Chips, read_settings
 from bank.web.fields import WholeField
 from bank.web.forms import Form, options
 
@@ -25,6 +27,8 @@ class TransferForm(Form):
         """Which way the chips go is the button that was pressed."""
         transfer = Transfer(player_id, self.amount.value, Method(self.method.data))
         if "withdraw" in request.form:
+            if player_id is not None and read_settings(session).chips is Chips.CHARITY:
+                transfer = replace(transfer, method=Method.FREE)
             withdraw(session, transfer, actor, now)
             return f"{transfer.amount:,} chips taken out."
         deposit(session, transfer, actor, now)

@@ -67,7 +67,9 @@ def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream
         play_a_turn()
     # Polling waits up to two seconds at each turn, so only the streaming phones play on by hand.
     polling = next(page for player, page in pages.items() if player.name == "Cy")
-    polling.get_by_text("Finish for me").dispatch_event("click")
+    polling.get_by_text("Menu").click()
+    follow(polling, "Finish for me")
+    press(polling, "Yes, finish for me")
     expect(polling.get_by_role("button", name="Take over")).to_be_in_viewport(ratio=1)
     expect(polling.get_by_text("The service is playing for you")).to_be_in_viewport(ratio=1)
     while to_move(club, game):
@@ -81,17 +83,17 @@ def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream
     assert blocked
     assert_sound(club)
 
-    called_from_the_lobby(club, sleeper, phone)
+    called_from_a_form(club, sleeper, phone)
     fee_set_meanwhile(club, sleeper, phone)
     crowds_fit_the_projector(club, phone)
 
 
-def called_from_the_lobby(club, player, page):
+def called_from_a_form(club, player, page):
     table = club.table(POT, seats=2, turn_seconds=600)
     game = club.enter(table, player)
-    page.goto("/lobby")
+    page.goto("/chips/limit")
+    page.get_by_role("textbox").fill("70")
     club.enter(table, club.player("Di"))
-    expect(page.locator("main")).to_have_attribute("data-stream", f"/events/game-{game}")
     if to_move(club, game) == [player]:
         play_a_frame(club, game)
     expect(page).not_to_have_title(YOUR_TURN)
@@ -99,6 +101,7 @@ def called_from_the_lobby(club, player, page):
     play_a_frame(club, game)
     expect(page).to_have_title(YOUR_TURN)
     assert page.evaluate("buzzes") == buzzes + 1
+    expect(page.get_by_role("textbox")).to_have_value("70")
     follow(page, "Back to it")
     page.wait_for_selector("form.play button")
 
@@ -107,10 +110,7 @@ def fee_set_meanwhile(club, player, page):
     table = club.table(POT, seats=3)
     page.goto(f"/games/{club.offer(table, player)}")
     club.enter(table, club.player("Ed"), 50)
-    press(page, "Pay 10 and play")
-    pay = page.get_by_role("button", name="Pay 50 and play")
-    expect(pay).to_have_css("animation-name", "untouchable")
-    pay.click()
+    press(page, "Pay 50 and play")
     page.wait_for_selector("#gathering")
 
 

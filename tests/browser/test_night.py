@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 
 from bank import ledger
 from bank.accounts import Role
-from bank.cashier import queue
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Method, Transfer, deposit
-from tests.support.books import checked_journal, entries_of
+from tests.support.books import checked_journal
 from tests.support.browsing import DESKTOP, follow, press, sign_in, sign_up
 from tests.support.club import ALWAYS_TRIPLES, SATURDAY
 from tests.support.databases import environment_for
@@ -140,25 +139,6 @@ def test_a_night_reconciles_to_the_chip(device, hall):
     audit = [sys.executable, "-m", "bank.cli", "audit"]
     environment = os.environ | environment_for(club.store.engine.url)
     assert "sound" in subprocess.check_output(audit, env=environment, text=True)
-
-
-def test_a_double_tap_does_not_serve_the_next_in_the_queue(device, hall):
-    club, server = hall
-    for name in ("Ann", "Bob"):
-        club.do(queue.ask, True, 50, club.player(name, chips=0), club.now)
-    desk = sign_in(device(server.address), "Banker")
-    desk.goto("/desk")
-    # The second tap comes the moment that Bob's row has taken the place of Ann's.
-    second_was_sent = desk.evaluate("""async () => {
-        const tap = () => document.querySelector("#queue button").dispatchEvent(taps.shift());
-        const taps = [0, 1].map(() => new MouseEvent("click", {bubbles: true, cancelable: true}));
-        tap();
-        await new Promise((done) => document.addEventListener("swapped", done));
-        return tap();
-    }""")
-    assert not second_was_sent
-    assert [asked.account.name for asked in club.read(queue.waiting)] == ["Bob"]
-    assert len(entries_of(club.store, "deposit")) == 2
 
 
 def test_a_busy_nights_papers_each_fit_one_page(device, hall):

@@ -72,6 +72,7 @@ def test_a_whole_game_by_keyboard_is_announced_and_never_loses_focus(device, hal
         if page.locator(".keeper :focus").count():
             page.keyboard.press("Space")
             tab_to(page, "Keep these")
+        expect(page.locator("form.play :focus")).to_be_enabled()
         form = page.query_selector("form.play")
         page.keyboard.press("Enter")
         form.wait_for_element_state("hidden")

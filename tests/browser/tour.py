@@ -69,7 +69,8 @@ def full_night(device, club, server, folder):
     yield once_shown(player, "#seat")
     while club.next_move(game)[2] != ann:
         club.move(game)
-    player.reload()
+    yield from visit(player, "/rules", f"/games/{game}/finish")
+    player.goto(f"/games/{game}")
     tap(player)
     player.get_by_text("Menu").click()
     yield once_shown(player, "button.point")

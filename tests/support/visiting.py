@@ -86,6 +86,9 @@ class Visitor:
         self.press("Play here", at="/lobby")
         return self.press("Pay", fee=str(fee))
 
+    def have_finished(self, game_path):
+        return self.press("Yes, finish for me", at=f"{game_path}/finish")
+
     def next_move(self):
         """The first move that the page offers, or None when it offers none."""
         buttons = self.page.document.all("button", name="move")

@@ -18,7 +18,7 @@ from bank.tables.entering import Entrant, enter
 from bank.tables.games import lock_game
 from bank.tables.gathering import leave, start_game
 from bank.tables.managing import reprice_table
-from bank.tables.offers import offer_rematch
+from bank.tables.rematches import offer_rematch
 from tests.support.club import ALWAYS_LOSES, ALWAYS_TRIPLES, POT
 from tests.support.races import at_once, refusals
 from tests.tables.company import assert_sound, gather, refused, wait

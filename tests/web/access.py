@@ -39,6 +39,9 @@ BY_BLUEPRINT = {
 BY_ENDPOINT = {
     "account.receipt": PLAYER,
     "account.statement": PLAYER,
+    "games.ask_to_finish": PLAYER,
+    "games.paying": PLAYER,
+    "live.heard": PLAYER,
     "games.autopilot": PLAYER,
     "games.leave_game": PLAYER,
     "games.move": PLAYER,

@@ -106,5 +106,5 @@ def test_exclusion_waits_for_its_end_date_to_be_confirmed_and_then_offers_no_gam
     assert club.read(limits_of, ann.id, club.now).excluded_until == club.now + timedelta(days=3650)
     for path in ("/lobby", f"/games/{game}"):
         page = phone.get(path)
-        assert "excluded yourself until 4 Mar 2036" in page.text
-        assert not page.document.one("main").all("button")
+        assert "until 4 Mar 2036" in page.text
+        assert not pay_buttons(page) and "Play here" not in page.text

@@ -11,13 +11,14 @@ def game_at(page):
     return int(page.path.rpartition("/")[2])
 
 
-def test_pay_tapped_twice_is_one_fee_and_the_same_answer(club, visit):
+def test_pay_tapped_twice_is_one_fee_and_says_so(club, visit):
     club.table()
     ann = club.player()
     phone = visit(ann)
     form = phone.press("Play here", at="/lobby").fill("Pay", fee="10")
     first, second = phone.send(form), phone.send(form)
-    assert (second.status, second.path, second.text) == (200, first.path, first.text)
+    assert (second.status, second.path) == (200, first.path)
+    assert (first.notices, second.notices[:30]) == ("", "That was already done at 19:00")
     assert phone.next_move()
     assert (len(entries_of(club.store, "fee")), club.balance(ann)) == (1, 90)
 

@@ -1,5 +1,7 @@
 import pytest
 
+from bank.accounts.people import account_named
+from bank.cashier.transfers import Transfer, deposit
 from tests.support.books import checked_journal, entries_of
 from tests.support.club import ALWAYS_HELD
 
@@ -14,11 +16,11 @@ def test_a_held_payout_is_released_once(club, visit, ann):
     phone, banker = visit(ann), visit(club.banker)
     assert "waits for the banker" in phone.get(f"/games/{game}").text
     assert club.balance(ann) == 90
+    late = banker.get(f"/house/games/{game}/decline/{ann.id}").fill("Decline", reason="Too late")
     first, second = (banker.get("/house").fill("Release") for _ in range(2))
     assert "is paid" in banker.send(first).notices
     assert "not waiting" in banker.send(second).notices
-    late = banker.press("Decline", at=f"/house/games/{game}/decline/{ann.id}", reason="Too late")
-    assert "not waiting" in late.text
+    assert "it was released" in banker.send(late).notices
     assert "You are paid 30 chips" in phone.get(f"/games/{game}").text
     assert club.balance(ann) == 120
 
@@ -31,12 +33,14 @@ def test_a_ruling_needs_a_reason_which_the_player_sees(club, visit, ann, ruling)
         club.finish(game)
         path = f"/house/games/{game}/decline/{ann.id}"
     phone, banker = visit(ann), visit(club.banker)
+    again = banker.get(path).fill(ruling, reason="Again")
     assert banker.press(ruling, at=path, reason=" ").error_beside("reason")
     assert club.balance(ann) == 90
     banker.press(ruling, reason="The lights went out")
     for each in (f"/games/{game}", "/statement"):
         assert "The lights went out" in phone.get(each).text
-    assert banker.press(ruling, at=path, reason="Again").status == 409
+    for page in (banker.send(again), banker.get(path)):
+        assert page.path == f"/games/{game}" and ruling[1:].lower() in page.notices
     assert club.balance(ann) == 100
 
 
@@ -68,8 +72,9 @@ def test_awkward_names_and_reasons_stay_text(club, visit):
     pages = [
         banker.press("Open the table", at="/house/tables/new", name=typed),
         phone.press("Sign up", at="/sign-up", name=typed, password="246810"),
-        phone.pay(),
     ]
+    club.do(deposit, Transfer(club.read(account_named, typed).id, 10), club.banker, club.now)
+    pages.append(phone.pay())
     game = phone.page.path
     pages += [banker.get("/house"), banker.get("/desk")]
     banker.press("Void", at=f"/house{game}/void", reason=typed)

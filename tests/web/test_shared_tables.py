@@ -69,8 +69,8 @@ def test_two_friends_gather_play_and_must_each_pay_for_the_rematch(club, visit):
     bob.press("Join them", at="/lobby")
     bob.press("Pay")
     assert "order round" in bob.press("Start now").text
-    ann.press("Finish for me", at=here)
-    assert "The bank's sheet" in bob.press("Finish for me", at=here).text
+    ann.have_finished(here)
+    assert "The bank's sheet" in bob.have_finished(here).text
 
     club.now += timedelta(minutes=1)
     balances = list(map(club.balance, players))

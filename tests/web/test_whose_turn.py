@@ -2,7 +2,7 @@
 
 from bank.rules import Pace
 from bank.tables.positions import play_of
-from tests.support.club import BEAT_THE_BANK, POT
+from tests.support.club import BEAT_THE_BANK
 from tests.tables.company import gather, in_order, play_a_frame, seat, wait
 
 
@@ -33,18 +33,20 @@ def test_a_game_played_all_at_once_calls_its_players_once(club, visit):
     assert call and not is_called(phone.page)
 
 
-def test_the_lobby_calls_a_seated_player_and_only_they_follow_the_moves(club, visit):
+def test_every_page_calls_a_seated_player_and_only_they_follow_the_moves(club, visit):
     game, _ = gather(club)
     _, second = in_order(club, game)
     phone, bystander = visit(second), visit(club.player("Cy"))
-    assert not is_called(phone.get("/lobby")) and topic(phone.page) == f"game-{game}"
+    pages = ("/lobby", "/rules", "/statement", "/chips/limit", "/nowhere")
+    assert not any(is_called(phone.get(path)) for path in pages)
+    followed = [(each, f"/version/{topic(each.get('/rules'))}") for each in (phone, bystander)]
+    before = [each.get(poll).html for each, poll in followed]
     play_a_frame(club, game)
-    assert is_called(phone.get("/lobby")) and "It is your turn" in phone.page.text
-    assert not is_called(bystander.get("/lobby")) and topic(bystander.page) == "room"
-    club.enter(club.table(POT, seats=2), second)
-    assert topic(phone.get("/lobby")) == "board"
-    club.finish(game)
-    assert topic(phone.get("/lobby")) == "room"
+    after = [each.get(poll).html for each, poll in followed]
+    assert (before[0] != after[0], before[1] == after[1]) == (True, True)
+    for path in pages:
+        assert is_called(phone.get(path)) and "It is your turn" in phone.page.text
+    assert not is_called(bystander.get("/lobby"))
 
 
 def test_between_turns_the_sheet_is_the_movers_and_the_dice_are_named(club, visit):
@@ -67,7 +69,7 @@ def test_taking_over_is_beside_the_dice_and_is_not_called_a_timeout(club, visit)
     phone = visit(in_order(club, game)[0])
     menu = part(phone.get(f"/games/{game}"), "drawer").text
     assert menu.index("Scoreboard") < menu.index("Finish for me")
-    stamp = phone.press("Finish for me").document.one(id="seat")
+    stamp = phone.have_finished(f"/games/{game}").document.one(id="seat")
     assert "The service is playing for you" in stamp.text and "Take over" in stamp.text
     assert "Finish for me" not in phone.page.html
     after = phone.press("Take over").document.one(id="seat")

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, select
+from sqlalchemy import ForeignKey, Index, false, select
 from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from bank.odds import Odds, odds_from_document
@@ -114,7 +114,10 @@ class Game(Base):
     # With real dice: the bank's frames, and [seat, staff account] for each frame entered so far.
     bank_frames: Mapped[list[Any]] = mapped_column(default=list)
     scored: Mapped[list[Any]] = mapped_column(default=list)
+    # The latest offer of a rematch: who made it, when, and which game they were offered.
     rematch_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    rematch_at: Mapped[datetime | None]
+    rematch_game_id: Mapped[int | None]
 
     table: Mapped[Table] = relationship()
     odds_version: Mapped[OddsVersion] = relationship()
@@ -148,6 +151,7 @@ class Seat(Base):
         Index(None, "account_id", "game_id"),
         Index(None, "account_id", "payout"),
         Index(None, "account_id", "entered_at"),
+        Index(None, "account_id", "has_news", "game_id"),
         Index(None, "night", "total"),
         Index(None, "night", "won"),
     )
@@ -173,6 +177,8 @@ class Seat(Base):
     # Set when the game is settled: its night, and what the player gained or lost by it.
     night: Mapped[int | None]
     won: Mapped[int | None]
+    # Their win was declined or the game voided, and they have not yet said that they know.
+    has_news: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     game: Mapped[Game] = relationship(back_populates="seats")
     account: Mapped[Account] = relationship(lazy="joined", innerjoin=True)

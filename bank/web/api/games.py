@@ -12,7 +12,7 @@ from bank.fairness.seeds import LONGEST_SEED
 from bank.odds.solver import advise
 from bank.refusals import NoHints, NotYourTurn
 from bank.rules import Pace, parse_move
-from bank.tables import entering, gathering, holds, offers, playing, settling
+from bank.tables import entering, gathering, holds, offers, playing, rematches, settling
 from bank.tables.games import get_game, latest_entry, record_text, require_seat, unfinished_games
 from bank.tables.positions import play_of, seats_to_move
 from bank.web.api.game_json import Game, game_json
@@ -178,7 +178,7 @@ def _set_autopilot(game_id: int, player_id: int, is_on: bool) -> Game:
 @route("POST /games/<id:game_id>/rematch", PLAYER)
 def rematch(game_id: int) -> Game:
     """Offer a rematch, and get the game to enter. Nobody is seated until they pay."""
-    return perform(lambda s: game_json(offers.offer_rematch(s, game_id, me(), now())))
+    return perform(lambda s: game_json(rematches.offer_rematch(s, game_id, me(), now())))
 
 
 @route("POST /games/<id:game_id>/void", BANKER)

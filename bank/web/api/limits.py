@@ -4,6 +4,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from bank.accounts import limits
+from bank.cashier.exclusion import exclude_player
 from bank.ledger import MOST_CHIPS
 from bank.ledger.entries import timestamp
 from bank.web.api.game_json import moment
@@ -59,4 +60,4 @@ def set_limits(body: LimitsBody) -> Limits:
 @route("POST /me/exclusion", PLAYER)
 def exclude(body: ExclusionBody) -> Exclusion:
     """Exclude yourself from buying in and playing. It cannot be shortened."""
-    return perform(lambda s: Exclusion(until=timestamp(limits.exclude(s, body.days, me(), now()))))
+    return perform(lambda s: Exclusion(until=timestamp(exclude_player(s, body.days, me(), now()))))

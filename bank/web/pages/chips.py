@@ -8,14 +8,15 @@ from bank.accounts import Role
 from bank.accounts.limits import (
     DAY,
     LONGEST_EXCLUSION_DAYS,
-    exclude,
     limits_of,
     lost_today,
     set_loss_limit,
 )
 from bank.cashier import queue
+from bank.cashier.exclusion import exclude_player
 from bank.ledger import player_account
 from bank.ledger.journal import movements
+from bank.refusals import why_not
 from bank.tables.tallies import tonight
 from bank.web.actions import Done, form_page, page, press_and_return, submit
 from bank.web.context import now, reading
@@ -55,10 +56,13 @@ def purse() -> ResponseReturnValue:
         return done
     follow("room")
     session = reading()
+    asked = queue.request_of(session, player.id)
     return page(
         "player/chips.html",
         form=form,
-        asked=queue.request_of(session, player.id),
+        asked=asked,
+        obstacle=asked and queue.obstacle_to(session, asked, now()),
+        no_buy_in=why_not(queue.require_bookable, session, player.id, True, 1, now()),
         moved=movements(session, player_account(player.id), tonight(session).after_entry),
         limits=limits_of(session, player.id, now()),
         held=held_wins(player.id),
@@ -101,7 +105,7 @@ def take_a_break() -> ResponseReturnValue:
     form, player = ExclusionForm(), me()
 
     def save(session: Session) -> Done:
-        exclude(session, form.days.value, player, now())
+        exclude_player(session, form.days.value, player, now())
         return Done(url_for(".purse"))
 
     if request.method == "POST" and "confirmed" not in request.form and form.validate():
@@ -110,6 +114,7 @@ def take_a_break() -> ResponseReturnValue:
         return page("player/exclude.html", form=form, until=max(until, already or until))
     intro = (
         "You will not be able to buy in or enter a game, and nobody can end it early. "
+        "Your fee comes back from any game that has not started. "
         "You can still finish a running game and cash out."
     )
     return submit(form, save) or form_page(

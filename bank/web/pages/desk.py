@@ -6,21 +6,23 @@ from sqlalchemy.orm import Session
 from wtforms import StringField
 
 from bank import ledger
-from bank.accounts import DESK
+from bank.accounts import DESK, Role
 from bank.accounts.codes import issue_code
-from bank.accounts.limits import limits_of
+from bank.accounts.limits import buy_in_room
 from bank.accounts.people import find_players, get_account, get_player
 from bank.cashier import queue
 from bank.cashier.joining import join
 from bank.ledger.journal import Filter
+from bank.refusals import why_not
 from bank.store.models import Status
 from bank.tables.games import games_with_status, unfinished_games
 from bank.tables.managing import list_tables
-from bank.web.actions import Done, form_page, page, press, press_and_return, submit
-from bank.web.context import now, reading, write
+from bank.web.actions import Done, form_page, go, page, perform, press, press_and_return, submit
+from bank.web.context import now, reading
 from bank.web.forms import Form, text
 from bank.web.guards import allow, me
 from bank.web.listing import listing
+from bank.web.money import worth
 from bank.web.pages.live import follow
 from bank.web.transfer_form import TransferForm, pressed_method
 
@@ -40,7 +42,9 @@ def counter() -> ResponseReturnValue:
     games = games_with_status(session, Status.GATHERING, Status.PLAYING) if tables else []
     return page(
         "desk/counter.html",
-        queue=queue.waiting(session),
+        queue=[
+            (asked, queue.obstacle_to(session, asked, now())) for asked in queue.waiting(session)
+        ],
         letters=letters,
         players=find_players(session, letters),
         tables=tables,
@@ -56,7 +60,11 @@ def confirm(request_id: int) -> ResponseReturnValue:
     def hand_over(session: Session) -> Done:
         entry = queue.confirm(session, request_id, pressed_method(), actor, now())
         name, chips = get_account(session, entry.data["player"]).name, -entry.amount(ledger.CASH)
-        return Done(back, f"{name}: {abs(chips):,} chips {'in' if chips > 0 else 'out'}.")
+        if chips > 0:
+            return Done(back, f"{name}: {chips:,} chips in.")
+        return Done(
+            back, f"{name}: {-chips:,} chips out. Pay them now {worth(-chips)}".rstrip() + "."
+        )
 
     return press(hand_over, back)
 
@@ -91,24 +99,42 @@ def player(account_id: int) -> ResponseReturnValue:
         here = url_for(".player", account_id=account_id)
         return Done(here, form.carry_out(session, account_id, actor, now()))
 
-    return submit(form, transfer) or page(
+    if done := submit(form, transfer):
+        return done
+    follow("room")
+    found, asked = get_player(reading(), account_id), queue.request_of(reading(), account_id)
+    return page(
         "desk/player.html",
-        player=get_player(reading(), account_id),
+        player=found,
+        asked=asked,
+        obstacle=asked and queue.obstacle_to(reading(), asked, now()),
+        no_buy_in=why_not(queue.require_bookable, reading(), account_id, True, 1, now()),
+        buy_in_room=buy_in_room(reading(), account_id, now()),
         chips=ledger.balance(reading(), account),
-        limits=limits_of(reading(), account_id, now()),
         games=unfinished_games(reading(), account_id),
         listing=listing(Filter(account)),
         form=form,
     )
 
 
-@blueprint.post("/code/<id:account_id>")
+@blueprint.route("/code/<id:account_id>", methods=["GET", "POST"])
 @allow(*DESK)
 def code(account_id: int) -> ResponseReturnValue:
-    """Shown at once and never stored, so it does not go through `press`."""
-    actor = me()
-    issued = write(lambda session: issue_code(session, account_id, actor, now()))
-    return page("desk/code.html", code=issued, account=get_account(reading(), account_id))
+    """Shown once and never stored, so Back or a repeat leads to the person instead."""
+    actor, issued = me(), []
+    is_player = get_account(reading(), account_id).role is Role.PLAYER
+    theirs = url_for(".player" if is_player else "people.person", account_id=account_id)
+    if request.method == "GET":
+        return go(theirs)
+
+    def issue(session: Session) -> Done:
+        issued.append(issue_code(session, account_id, actor, now()))
+        return Done(theirs)
+
+    answer = perform(issue)
+    if not issued:
+        return answer
+    return page("desk/code.html", code=issued[0], account=get_account(reading(), account_id))
 
 
 @blueprint.get("/score-sheets")

@@ -1,9 +1,8 @@
 """Signing up, in and out."""
 
-import re
-
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
 from werkzeug import Response
 from wtforms import PasswordField, StringField
 from wtforms.widgets import PasswordInput
@@ -15,8 +14,9 @@ from bank.accounts.people import get_account, has_banker
 from bank.accounts.sign_in import authenticate
 from bank.cashier import joining
 from bank.refusals import NotFound
+from bank.store.idempotency import Answer, once
 from bank.web import guards
-from bank.web.actions import attempt, form_page, go, page
+from bank.web.actions import NOBODY, attempt, claim_for, form_page, go, local_path, page
 from bank.web.context import now, reading, service, store, write
 from bank.web.forms import Form, text
 from bank.web.guards import public, visitor
@@ -71,10 +71,7 @@ class SignInForm(Form):
 
 def welcome(person: Person, message: str | None = None) -> Response:
     guards.sign_in(person)
-    wanted = request.args.get("next", "")
-    # Only a path on this site: browsers read //host and /\host as another site.
-    is_local = re.fullmatch(r"/(?!/)[\w/?&=%.+-]*", wanted, re.ASCII)
-    return go(wanted if is_local else url_for(_HOMES[person.role]), message)
+    return go(local_path(request.args.get("next")) or url_for(_HOMES[person.role]), message)
 
 
 @blueprint.get("/")
@@ -92,11 +89,21 @@ def sign_up() -> ResponseReturnValue:
 
     def handle() -> Response:
         password = Password.choose(text(form.password), Role.PLAYER)
-        player = write(
-            lambda session: joining.sign_up(
-                session, text(form.name), password, text(form.code), now()
-            )
-        )
+        name, is_repeat = text(form.name), True
+
+        def join(session: Session) -> Answer:
+            nonlocal is_repeat
+            is_repeat = False
+            return {"account": joining.sign_up(session, name, password, text(form.code), now()).id}
+
+        claim = claim_for(NOBODY)
+        joined = write(lambda session: once(session, claim, now(), join))
+        if is_repeat:
+            # Back leaves this form to the next person at a shared tablet, so the PIN must match.
+            address = request.remote_addr or ""
+            player = authenticate(store(), name, text(form.password), address, now())
+            return welcome(player, f"You had already signed up, {player.name}.")
+        player = Person.of(get_account(reading(), joined["account"]))
         return welcome(player, f"Welcome, {player.name}.")
 
     return attempt(form, handle) or page("door/sign_up.html", form=form)

@@ -1,28 +1,30 @@
 """One game, from paying to being paid."""
 
+from typing import Any
+
 from flask import Blueprint, g, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts import DESK, Role
-from bank.accounts.limits import limits_of
+from bank.accounts import DESK, Role, limits
 from bank.fairness import commitment
-from bank.refusals import NotFound, Refusal
+from bank.refusals import NotFound, Refusal, why_not
 from bank.store.models import Game, Status
-from bank.tables.entering import Entrant, enter
-from bank.tables.games import get_game, last_fee
+from bank.tables.entering import Entrant, enter, fixed_fee, require_may_pay, require_welcome_at
+from bank.tables.games import get_game, last_fee, was_withdrawn
 from bank.tables.gathering import fewest_players, leave, start_game
 from bank.tables.managing import list_tables
-from bank.tables.offers import is_outdated, offer_game, offer_rematch
+from bank.tables.offers import is_outdated, offer_game
 from bank.tables.playing import make_move, set_autopilot
+from bank.tables.rematches import join_rematch, offer_rematch, standing_rematch
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, write
 from bank.web.fee_form import FeeForm, only_fee
 from bank.web.felt import pressed_moves
 from bank.web.game_view import GameView, ResultView
 from bank.web.guards import allow, me, signed_in
-from bank.web.pages.live import follow
+from bank.web.pages.live import follow, part_url
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 
@@ -31,7 +33,15 @@ blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 @signed_in
 def show(game_id: int) -> ResponseReturnValue:
     follow(f"game-{game_id}")
-    game = get_game(reading(), game_id)
+    try:
+        game = get_game(reading(), game_id)
+    except NotFound:
+        if not was_withdrawn(reading(), game_id):
+            raise
+        why = "the banker changed its odds or closed its table"
+        said = f"Game {game_id} was withdrawn before anyone paid, because {why}."
+        return go(url_for("lobby.tables"), said, "missed")
+    g.game_shown = game_id
     if game.is_scored and not game.is_over:
         if me().role in DESK:
             return go(url_for("scoring.sheets", game_id=game_id))
@@ -41,12 +51,23 @@ def show(game_id: int) -> ResponseReturnValue:
         fee = only_fee(game) or min(max(wanted, game.odds.min_fee), game.odds.max_fee)
         return _entry_page(game, FeeForm(data={"fee": fee, "table": game.table_id}))
     if game.is_over:
-        return page("game/result.html", game=game, view=ResultView(game, me()))
+        return _result_page(game)
+    g.shows_pause = True
     view = GameView(game, me())
     if game.status is Status.PLAYING:
         return page("game/play.html", game=game, view=view)
     may_start = (view.mine or me().role in DESK) and len(game.seats) >= fewest_players(game)
     return page("game/gathering.html", game=game, view=view, may_start=may_start)
+
+
+def _result_page(game: Game) -> ResponseReturnValue:
+    if game.rematch_game_id:
+        follow(f"game-{game.id}", f"game-{game.rematch_game_id}")
+        game = get_game(reading(), game.id)
+    view, rematch = ResultView(game, me()), standing_rematch(reading(), game, now())
+    fee = game.table.odds_version.odds.min_fee
+    obstacle = view.mine and why_not(require_welcome_at, reading(), game.table, me(), fee, now())
+    return page("game/result.html", game=game, view=view, rematch=rematch, obstacle=obstacle)
 
 
 @blueprint.post("")
@@ -93,7 +114,7 @@ def _lead_on(why: str, table_id: int | None, form: FeeForm) -> ResponseReturnVal
 
 def _entry_page(game: Game, form: FeeForm) -> ResponseReturnValue:
     # The form must not change under someone who is typing in it.
-    g.topic = None
+    follow("room", refresh=part_url(".paying", game_id=game.id))
     bankroll = ledger.balance(reading(), ledger.HOUSE)
     return page(
         "game/enter.html",
@@ -101,10 +122,38 @@ def _entry_page(game: Game, form: FeeForm) -> ResponseReturnValue:
         form=form,
         fee=form.fee.data or game.odds.min_fee,
         only_fee=only_fee(game),
-        excluded_until=limits_of(reading(), me().id, now()).excluded_until,
+        **_chance_to_pay(game.id),
         largest_fee=game.odds.largest_fee_covered(bankroll),
         commitment=game.server_seed and commitment(game.server_seed),
     )
+
+
+@blueprint.get("/paying")
+@allow(Role.PLAYER)
+def paying(game_id: int) -> ResponseReturnValue:
+    follow("room")
+    return page("game/paying_part.html", **_chance_to_pay(game_id))
+
+
+def _chance_to_pay(game_id: int) -> dict[str, Any]:
+    g.shows_pause = True
+    try:
+        game = get_game(reading(), game_id)
+    except NotFound:
+        return {"missed": "The banker has withdrawn this game."}
+    if game.seat_of(me().id):
+        return {"missed": "You have already paid for this game."}
+    if game.status is not Status.GATHERING:
+        return {"missed": "This game has gone ahead without you."}
+    if is_outdated(game):
+        return {"missed": "The banker has changed the odds."}
+    least = fixed_fee(game) or game.odds.min_fee
+    return {
+        "obstacle": why_not(require_may_pay, reading(), game, me(), least, now()),
+        "least_fee": least,
+        "fee_room": limits.fee_room(reading(), me().id, now()),
+        "sure_fee": only_fee(game),
+    }
 
 
 @blueprint.post("/moves")
@@ -139,6 +188,18 @@ def leave_game(game_id: int) -> ResponseReturnValue:
     return press(stand_up, back=url_for(".show", game_id=game_id))
 
 
+@blueprint.get("/finish")
+@allow(Role.PLAYER)
+def ask_to_finish(game_id: int) -> ResponseReturnValue:
+    view = GameView(get_game(reading(), game_id), me())
+    is_playing = view.game.status is Status.PLAYING and not view.game.is_scored
+    if not (is_playing and view.mine and view.has_frames_left):
+        return go(url_for(".show", game_id=game_id))
+    return page(
+        "game/finish.html", game=view.game, frames_left=len(view.sheet(view.mine).open_points)
+    )
+
+
 @blueprint.post("/autopilot")
 @allow(Role.PLAYER)
 def autopilot(game_id: int) -> ResponseReturnValue:
@@ -164,6 +225,10 @@ def rematch(game_id: int) -> ResponseReturnValue:
     player = me()
 
     def offer(session: Session) -> Done:
-        return Done(url_for(".show", game_id=offer_rematch(session, game_id, player, now()).id))
+        if "joining" in request.form:
+            offered = join_rematch(session, game_id, now())
+        else:
+            offered = offer_rematch(session, game_id, player, now())
+        return Done(url_for(".show", game_id=offered.id))
 
-    return press(offer, back=url_for("lobby.tables"))
+    return press(offer, back=url_for(".show", game_id=game_id))

@@ -8,15 +8,16 @@ from bank import ledger
 from bank.accounts import Role
 from bank.cashier import queue
 from bank.cashier.worries import worries
-from bank.odds import Odds
+from bank.odds import Kind, Odds
+from bank.refusals import why_not
 from bank.store.models import Status
 from bank.tables.games import games_with_status, get_game, require_seat
-from bank.tables.holds import decline, release
+from bank.tables.holds import decline, release, require_declinable
 from bank.tables.managing import list_tables
 from bank.tables.room import get_room
 from bank.tables.settling import void_game
 from bank.tables.tallies import tonight
-from bank.web.actions import Done, form_page, page, press, submit
+from bank.web.actions import Done, form_page, go, page, press, submit
 from bank.web.context import now, reading
 from bank.web.forms import ReasonForm, text
 from bank.web.guards import allow, me
@@ -82,11 +83,17 @@ def decline_payout(game_id: int, account_id: int) -> ResponseReturnValue:
 
     if done := submit(form, refuse):
         return done
-    seat = require_seat(get_game(reading(), game_id), account_id)
+    game = get_game(reading(), game_id)
+    if why := why_not(require_declinable, game, account_id):
+        return go(url_for("games.show", game_id=game_id), why, "missed")
+    seat = require_seat(game, account_id)
     intro = (
         f"{seat.account.name} won {seat.payout or 0:,} chips in game {game_id}. They will get only "
-        f"their fee of {seat.fee:,} back, and the books will show a declined win."
+        f"their fee of {seat.fee:,} back, and the books will show a declined win. "
+        f"The other {(seat.payout or 0) - seat.fee:,} go to the house."
     )
+    if game.odds.kind is Kind.POT:
+        intro += " They are not shared among the other players in the pot."
     if seat.game.is_scored:
         intro += " If the sheet was mistyped, correct it instead: you cannot do so afterwards."
     return form_page(form, "Decline a win", "Decline the win", intro=intro, grave=True)
@@ -101,7 +108,11 @@ def void(game_id: int) -> ResponseReturnValue:
         void_game(session, game_id, text(form.reason), banker, now())
         return Done(url_for(".overview"), f"Game {game_id} is void, and its fees returned.")
 
+    if done := submit(form, stop):
+        return done
+    if (game := get_game(reading(), game_id)).is_over:
+        ending = "is already void" if game.status is Status.VOID else "was played to its end"
+        said = f"Game {game_id} {ending}, so it cannot be voided."
+        return go(url_for("games.show", game_id=game_id), said, "missed")
     intro = "The game stops, everyone gets their fee back, and its dice are revealed."
-    return submit(form, stop) or form_page(
-        form, f"Void game {game_id}", "Void the game", intro=intro, grave=True
-    )
+    return form_page(form, f"Void game {game_id}", "Void the game", intro=intro, grave=True)

@@ -1,21 +1,51 @@
 """How a page learns that it is out of date, where there is no stream to tell it."""
 
 from http import HTTPStatus
+from typing import Any
 
-from flask import Blueprint, g
+from flask import Blueprint, g, request, url_for
 from flask.typing import ResponseReturnValue
 
+from bank.accounts import Role
 from bank.refusals import NotFound
 from bank.tables.room import TOPIC, versions_of
-from bank.web.context import reading
-from bank.web.guards import public
+from bank.tables.setbacks import mark_heard
+from bank.web.actions import go, here, local_path, page
+from bank.web.context import reading, write
+from bank.web.guards import allow, me, public, visitor
 
 blueprint = Blueprint("live", __name__)
 
 
-def follow(topic: str) -> None:
-    """Call before reading what the page shows, so that no change can fall between the two."""
-    g.topic, g.version = topic, versions_of(reading(), [topic])[topic]
+def follow(*subjects: str, refresh: str | None = None) -> None:
+    """Call before reading what the page shows, so that no change can fall between the two.
+
+    A player's page follows that player too. It is refreshed from its own address, unless
+    `refresh` gives that of a part.
+    """
+    if (person := visitor()) and person.is_player:
+        subjects += (f"player-{person.id}",)
+    g.topic, g.refresh = ",".join(subjects), refresh
+    g.version = versions_of(reading(), [g.topic])[g.topic]
+
+
+def part_url(endpoint: str, **values: Any) -> str:
+    """A part is told which page it belongs to, so that its buttons can lead back there."""
+    return url_for(endpoint, on=here(), **values)
+
+
+@blueprint.get("/news")
+@public
+def news() -> ResponseReturnValue:
+    return page("part.html")
+
+
+@blueprint.post("/news/<id:game_id>/heard")
+@allow(Role.PLAYER)
+def heard(game_id: int) -> ResponseReturnValue:
+    player = me()
+    write(lambda session: mark_heard(session, game_id, player.id))
+    return go(local_path(request.form.get("back")) or url_for("lobby.tables"))
 
 
 @blueprint.get("/events/<topic>")

@@ -5,9 +5,11 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from bank.accounts import Role
-from bank.accounts.limits import limits_of
-from bank.store.models import Status
-from bank.tables.games import games_with_status, get_game, unfinished_games
+from bank.accounts.limits import limits_of, require_fee_room
+from bank.refusals import why_not
+from bank.store.models import Game, Status, Table
+from bank.tables.entering import fixed_fee
+from bank.tables.games import games_with_status, get_game, unfinished_game_ids
 from bank.tables.managing import list_tables
 from bank.tables.offers import offer_game
 from bank.tables.tallies import tonight
@@ -24,37 +26,33 @@ blueprint = Blueprint("lobby", __name__)
 @blueprint.get("/lobby")
 @signed_in
 def tables() -> ResponseReturnValue:
-    my_games = _follow_my_games()
+    follow("room")
+    session, tables = reading(), list_tables(reading())
+    gathering = {game.table_id: game for game in games_with_status(session, Status.GATHERING)}
+    mine = [get_game(session, game_id) for game_id in unfinished_game_ids(session, me().id)]
+    limits = limits_of(session, me().id, now())
+    fees = {table.id: _least_fee(table, gathering.get(table.id)) for table in tables}
+    over_limit = {
+        fee: why_not(require_fee_room, session, me().id, fee, now())
+        for fee in set(fees.values())
+        if me().is_player and limits.daily_loss is not None
+    }
     return page(
         "player/lobby.html",
-        gathering={game.table_id: game for game in games_with_status(reading(), Status.GATHERING)},
-        is_stopped=tonight(reading()).is_stopped,
-        tables=list_tables(reading()),
-        my_games=my_games,
+        gathering=gathering,
+        is_stopped=tonight(session).is_stopped,
+        tables=tables,
+        over_limit={table_id: over_limit.get(fee) for table_id, fee in fees.items()},
+        my_games=[GameView(game, me()) for game in mine],
         held=held_wins(me().id),
-        excluded_until=limits_of(reading(), me().id, now()).excluded_until,
+        excluded_until=limits.excluded_until,
     )
 
 
-def _follow_my_games() -> list[GameView]:
-    """The games decide the topic, yet must be read after it is followed."""
-    topic = "room"
-    while True:
-        follow(topic)
-        games = unfinished_games(reading(), me().id)
-        views = [GameView(get_game(reading(), game.id), me()) for game in games]
-        followed, topic = topic, _topic_for(views)
-        if topic == followed:
-            return views
-
-
-def _topic_for(views: list[GameView]) -> str:
-    """Moves are news only to someone with a turn to come, and then only those of their game."""
-    waiting = [view for view in views if view.has_turns_to_come]
-    if not waiting:
-        return "room"
-    may_start = any(view.game.status is Status.GATHERING for view in views)
-    return "board" if may_start or len(waiting) > 1 else f"game-{waiting[0].game.id}"
+def _least_fee(table: Table, waiting: Game | None) -> int:
+    if waiting:
+        return fixed_fee(waiting) or waiting.odds.min_fee
+    return table.odds_version.odds.min_fee
 
 
 @blueprint.post("/tables/<id:table_id>/join")

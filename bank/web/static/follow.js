@@ -2,7 +2,8 @@
 "use strict";
 
 (() => {
-  const { load, setOffline, isOffline, isSending } = swapper;
+  if (!swapper) return;
+  const { ask, load, setOffline, isOffline, isSending } = swapper;
   const main = document.querySelector("main");
   const POLL = 2000;
   // The server pings every ten seconds. A sleeping phone's stream dies without saying so.
@@ -19,7 +20,7 @@
     refreshing = true;
     const version = heardVersion;
     const began = Date.now();
-    if (await load(location.href) && heardVersion === version) heardVersion = null;
+    if (await load(main.dataset.refresh ?? location.href) && heardVersion === version) heardVersion = null;
     // The slower the server is answering, the longer this page leaves it to those who are moving.
     const rest = Math.max(Number(main.dataset.rest), Math.min(3 * (Date.now() - began), 5000));
     setTimeout(() => { refreshing = false; catchUp(); }, isOffline() ? POLL : rest);
@@ -50,7 +51,7 @@
     if (document.hidden || Date.now() - heardAt > SILENCE) hangUp();
     if (stream) return;
     try {
-      const response = await fetch(main.dataset.poll, { signal: AbortSignal.timeout(5000) });
+      const response = await ask(main.dataset.poll, 5000);
       if (!response.ok) throw new Error(response.statusText);
       const wasOffline = isOffline();
       hear(await response.text());
@@ -60,7 +61,7 @@
     }
   }
 
-  // A fresh page may follow another topic, as the lobby does once its player's game has started.
+  // A fresh page may follow another topic, as a result does once a rematch is offered.
   let topic = main.dataset.stream;
   document.addEventListener("swapped", () => {
     if (main.dataset.stream === topic) return;
@@ -68,6 +69,16 @@
     heardVersion = null;
     if (stream) listen();
   });
+  // Some offers lapse with time alone, which changes no version.
+  let lapsing;
+  function awaitLapse() {
+    clearTimeout(lapsing);
+    const seconds = main.querySelector("[data-stale-in]")?.dataset.staleIn;
+    if (seconds) lapsing = setTimeout(() => hear("lapsed"), seconds * 1000 + 500);
+  }
+  document.addEventListener("swapped", awaitLapse);
+  awaitLapse();
+
   document.addEventListener("sent", catchUp);
   if (!document.hidden) listen();
   setInterval(keepInTouch, POLL);

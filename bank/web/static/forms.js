@@ -14,23 +14,37 @@
     showSeed();
     seedLine.hidden = false;
 
+    // Every script's digits run from 0 to 9 in a row, so a digit's value is its place in the run.
+    const plainDigit = (digit) => {
+      let place = 0;
+      while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - place - 1))) place += 1;
+      return place % 10;
+    };
+    // Reads what WholeField reads on the server.
+    const readChips = (text) => {
+      const plain = text.replace(/\p{Cf}/gu, "").replace(/\P{N}/gu, (mark) => mark.normalize("NFKC"))
+        .replace(/\p{Nd}/gu, plainDigit).replace(/['’\u066c]/g, " ").trim();
+      const isWhole = /^(\d+|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})$/.test(plain);
+      const digits = plain.replace(/\D/g, "");
+      return isWhole && digits.length <= 10 ? BigInt(digits) : null;
+    };
     const showPayouts = () => {
-      const digits = fee.value.trim().replace(/[, '’](?=\d{3}\b)/g, "");
-      const chips = /^\d{1,10}$/.test(digits) ? BigInt(digits) : null;
-      feeForm.querySelector("[data-fee]").textContent = chips?.toLocaleString("en") ?? "";
+      // Someone else may have set a pot's fee since the form was drawn.
+      const { sureFee } = feeForm.querySelector("#paying").dataset;
+      if (sureFee) Object.assign(fee, { value: sureFee, readOnly: true });
+      const chips = readChips(fee.value);
+      for (const label of feeForm.querySelectorAll("[data-fee]")) label.textContent = chips?.toLocaleString("en") ?? "";
       for (const cell of feeForm.querySelectorAll("[data-returns]")) {
         const [above, below] = cell.dataset.returns.split("/").map(BigInt);
         cell.textContent = chips === null ? "?" : (chips * above / below).toLocaleString("en");
       }
     };
     fee.addEventListener("input", showPayouts);
+    document.addEventListener("swapped", showPayouts);
     // Going back, a browser may refill the fields after this script has run.
     addEventListener("pageshow", () => { showPayouts(); showSeed(); });
     showPayouts();
   }
-
-  // Back or reload then asks for the form afresh, where the browser would want to send it again.
-  if (document.querySelector("[data-answers-post] main form")) history.replaceState(null, "", location.href);
 
   const zone = document.querySelector("[data-guess-zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -41,25 +55,6 @@
     const other = target.name === "die" && target.checked && { 1: 6, 6: 1 }[target.value];
     const box = other && target.form.querySelector(`[name="die"][value="${other}"]:checked`);
     if (box) box.checked = false;
-  });
-
-  // A row that is dealt with leaves its list, so a double tap would land on the next person's.
-  let tappedAt = -Infinity;
-  document.addEventListener("click", (event) => {
-    if (!event.target.closest("[data-shifts] button")) return;
-    if (event.timeStamp - tappedAt < 600) event.preventDefault();
-    else tappedAt = event.timeStamp;
-  });
-
-  // A double tap on Throw would spend a second throw, or press whatever has taken its place.
-  // `detail` counts a run of taps, and is 0 for a key.
-  let thrown;
-  const areTumbling = () => document.getAnimations().some((each) => each.animationName === "tumble");
-  document.addEventListener("click", (event) => {
-    if (!event.detail) return;
-    const isEcho = thrown && event.timeStamp - thrown.timeStamp < 450 && Math.abs(event.clientY - thrown.clientY) < 30;
-    if (isEcho && (event.detail > 1 || areTumbling())) event.preventDefault();
-    else if (event.target.closest(".play button.action")) thrown = event;
   });
 
   document.querySelector("form .refused")?.scrollIntoView({ block: "center" });

@@ -1,63 +1,86 @@
 // Brings the page up to date without reloading it. The server draws everything; this only swaps.
 "use strict";
 
-const swapper = (() => {
+// Null in a browser too old for this, where every form is sent in the plain way.
+const swapper = !(window.fetch && window.AbortController && Element.prototype.replaceChildren) ? null : (() => {
   const main = document.querySelector("main");
   const byId = (id) => document.getElementById(id);
   let sending = false;
   let newestRequest = 0;
+  document.documentElement.classList.add("swapping");
 
   const setOffline = (offline) => { byId("offline").hidden = !offline; };
   const regions = (root) => [...root.querySelectorAll("[data-live]")];
   const layout = (root) => regions(root).map((region) => region.id).join();
 
-  function swap(fresh) {
+  function ask(url, patience, options) {
+    const asking = new AbortController();
+    setTimeout(() => asking.abort(), patience);
+    return fetch(url, { ...options, signal: asking.signal });
+  }
+
+  // A part holds only some of the page's regions.
+  function swap(fresh, isPart) {
     const oldThrow = main.querySelector("[data-throw]")?.dataset.throw;
     const hadFocus = document.activeElement;
     const freshMain = fresh.querySelector("main");
     const felt = fresh.querySelector("[data-throw]");
     if (felt && felt.dataset.throw === oldThrow) felt.classList.add("still");
-    document.title = fresh.title;
+
     Object.assign(main.dataset, freshMain.dataset);
-
-    const notices = fresh.getElementById("notices");
-    if (notices.children.length || sending) byId("notices").replaceChildren(...notices.children);
-    if (layout(fresh) !== layout(document)) {
-      freshMain.querySelector("#notices").replaceWith(byId("notices"));
-      main.className = freshMain.className;
-      main.replaceChildren(...freshMain.children);
-    }
+    if (!isPart) swapFrame(fresh, freshMain);
     for (const open of main.querySelectorAll("details[id][open]")) fresh.getElementById(open.id)?.setAttribute("open", "");
-    for (const region of regions(fresh)) {
-      const old = byId(region.id);
-      // A region with an unchanged stamp is left alone, so that nothing moves under a finger.
-      if (old && (!region.dataset.live || region.dataset.live !== old.dataset.live)) old.replaceWith(region);
-    }
-
+    regions(fresh).forEach(swapRegion);
     if (!hadFocus.isConnected || hadFocus === main) refocus(hadFocus);
+
     const said = [...main.querySelectorAll("[data-announce]")].map((each) => each.textContent).join(". ");
     if (said !== byId("announcer").textContent) byId("announcer").textContent = said;
     document.dispatchEvent(new Event("swapped"));
   }
 
+  function swapFrame(fresh, freshMain) {
+    document.title = fresh.title;
+    const notices = byId("notices");
+    const said = [...fresh.getElementById("notices").children];
+    if (said.length || sending) {
+      // Over the page, since making room would move every row.
+      if (!notices.children.length) notices.classList.add("floating");
+      notices.replaceChildren(...said);
+    }
+    if (layout(fresh) !== layout(document)) {
+      freshMain.querySelector("#notices").replaceWith(notices);
+      main.className = freshMain.className;
+      main.replaceChildren(...freshMain.children);
+    }
+  }
+
+  function swapRegion(region) {
+    const old = byId(region.id);
+    // A region with an unchanged stamp is left alone.
+    if (!old || (region.dataset.live && region.dataset.live === old.dataset.live)) return;
+    for (const list of region.querySelectorAll("[data-steady]")) {
+      if (byId(list.id)) keepRowsInPlace(byId(list.id), list, sending);
+    }
+    old.replaceWith(region);
+  }
+
   // With nothing to press, focus waits on the page itself, and returns to the dice with the turn.
+  // It never passes to another row's button, which a second Enter would press.
   function refocus(old) {
-    const sameAgain = [...main.querySelectorAll("a, button, summary")].find((each) => each.textContent === old.textContent);
+    const rowOf = (control) => control.closest("[data-row]")?.dataset.row;
+    const isSame = (each) => each.textContent === old.textContent && rowOf(each) === rowOf(old);
+    const sameAgain = [...main.querySelectorAll("a, button, summary")].find(isSame);
     (main.querySelector(".play :is(.keeper input:enabled, button)") ?? sameAgain ?? main).focus({ preventScroll: true });
   }
 
   async function load(url, options) {
     const request = ++newestRequest;
     try {
-      const response = await fetch(url, { ...options, signal: AbortSignal.timeout(10000) });
+      const response = await ask(url, 10000, options);
       if (response.status >= 500) throw new Error(response.statusText);
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
       setOffline(false);
-      if (request !== newestRequest) return true;
-      if (new URL(response.url).pathname === location.pathname) {
-        if (response.url !== location.href.split("#")[0]) history.replaceState(null, "", response.url);
-        swap(fresh);
-      } else location.assign(response.redirected ? response.url : location.href);
+      if (request === newestRequest) arrive(fresh, response);
       return true;
     } catch {
       setOffline(true);
@@ -66,16 +89,35 @@ const swapper = (() => {
     }
   }
 
+  function arrive(fresh, response) {
+    const { person, home } = document.documentElement.dataset;
+    const told = fresh.documentElement.dataset;
+    if (told.person !== person) location.assign(told.person || !response.redirected ? home : response.url);
+    else if ("part" in told) swap(fresh, true);
+    else if (new URL(response.url).pathname !== location.pathname) location.assign(response.redirected ? response.url : location.href);
+    else {
+      if (response.url !== location.href.split("#")[0]) history.replaceState(history.state, "", response.url);
+      swap(fresh, false);
+    }
+  }
+
   // A page that follows a topic learns from that when the bank is back. Any other has to ask.
   let asking;
   function awaitTheBank() {
     clearTimeout(asking);
     asking = setTimeout(async () => {
-      const response = await fetch(location.href, { method: "HEAD", signal: AbortSignal.timeout(5000) }).catch(() => null);
+      const response = await ask(location.href, 5000, { method: "HEAD" }).catch(() => null);
       if (response && response.status < 500) setOffline(false);
       else awaitTheBank();
     }, 1000);
   }
+
+  // Safari before 15.4 does not say which button sent a form.
+  let pressed;
+  document.addEventListener("click", ({ target }) => {
+    pressed = target.closest("button");
+    if (target.closest(".floating")) byId("notices").replaceChildren();
+  });
 
   document.addEventListener("submit", async (event) => {
     const form = event.target;
@@ -84,7 +126,8 @@ const swapper = (() => {
     if (sending) return;
     sending = true;
     const body = new URLSearchParams(new FormData(form));
-    if (event.submitter?.name) body.append(event.submitter.name, event.submitter.value);
+    const button = event.submitter ?? pressed;
+    if (button?.name) body.append(button.name, button.value);
     await load(form.action, { method: "POST", body });
     sending = false;
     const letters = main.querySelector("[data-search] input");
@@ -95,7 +138,7 @@ const swapper = (() => {
   // A search box asks again as it is typed in, and some links only change what the page shows.
   // The address changes first, so that a refresh which overtakes the request shows the same thing.
   function show(url) {
-    history.replaceState(null, "", url);
+    history.replaceState(history.state, "", url);
     load(url);
   }
   const search = (form) => show(`${form.action}?${new URLSearchParams(new FormData(form))}`);
@@ -112,5 +155,5 @@ const swapper = (() => {
     show(link.href);
   });
 
-  return { load, setOffline, isOffline: () => !byId("offline").hidden, isSending: () => sending };
+  return { ask, load, setOffline, isOffline: () => !byId("offline").hidden, isSending: () => sending };
 })();

@@ -2,10 +2,12 @@
 "use strict";
 
 (() => {
-  const myTurn = () => document.querySelector("[data-turn]")?.dataset.turn ?? "";
+  if (!swapper) return;
+  const CALL = "▶ Your turn · ";
+  const myTurns = () => [...document.querySelectorAll("[data-turn]")].map((each) => each.dataset.turn).filter(Boolean);
   const isMuted = () => localStorage.getItem("muted") === "yes";
   const stage = () => document.querySelector("[data-stage]")?.dataset.stage;
-  let lastTurn = myTurn();
+  let lastTurns = myTurns();
   let lastStage = stage();
   let audio;
 
@@ -40,16 +42,20 @@
   }
 
   document.addEventListener("swapped", () => {
-    const turnBegins = myTurn() && myTurn() !== lastTurn;
-    if (turnBegins || stage() !== lastStage) scrollTo(0, 0);
+    const turnBegins = myTurns().some((turn) => !lastTurns.includes(turn));
+    document.title = (myTurns().length ? CALL : "") + document.title.replace(CALL, "");
+    if (stage() && (turnBegins || stage() !== lastStage) && scrollY) {
+      scrollTo(0, 0);
+      taps.startAfresh();
+    }
     if (turnBegins) {
       navigator.vibrate?.([150, 80, 150]);
-      if (!isMuted()) {
+      if (!isMuted() && window.AudioContext) {
         audio ??= new AudioContext();
         if (audio.state === "running") chime();
       }
     }
-    lastTurn = myTurn();
+    lastTurns = myTurns();
     lastStage = stage();
     showMute();
     countDown();
@@ -57,7 +63,7 @@
 
   document.addEventListener("click", ({ target }) => {
     // Phones allow sound only once the page has been touched.
-    (audio ??= new AudioContext()).resume();
+    if (window.AudioContext) (audio ??= new AudioContext()).resume();
     if (target.matches("[data-mute]")) localStorage.setItem("muted", isMuted() ? "no" : "yes");
     showMute();
   });

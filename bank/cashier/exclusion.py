@@ -1,0 +1,30 @@
+"""A player excludes themselves, and is taken out of whatever they were waiting for."""
+
+from datetime import datetime
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from bank.accounts import Person, limits
+from bank.refusals import TryAgain
+from bank.store.models import DeskRequest, Status
+from bank.tables.games import lock_game, unfinished_game_ids
+from bank.tables.gathering import leave
+from bank.tables.room import touch_room
+
+
+def exclude_player(session: Session, days: int, player: Person, now: datetime) -> datetime:
+    """Seats in games that have not started are given up, and their fees returned."""
+    seated = unfinished_game_ids(session, player.id)
+    games = [lock_game(session, game_id) for game_id in seated]
+    until = limits.exclude(session, days, player, now)
+    # No game may be locked after the ledger, so one paid for meanwhile means starting again.
+    if not set(unfinished_game_ids(session, player.id)) <= set(seated):
+        raise TryAgain("You paid for a game at that very moment. Please try again.")
+    for game in games:
+        if game.status is Status.GATHERING and game.seat_of(player.id):
+            leave(session, game.id, player.id, player, now)
+    asked = (DeskRequest.account_id == player.id, DeskRequest.is_buy_in)
+    session.execute(delete(DeskRequest).where(*asked))
+    touch_room(session)
+    return until

@@ -1,0 +1,43 @@
+"""What a player must hear wherever they are: their turn, a pause, and a fee sent back."""
+
+from dataclasses import dataclass
+
+from flask import g
+
+from bank.accounts import Person
+from bank.store.models import Table
+from bank.tables.games import get_game, unfinished_game_ids
+from bank.tables.room import get_room
+from bank.tables.setbacks import Setback, unheard_setbacks
+from bank.web.actions import here
+from bank.web.context import reading
+from bank.web.game_view import GameView
+
+
+@dataclass(frozen=True)
+class News:
+    calls: list[GameView]
+    is_room_paused: bool
+    paused_tables: list[Table]
+    setbacks: list[Setback]
+    # The page that the player is on.
+    back: str
+
+
+def news_for(player: Person) -> News:
+    """A game's own page speaks for that game."""
+    session, shown = reading(), g.get("game_shown")
+    elsewhere = [
+        GameView(get_game(session, game_id), player)
+        for game_id in unfinished_game_ids(session, player.id)
+        if game_id != shown
+    ]
+    return News(
+        calls=[view for view in elsewhere if view.call],
+        is_room_paused=not g.get("shows_pause") and get_room(session).is_paused,
+        paused_tables=[view.game.table for view in elsewhere if view.game.table.is_paused],
+        setbacks=[
+            each for each in unheard_setbacks(session, player.id) if each.seat.game_id != shown
+        ],
+        back=here(),
+    )
