@@ -15,6 +15,7 @@ from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.names import owner_of
 from bank.tables.managing import get_table
 from bank.web.context import reading
+from bank.web.direction import isolated
 from bank.web.figures import signed
 from bank.web.ids import id_argument
 
@@ -127,7 +128,9 @@ class Names:
         moved = moved or [leg for leg in entry.legs if leg.amount and leg.account == HOUSE]
         if len(moved) > _MOST_NAMED:
             return f": {len(moved)} players, {signed(sum(leg.amount for leg in moved))} in all"
-        named = ", ".join(f"{self.account(account)} {signed(chips)}" for account, chips in moved)
+        named = ", ".join(
+            f"{isolated(self.account(account))} {signed(chips)}" for account, chips in moved
+        )
         return f": {named}" if named else ""
 
 

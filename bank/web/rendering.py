@@ -21,12 +21,13 @@ from bank.tables.positions import sheet_of
 from bank.tables.publishing import published_return
 from bank.web import charts, figures
 from bank.web.context import reading, service, settings
+from bank.web.direction import isolating
 from bank.web.guards import visitor
 from bank.web.money import worth
 from bank.web.news import news_for
 from bank.web.pages.live import follow, part_url
 from bank.web.qr import public_url, qr_image
-from bank.web.rulings import rulings
+from bank.web.rulings import is_owed_the_reason, rulings
 
 
 def when(moment: datetime) -> str:
@@ -71,6 +72,7 @@ def _surroundings() -> dict[str, Any]:
 
 def install(app: Flask) -> None:
     app.jinja_env.lstrip_blocks = True
+    app.jinja_env.finalize = isolating
     app.jinja_env.filters.update(
         chips=figures.chips,
         signed=figures.signed,
@@ -94,6 +96,7 @@ def install(app: Flask) -> None:
         visitor=visitor,
         fingerprint=lambda: key_fingerprint(public_key(reading())),
         rulings=rulings,
+        is_owed_the_reason=is_owed_the_reason,
         sheet_of=sheet_of,
         public_url=public_url,
         qr_image=qr_image,

@@ -12,6 +12,7 @@ from bank.web.context import reading
 from bank.web.guards import me
 
 Record = dict[str, Any]
+_RULINGS = (EntryKind.VOID, EntryKind.DECLINE, EntryKind.CORRECTION)
 
 
 class Ruling(NamedTuple):
@@ -26,8 +27,9 @@ def rulings(game: Game) -> list[Ruling]:
     """Voids, declined wins and corrections, oldest first."""
     if not (game.status is Status.VOID or game.has_declined_win or game.is_scored):
         return []
-    kinds = (EntryKind.VOID, EntryKind.DECLINE, EntryKind.CORRECTION)
-    lines = read_page(reading(), Filter(game=game.id, kind=kinds), size=len(game.seats) + 50).lines
+    lines = read_page(
+        reading(), Filter(game=game.id, kind=_RULINGS), size=len(game.seats) + 50
+    ).lines
     changed = {
         number: changes_between(game, before, after)
         for (_, before), (number, after) in pairwise(read_records(reading(), game.id).items())
@@ -35,13 +37,15 @@ def rulings(game: Game) -> list[Ruling]:
     return [
         Ruling(entry, changed.get(entry.number, []), game.seat_of(entry.data.get("player", 0)))
         for entry in (line.entry for line in reversed(lines))
-        if _is_owed_the_reason(me(), entry)
+        if is_owed_the_reason(me(), entry)
     ]
 
 
-def _is_owed_the_reason(viewer: Person, entry: Entry) -> bool:
-    """As the banker's form promises: the players whom it concerns, and the overseers."""
-    return viewer.role in OVERSEERS or player_account(viewer.id) in dict(entry.legs)
+def is_owed_the_reason(viewer: Person, entry: Entry) -> bool:
+    """A ruling's reason is for the players whom it concerns, and for the overseers."""
+    if entry.kind not in _RULINGS or viewer.role in OVERSEERS:
+        return True
+    return player_account(viewer.id) in dict(entry.legs)
 
 
 def changes_between(game: Game, before: Record, after: Record) -> list[str]:

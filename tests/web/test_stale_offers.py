@@ -186,6 +186,7 @@ def test_a_reason_for_declining_is_for_that_player_and_the_overseers(club, visit
     for path in (f"/games/{game}", f"/games/{game}/replay"):
         told = [set(re.findall("Because of (Ann|Bob)", each.get(path).text)) for each in readers]
         assert told == [{"Ann"}, set(), set(), {"Ann", "Bob"}]
+    assert "Because of" not in desk.get(f"/desk/players/{players[0].id}").text
     assert "The win of Bob was declined: Because of Bob" in readers[-1].page.text
 
 

@@ -17,6 +17,7 @@ from bank.web.api.inputs import Absent, Amount, Body, Id, Paging, ReasonBody, op
 from bank.web.api.routing import BANKER, PLAYER, perform, route
 from bank.web.context import now, reading
 from bank.web.guards import me
+from bank.web.rulings import is_owed_the_reason
 
 _Account = Annotated[
     str, Field(pattern=r"^(house|cash|(player|escrow|held:[0-9]{1,15}):[0-9]{1,15})$")
@@ -104,7 +105,7 @@ def _statement(player_id: int, paging: Paging) -> Statement:
             "game": line.entry.data.get("game"),
             "amount": line.entry.amount(account),
             "balance": line.balance or 0,
-            "note": line.entry.note,
+            "note": line.entry.note if is_owed_the_reason(me(), line.entry) else None,
             "reversed_by": line.reversed_by,
         }
         for line in page.lines
