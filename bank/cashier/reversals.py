@@ -46,7 +46,7 @@ def correct_amount(
         raise BadAmount(f"Entry {number} already says {amount:,}.", "amount")
     is_deposit = wrong.kind is EntryKind.DEPOSIT
     if is_deposit and player and more > 0:
-        limits.require_buy_in_room(books, player, more)
+        limits.require_buy_in_room(session, player, more, books.now)
     right = transfer_draft(wrong.kind, player, amount, Method(wrong.data["method"]))
     require_chips_back(session, [Leg(name, n - wrong.amount(name)) for name, n in right.legs])
     # Whichever adds chips goes first, so that the account is never overdrawn in between.
