@@ -136,6 +136,7 @@ def test_the_cash_box_is_only_the_box_and_rises_as_money_comes_in(club, auditor)
     assert "Cash box" not in auditor.page.text
 
 
+@pytest.mark.on_both_databases
 def test_the_journal_is_filtered_by_every_name_that_it_shows(club, auditor):
     ann, gone = club.player("Ann"), club.player("Gone", chips=0)
     club.play(club.table(ALWAYS_HELD), ann)

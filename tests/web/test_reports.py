@@ -181,5 +181,5 @@ def test_playing_out_the_rest_again_leaves_a_later_game_alone(club, banker):
     tap = banker.get("/nights/1/close").fill("Play out the rest")
     banker.send(tap)
     later = club.enter(table, ann)
-    banker.send(tap)
+    assert "already done" in banker.send(tap).notices
     assert club.game(first).is_over and not club.game(later).is_over
