@@ -7,11 +7,15 @@ from playwright.sync_api import expect
 
 from bank.accounts import Role
 from bank.audit.cash_box import Count, close_night
+from bank.cashier.closing import stop_new_games
 from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit
+from tests.audit.night import BY_THE_SIXES, score, seat_for_real_dice
 from tests.browser.test_night import printed_pages
 from tests.support.browsing import DESKTOP, sign_in
+
+LONG_REASON = "Wilhelmina was handed the wrong change, and nobody saw how much. " * 4
 
 
 def test_the_night_offers_to_close_only_while_no_game_runs(device, hall):
@@ -38,19 +42,26 @@ def test_the_night_offers_to_close_only_while_no_game_runs(device, hall):
 @pytest.mark.parametrize(("methods", "mistakes"), [(1, 1), (1, 10), (3, 10)])
 def test_three_cashiers_and_their_mistakes_fit_one_page(device, hall, methods, mistakes):
     club, server = hall
+    club.banker = club.person("Maximiliana Wolfeschlegelstein", Role.BANKER)
     club.do(revise_settings, {"chip_value": Decimal(1)}, club.banker, club.now)
+    club.do(close_night, 1, Count(counted=Decimal(100_000)), club.banker, club.now)
+    club.do(stop_new_games, False, club.banker, club.now)
     table = club.table()
-    players = [club.player(f"Wilhelmina Longname {number}") for number in range(3)]
+    players = [club.player(f"Wilhelmina Featherstonehaugh-Smythe {number}") for number in range(3)]
     for player in players:
         club.play(table, player)
+    score(club, seat_for_real_dice(club, BY_THE_SIXES, players[0]), 4)
+    for method in (Method.CARD, Method.FREE):
+        club.do(deposit, Transfer(None, 500, method), club.banker, club.now)
     for number in range(3):
-        cashier = club.person(f"Bartholomew Cashier {number}", Role.CASHIER)
+        cashier = club.person(f"Bartholomew Cholmondeley-Warner {number}", Role.CASHIER)
         for method in list(Method)[:methods]:
             club.do(deposit, Transfer(players[0].id, 100, method), cashier, club.now)
     for _ in range(mistakes):
         sold = club.do(deposit, Transfer(players[0].id, 12_345), cashier, club.now)
-        club.do(reverse, sold.number, "A long story about it. " * 12, club.banker, club.now)
-    club.do(close_night, 1, Count(counted=Decimal(100_600)), club.banker, club.now)
+        club.do(reverse, sold.number, LONG_REASON, club.banker, club.now)
+    count = Count(Decimal(50), Decimal(645), LONG_REASON, LONG_REASON)
+    club.do(close_night, 2, count, club.banker, club.now)
     banker = sign_in(device(server.address, DESKTOP), "Banker")
-    banker.goto("/nights/1")
+    banker.goto("/nights/2")
     assert printed_pages(banker) == [1, 1]

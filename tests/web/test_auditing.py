@@ -15,6 +15,7 @@ from bank.tables.playing import set_autopilot
 from bank.tables.settling import void_game
 from bank.tables.what_if import payouts_if_played_out
 from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES, ALWAYS_TRIPLES, POT, SATURDAY
+from tests.support.databases import on_both_databases
 
 
 @pytest.fixture
@@ -136,7 +137,7 @@ def test_the_cash_box_is_only_the_box_and_rises_as_money_comes_in(club, auditor)
     assert "Cash box" not in auditor.page.text
 
 
-@pytest.mark.on_both_databases
+@on_both_databases
 def test_the_journal_is_filtered_by_every_name_that_it_shows(club, auditor):
     ann, gone = club.player("Ann"), club.player("Gone", chips=0)
     club.play(club.table(ALWAYS_HELD), ann)
