@@ -142,9 +142,8 @@ def _require_fee(game: Game, fee: int) -> None:
 def _require_funds(balance: Callable[[str], int], game: Game, entrant: Entrant) -> None:
     chips = balance(player_account(entrant.player.id))
     if chips < entrant.fee:
-        raise NotEnoughChips(
-            f"The fee is {entrant.fee:,} chips, and only {chips:,} are left.", "fee"
-        )
+        left = f"only {chips:,}" if chips else "none"
+        raise NotEnoughChips(f"Not enough chips for a fee of {entrant.fee:,}: {left} left.", "fee")
     bankroll = balance(HOUSE)
     if bankroll < game.odds.reserve(entrant.fee):
         largest = game.odds.largest_fee_covered(bankroll)

@@ -52,6 +52,23 @@ def test_the_queue_keeps_its_rows_and_a_changed_row_ignores_a_tap(device, hall):
     assert [row.bounding_box() for row in rows.all()][:2] == places
 
 
+def test_a_tap_made_while_another_is_on_its_way_is_not_dropped(device, hall):
+    club, server = hall
+    players = [club.player(name, chips=0) for name in ("Ann", "Bob")]
+    for player in players:
+        club.do(queue.ask, True, 20, player, club.now)
+    desk, held_up = sign_in(device(server.address), "Banker"), []
+    desk.goto("/desk")
+    desk.route("**/requests/1", lambda route: held_up.append(route))
+    for button in desk.get_by_role("button", name="Cash").all():
+        button.click()
+    held_up[0].continue_()
+    expect(desk.locator("#notices .notice")).to_have_text(
+        ["Ann: 20 chips in.", "Bob: 20 chips in."]
+    )
+    assert list(map(club.balance, players)) == [20, 20]
+
+
 def test_throwing_is_instant_and_choosing_is_not(device, hall):
     page = device(hall[1].address)
     page.goto("/practice?dice=1")

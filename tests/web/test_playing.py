@@ -45,7 +45,7 @@ def test_a_fee_beyond_the_players_chips_can_be_corrected(club, visit):
     club.table()
     ann = club.player(chips=5)
     phone = visit(ann)
-    assert "only 5 are left" in phone.pay(10).error_beside("fee")
+    assert "only 5 left" in phone.pay(10).error_beside("fee")
     phone.press("Pay", fee="5")
     assert phone.next_move() and club.balance(ann) == 0
 

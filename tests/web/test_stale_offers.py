@@ -106,6 +106,15 @@ def test_a_sale_from_the_players_page_settles_their_request(club, ann, desk):
     assert "dealt with" in desk.send(stale).notices and club.balance(ann) == 120
 
 
+def test_a_request_served_elsewhere_is_not_sold_again_unawares(club, ann, desk):
+    club.do(queue.ask, True, 20, ann, club.now)
+    sale = desk.get(f"/desk/players/{ann.id}").fill("Buy in", amount="20")
+    desk.press("Cash", at="/desk")
+    assert "just been dealt with" in desk.send(sale).text and club.balance(ann) == 120
+    desk.press("Buy in")
+    assert club.balance(ann) == 140
+
+
 def test_a_charitys_chips_are_taken_back_with_no_guessing(club, ann, desk):
     club.do(change_settings, chips=Chips.CHARITY)
     desk.press("Take back", at=f"/desk/players/{ann.id}", amount="10")

@@ -3,7 +3,7 @@
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
-from wtforms import StringField
+from wtforms import HiddenField, StringField
 
 from bank import ledger
 from bank.accounts import DESK, Role
@@ -13,7 +13,7 @@ from bank.accounts.people import find_players, get_account, get_player
 from bank.cashier import queue
 from bank.cashier.joining import join
 from bank.ledger.journal import Filter
-from bank.refusals import why_not
+from bank.refusals import RequestGone, why_not
 from bank.store.models import Status
 from bank.tables.games import games_with_status, unfinished_games
 from bank.tables.managing import list_tables
@@ -27,6 +27,11 @@ from bank.web.pages.live import follow
 from bank.web.transfer_form import TransferForm, pressed_method
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
+
+
+class CounterForm(TransferForm):
+    # The request that the page showed, which another cashier may have served since.
+    shown_request = HiddenField()
 
 
 class WalkInForm(Form):
@@ -93,9 +98,16 @@ def walk_in() -> ResponseReturnValue:
 @blueprint.route("/players/<id:account_id>", methods=["GET", "POST"])
 @allow(*DESK)
 def player(account_id: int) -> ResponseReturnValue:
-    form, actor, account = TransferForm(), me(), ledger.player_account(account_id)
+    form, actor, account = CounterForm(), me(), ledger.player_account(account_id)
 
     def transfer(session: Session) -> Done:
+        ledger.lock(session, now())
+        asked = queue.request_of(session, account_id)
+        if form.shown_request.data and form.shown_request.data != str(asked and asked.id):
+            raise RequestGone(
+                "Their request has just been dealt with, or changed. Look at their statement "
+                "below, and press again only if this is another sale."
+            )
         here = url_for(".player", account_id=account_id)
         return Done(here, form.carry_out(session, account_id, actor, now()))
 
@@ -103,6 +115,7 @@ def player(account_id: int) -> ResponseReturnValue:
         return done
     follow("room")
     found, asked = get_player(reading(), account_id), queue.request_of(reading(), account_id)
+    form.shown_request.data = str(asked.id) if asked else ""
     return page(
         "desk/player.html",
         player=found,

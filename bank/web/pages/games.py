@@ -48,7 +48,7 @@ def show(game_id: int) -> ResponseReturnValue:
         return page("game/scored.html", game=game, view=GameView(game, me()))
     if game.status is Status.GATHERING and me().is_player and not game.seat_of(me().id):
         wanted = request.args.get("fee", type=int) or last_fee(reading(), me().id) or 10
-        fee = only_fee(game) or min(max(wanted, game.odds.min_fee), game.odds.max_fee)
+        fee = only_fee(game) or max(min(wanted, _most_fee(game)), game.odds.min_fee)
         return _entry_page(game, FeeForm(data={"fee": fee, "table": game.table_id}))
     if game.is_over:
         return _result_page(game)
@@ -135,6 +135,13 @@ def paying(game_id: int) -> ResponseReturnValue:
     return page("game/paying_part.html", **_chance_to_pay(game_id))
 
 
+def _most_fee(game: Game) -> int:
+    """That this player's chips and loss limit allow."""
+    chips = ledger.balance(reading(), ledger.player_account(me().id))
+    room = limits.fee_room(reading(), me().id, now())
+    return min(game.odds.max_fee, chips, chips if room is None else room)
+
+
 def _chance_to_pay(game_id: int) -> dict[str, Any]:
     g.shows_pause = True
     try:
@@ -151,7 +158,7 @@ def _chance_to_pay(game_id: int) -> dict[str, Any]:
     return {
         "obstacle": why_not(require_may_pay, reading(), game, me(), least, now()),
         "least_fee": least,
-        "fee_room": limits.fee_room(reading(), me().id, now()),
+        "most_fee": most if (most := _most_fee(game)) < game.odds.max_fee else None,
         "sure_fee": only_fee(game),
     }
 

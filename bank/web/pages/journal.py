@@ -20,7 +20,7 @@ from bank.cashier.reversals import (
 )
 from bank.ledger import CASH, EntryKind
 from bank.ledger.journal import Filter, balances_left, read_line
-from bank.refusals import Refusal
+from bank.refusals import Refusal, why_not
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, form_page, go, page, submit
 from bank.web.context import now, reading
@@ -30,7 +30,6 @@ from bank.web.guards import allow, me
 from bank.web.ids import LARGEST_ID
 from bank.web.journal_names import entries_naming
 from bank.web.listing import Names, listing
-from bank.web.obstacles import obstacle
 from bank.web.periods import PeriodForm
 
 blueprint = Blueprint("journal", __name__, url_prefix="/journal")
@@ -112,8 +111,8 @@ def correct_entry(number: int) -> ResponseReturnValue:
     if done := submit(form, put_right):
         return done
     line = read_line(reading(), number)
-    if why_not := obstacle(require_correctable, line):
-        return go(back, why_not, "refused")
+    if obstacle := why_not(require_correctable, reading(), line):
+        return go(back, obstacle, "refused")
     names = Names([line.entry])
     intro = (
         f"{names.describe(line.entry)}{names.movements(line.entry)}. "
@@ -125,12 +124,12 @@ def correct_entry(number: int) -> ResponseReturnValue:
 def _entry_page(number: int, form: ReasonForm) -> ResponseReturnValue:
     line = read_line(reading(), number)
     may_mend = me().role is Role.BANKER and line.entry.kind in REVERSIBLE
-    why_not = obstacle(require_reversible, line)
+    obstacle = why_not(require_reversible, reading(), line)
     return page(
         "auditor/entry.html",
         line=line,
         names=Names([line.entry]),
         form=form if may_mend and (form.errors or not line.reversed_by) else None,
-        may_correct=line.entry.kind in TRANSFERS and not why_not,
-        why_not=why_not or obstacle(require_chips_back, undoing(line.entry).legs),
+        may_correct=line.entry.kind in TRANSFERS and not obstacle,
+        obstacle=obstacle or why_not(require_chips_back, reading(), undoing(line.entry).legs),
     )

@@ -9,13 +9,12 @@ from bank.accounts import STAFF, Role
 from bank.accounts.membership import change_role, erase, mentions, require_free_to_go
 from bank.accounts.people import add_account, get_account, list_staff
 from bank.ledger.journal import read_line
-from bank.refusals import NotConfirmed
+from bank.refusals import NotConfirmed, why_not
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, reading
 from bank.web.forms import ConfirmedForm, Form, options, text
 from bank.web.guards import allow, me
 from bank.web.listing import Names
-from bank.web.obstacles import obstacle
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 
@@ -69,8 +68,8 @@ def person(account_id: int) -> ResponseReturnValue:
     if done := submit(form, change):
         return done
     account = get_account(reading(), account_id)
-    why_not = obstacle(require_free_to_go, account)
-    return page("banker/person.html", form=form, account=account, why_not=why_not)
+    obstacle = why_not(require_free_to_go, reading(), account)
+    return page("banker/person.html", form=form, account=account, obstacle=obstacle)
 
 
 @blueprint.route("/<id:account_id>/erase", methods=["GET", "POST"])
@@ -99,5 +98,5 @@ def erase_name(account_id: int) -> ResponseReturnValue:
         entries=entries,
         names=Names(entries),
         chosen=chosen,
-        why_not=obstacle(require_free_to_go, account),
+        obstacle=why_not(require_free_to_go, reading(), account),
     )

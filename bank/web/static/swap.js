@@ -5,7 +5,8 @@
 const swapper = !(window.fetch && window.AbortController && Element.prototype.replaceChildren) ? null : (() => {
   const main = document.querySelector("main");
   const byId = (id) => document.getElementById(id);
-  let sending = false;
+  let sending = 0;
+  let keepsNotices = false;
   let newestRequest = 0;
   document.documentElement.classList.add("swapping");
 
@@ -45,7 +46,7 @@ const swapper = !(window.fetch && window.AbortController && Element.prototype.re
     if (said.length || sending) {
       // Over the page, since making room would move every row.
       if (!notices.children.length) notices.classList.add("floating");
-      notices.replaceChildren(...said);
+      notices.replaceChildren(...(keepsNotices ? notices.children : []), ...said);
     }
     if (layout(fresh) !== layout(document)) {
       freshMain.querySelector("#notices").replaceWith(notices);
@@ -116,20 +117,32 @@ const swapper = !(window.fetch && window.AbortController && Element.prototype.re
   let pressed;
   document.addEventListener("click", ({ target }) => {
     pressed = target.closest("button");
-    if (target.closest(".floating")) byId("notices").replaceChildren();
+    if (!target.closest(".floating")) return;
+    byId("notices").replaceChildren();
+    taps.startAfresh();
   });
+  // What a notice covered has only now appeared.
+  document.addEventListener("animationend", ({ target }) => target.closest(".floating") && taps.startAfresh());
 
+  // On a slow network the next row may be tapped before this one is answered. It waits its turn.
+  let lastSending = Promise.resolve();
   document.addEventListener("submit", async (event) => {
     const form = event.target;
     if (!form.matches("[data-in-place]")) return;
     event.preventDefault();
-    if (sending) return;
-    sending = true;
+    if (form.matches("[aria-busy]")) return;
     const body = new URLSearchParams(new FormData(form));
     const button = event.submitter ?? pressed;
     if (button?.name) body.append(button.name, button.value);
-    await load(form.action, { method: "POST", body });
-    sending = false;
+    form.setAttribute("aria-busy", "true");
+    const isInLine = sending++ > 0;
+    await (lastSending = lastSending.then(() => {
+      keepsNotices = isInLine;
+      return load(form.action, { method: "POST", body });
+    }));
+    form.removeAttribute("aria-busy");
+    keepsNotices = false;
+    if (--sending) return;
     const letters = main.querySelector("[data-search] input");
     if (letters?.value) search(letters.form);
     document.dispatchEvent(new Event("sent"));
@@ -155,5 +168,5 @@ const swapper = !(window.fetch && window.AbortController && Element.prototype.re
     show(link.href);
   });
 
-  return { ask, load, setOffline, isOffline: () => !byId("offline").hidden, isSending: () => sending };
+  return { ask, load, setOffline, isOffline: () => !byId("offline").hidden, isSending: () => sending > 0 };
 })();
