@@ -1,1 +1,1 @@
-"""Checking the books, counting the cash box, and the reports and exports of both."""
+"""Checking the books. It only reads."""

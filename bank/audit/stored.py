@@ -6,11 +6,11 @@ from math import inf
 from sqlalchemy.orm import Session
 
 from bank.audit.checker import Checker
-from bank.audit.raw_tables import RawTables, Row
 from bank.audit.report import Progress, Report
 from bank.audit.stored_legs import LegsDigest, StoredLegs
 from bank.fairness import canonical
 from bank.store.keys import public_key
+from bank.store.raw_tables import RawTables, Row
 
 _BATCH = 500
 _MISFILED_RECORDS = """

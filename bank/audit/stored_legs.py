@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice, repeat
 
-from bank.audit.raw_tables import RawTables, Row
 from bank.audit.report import Findings
+from bank.store.raw_tables import RawTables, Row
 
 _LEGS = "SELECT entry, account, amount, balance FROM legs"
 _ROWS_A_READ = 100

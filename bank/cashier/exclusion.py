@@ -6,10 +6,10 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from bank.accounts import Person, limits
+from bank.games.finding import lock_game, unfinished_game_ids
+from bank.games.gathering import leave
 from bank.refusals import TryAgain
 from bank.store.models import DeskRequest, Status
-from bank.tables.games import lock_game, unfinished_game_ids
-from bank.tables.gathering import leave
 from bank.tables.room import touch_room
 
 

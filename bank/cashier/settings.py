@@ -9,12 +9,12 @@ from bank import ledger
 from bank.accounts import Person, Role
 from bank.cashier.chips import chips_draft, value_terms
 from bank.cashier.transfers import Method
+from bank.games.tallies import tonight
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.refusals import ChipsInUse
 from bank.store.models import JournalEntry
 from bank.store.settings import Chips, change_settings, lock_settings
 from bank.tables.room import touch_room
-from bank.tables.tallies import tonight
 
 
 def revise_settings(

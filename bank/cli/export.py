@@ -55,7 +55,7 @@ def export(
     Example:
       hooligan export --format journal --output books.jsonl
     """
-    from bank.audit.exports import ExportFormat, write_export
+    from bank.reports.exports import ExportFormat, write_export
     from bank.store.settings import read_settings
 
     _require_period(format_name, since, until)

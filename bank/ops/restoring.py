@@ -14,6 +14,8 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.audit.report import Progress, Report
 from bank.audit.stored import audit
+from bank.games.finding import lock_game
+from bank.games.settling import refund
 from bank.ledger import Draft, EntryKind
 from bank.ops import schema
 from bank.ops.backups import copy_sqlite
@@ -23,8 +25,6 @@ from bank.refusals import BankInUse, BankNotEmpty, UnreadableFile, UnusableDatab
 from bank.store.engine import DATABASE_FILE, make_engine, sqlite_url
 from bank.store.models import Account, Base, DeskRequest, Game, IdempotencyKey, Login, Status
 from bank.store.transactions import Store
-from bank.tables.games import lock_game
-from bank.tables.settling import refund
 
 
 def restore(backup: Path, url: URL, now: datetime, progress: Progress | None = None) -> Report:

@@ -8,13 +8,13 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from bank.accounts.sign_in import forget_old_attempts
+from bank.games.clock import beat, needs_heartbeat, overdue_games, run_out
+from bank.games.tallies import best_play
 from bank.ops.night_backups import NightBackups
 from bank.refusals import TryAgain
 from bank.store.idempotency import forget_old_keys
 from bank.store.transactions import DATABASE_TROUBLE, Store
-from bank.tables.clock import beat, needs_heartbeat, overdue_games, run_out
 from bank.tables.managing import list_tables
-from bank.tables.tallies import best_play
 
 SECONDS_BETWEEN_TICKS = 0.5
 # Fewer than `best_play` remembers, or each round would push out the last.

@@ -1,1 +1,1 @@
-"""Published odds, tables, and a game's life from the fee to the payout."""
+"""Published odds, the tables that offer them, and the room that they share."""

@@ -2,8 +2,8 @@
 
 from wtforms import HiddenField, StringField
 
+from bank.games.entering import fixed_fee
 from bank.store.models import Game
-from bank.tables.entering import fixed_fee
 from bank.web.fields import WholeField
 from bank.web.forms import Form, text
 

@@ -7,13 +7,9 @@ from functools import cached_property
 
 from bank.accounts import Person
 from bank.accounts.people import names_of
-from bank.odds import Kind
-from bank.odds.solver import Advice, Slip, advise, slips
-from bank.rules import Dice, Pace, Play, Point, Sheet, Throw
-from bank.store.models import Game, Seat, Status
-from bank.tables.clock import falls_due
-from bank.tables.corrections import is_correctable
-from bank.tables.positions import (
+from bank.games.clock import falls_due
+from bank.games.corrections import is_correctable
+from bank.games.positions import (
     bank_play,
     moves_of,
     order_throws,
@@ -23,6 +19,10 @@ from bank.tables.positions import (
     seats_to_move,
     sheet_of,
 )
+from bank.odds import Kind
+from bank.odds.solver import Advice, Slip, advise, slips
+from bank.rules import Dice, Pace, Play, Point, Sheet, Throw
+from bank.store.models import Game, Seat, Status
 from bank.web.context import now, reading
 from bank.web.felt import Bonus, Felt, Prize, bonuses, prizes
 

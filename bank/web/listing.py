@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 from flask import request
 
 from bank.accounts.people import names_of
-from bank.audit.period import Summary
 from bank.cashier.cash import money
 from bank.ledger import CASH, HOUSE, Entry, EntryKind, held_account
 from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.names import owner_of
+from bank.reports.periods import Summary
 from bank.tables.managing import get_table
 from bank.web.context import reading
 from bank.web.direction import isolated

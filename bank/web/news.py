@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from flask import g
 
 from bank.accounts import Person
+from bank.games.finding import get_game, unfinished_game_ids
+from bank.games.setbacks import Setback, unheard_setbacks
 from bank.store.models import Table
-from bank.tables.games import get_game, unfinished_game_ids
 from bank.tables.room import get_room
-from bank.tables.setbacks import Setback, unheard_setbacks
 from bank.web.actions import here
 from bank.web.context import reading
 from bank.web.game_view import GameView

@@ -13,11 +13,11 @@ from bank import ledger
 from bank.audit.report import key_fingerprint
 from bank.cashier.cash import money
 from bank.fairness import sha256_hex
+from bank.games.positions import sheet_of
 from bank.odds import returns_wording, share_wording
 from bank.odds.solver import price
 from bank.rules import Point
 from bank.store.keys import public_key
-from bank.tables.positions import sheet_of
 from bank.tables.publishing import published_return
 from bank.web import charts, figures
 from bank.web.context import reading, service, settings

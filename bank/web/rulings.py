@@ -4,10 +4,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from bank.accounts import OVERSEERS, Person
+from bank.games.finding import read_records
 from bank.ledger import Entry, EntryKind, player_account
 from bank.ledger.journal import Filter, read_page
 from bank.store.models import Game, Seat, Status
-from bank.tables.games import read_records
 from bank.web.context import reading
 from bank.web.guards import me
 

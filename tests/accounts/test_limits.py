@@ -8,12 +8,12 @@ from bank.cashier import queue
 from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Transfer, deposit, withdraw
+from bank.games.clock import run_out
+from bank.games.entering import Entrant, enter
+from bank.games.holds import release
+from bank.games.settling import void_game
 from bank.refusals import BadAmount, Excluded, LimitReached
 from bank.store.models import Status
-from bank.tables.clock import run_out
-from bank.tables.entering import Entrant, enter
-from bank.tables.holds import release
-from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES
 from tests.support.races import at_once, refusals
 

@@ -13,9 +13,9 @@ from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.refusals import KeyReused, LastBanker, NotAllowed, NotReversible, StillPlaying
 from bank.store.idempotency import Claim, once
 from bank.store.models.base import Base
+from tests.games.company import assert_sound
 from tests.support.books import entries_of
 from tests.support.races import at_once, refusals
-from tests.tables.company import assert_sound
 
 
 def appoint(club, person, role, actor=None):

@@ -1,7 +1,7 @@
 import json
 
+from bank.games.positions import moves_of, roll_of
 from bank.odds.solver import slips
-from bank.tables.positions import moves_of, roll_of
 from bank.web.context import service
 from tests.api.caller import refusal
 from tests.support.books import checked_journal

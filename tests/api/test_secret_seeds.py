@@ -7,8 +7,8 @@ import re
 import pytest
 
 from bank.accounts import Role
-from bank.audit.exports import ExportFormat, write_export
 from bank.ledger.journal import head
+from bank.reports.exports import ExportFormat, write_export
 from bank.web.api.routing import ROUTES
 
 

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from sqlalchemy import delete, insert, select, update
 
-from bank.audit.exports import ExportFormat, write_export
 from bank.fairness import canonical, commitment, seed_hash, sha256_hex
 from bank.ledger import Entry
 from bank.ledger.entries import NO_HASH
+from bank.reports.exports import ExportFormat, write_export
 from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note, Record
 from tests.audit.night import tamper
 

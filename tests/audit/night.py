@@ -9,20 +9,20 @@ from sqlalchemy import text
 from bank import ledger
 from bank.accounts.codes import issue_code
 from bank.accounts.membership import erase
-from bank.audit.cash_box import Count, cash_taken, close_night, get_night, summarise_night
-from bank.cashier.closing import stop_new_games
 from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Transfer, deposit, withdraw
+from bank.games.corrections import correct_sheets
+from bank.games.entering import Entrant, enter
+from bank.games.gathering import leave
+from bank.games.holds import decline, release
+from bank.games.scoring import confirm_sheets, enter_frame
+from bank.games.settling import void_game
 from bank.ledger import Draft, EntryKind
 from bank.ledger.journal import head
+from bank.nights.cash_box import Count, cash_taken, close_night, get_night, summarise_night
+from bank.nights.closing import stop_new_games
 from bank.rules import FrameResult, Point
-from bank.tables.corrections import correct_sheets
-from bank.tables.entering import Entrant, enter
-from bank.tables.gathering import leave
-from bank.tables.holds import decline, release
-from bank.tables.scoring import confirm_sheets, enter_frame
-from bank.tables.settling import void_game
 from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, BEAT_THE_BANK, POT
 
 # Four of each number make 84, and each further six adds 6.

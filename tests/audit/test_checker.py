@@ -10,10 +10,10 @@ from bank.accounts import Role
 from bank.audit.checker import Checker
 from bank.audit.report import MOST_FINDINGS
 from bank.fairness import canonical, sha256_hex
+from bank.games.holds import release
 from bank.ledger.entries import NO_HASH
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
-from bank.tables.holds import release
 from tests.audit.night import (
     BY_THE_SIXES,
     correct,

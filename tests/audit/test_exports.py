@@ -13,12 +13,12 @@ from beancount import loader
 from beancount.core.data import Open, Transaction
 from sqlalchemy import select
 
-from bank.audit.cash_box import Count, close_night
-from bank.audit.exports import ExportFormat, write_export
-from bank.audit.exports.spreadsheet import as_text
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Method, Transfer, deposit
 from bank.ledger.journal import head
+from bank.nights.cash_box import Count, close_night
+from bank.reports.exports import ExportFormat, write_export
+from bank.reports.exports.spreadsheet import as_text
 from bank.store.models import Balance, Game
 from bank.store.settings import change_settings
 from tests.audit.forging import exported, lines_of

@@ -3,11 +3,11 @@ from math import comb
 import numpy as np
 import pytest
 
-from bank.audit.luck import FALSE_ALARM, Trials, faces_thrown, luck_limit, returns_of
+from bank.games.finding import read_record
 from bank.odds import read_odds
 from bank.odds.solver import price
+from bank.reports.luck import FALSE_ALARM, Trials, faces_thrown, luck_limit, returns_of
 from bank.store.models import Night, Tally
-from bank.tables.games import read_record
 from bank.tables.publishing import get_version
 from tests.support.club import SATURDAY
 

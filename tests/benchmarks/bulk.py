@@ -22,6 +22,7 @@ from bank.fairness import (
     sha256_hex,
     write_record,
 )
+from bank.games.tallies import tonight
 from bank.ledger import HOUSE, Books, Draft, EntryKind, Leg, escrow_account, player_account
 from bank.odds import read_odds
 from bank.odds.solver import price
@@ -37,7 +38,6 @@ from bank.store.models import (
     Status,
     Tally,
 )
-from bank.tables.tallies import tonight
 from tests.support.club import SATURDAY, START
 
 FEE = 10

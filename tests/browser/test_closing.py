@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from bank.accounts import Role
-from bank.audit.cash_box import Count, close_night
-from bank.cashier.closing import stop_new_games
 from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit
+from bank.nights.cash_box import Count, close_night
+from bank.nights.closing import stop_new_games
 from tests.audit.night import BY_THE_SIXES, score, seat_for_real_dice
 from tests.browser.test_night import printed_pages
 from tests.support.browsing import DESKTOP, sign_in

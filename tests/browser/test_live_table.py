@@ -3,9 +3,9 @@ import re
 from playwright.sync_api import expect
 
 from bank.rules import Pace
+from tests.games.company import assert_sound, frames, in_order, play_a_frame, to_move
 from tests.support.browsing import follow, press, scrolls, sign_in, tap
 from tests.support.club import POT
-from tests.tables.company import assert_sound, frames, in_order, play_a_frame, to_move
 
 YOUR_TURN = re.compile("Your turn")
 COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => ++window.buzzes"

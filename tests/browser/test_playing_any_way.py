@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.games.company import to_move
 from tests.support.books import checked_journal
 from tests.support.browsing import (
     SMALL_PHONE,
@@ -13,7 +14,6 @@ from tests.support.browsing import (
     tap,
 )
 from tests.support.club import POT
-from tests.tables.company import to_move
 
 SEED = "felt"
 WATCH_MOTION = "window.moved = 0; addEventListener('animationstart', () => window.moved++)"

@@ -5,13 +5,14 @@ from functools import partial
 import pytest
 
 from bank.accounts import Role
-from bank.audit.cash_box import Count, close_night, counted_box, get_night, summarise_night
-from bank.audit.period import Flow, Till
-from bank.cashier.closing import chip_holders, stop_new_games, wind_up
 from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
+from bank.games.entering import Entrant, enter
+from bank.games.tallies import tonight
 from bank.ledger import HOUSE
+from bank.nights.cash_box import Count, close_night, counted_box, get_night, summarise_night
+from bank.nights.closing import chip_holders, stop_new_games, wind_up
 from bank.refusals import (
     BoxDiffers,
     ChipsInUse,
@@ -22,14 +23,13 @@ from bank.refusals import (
     NotEnoughChips,
     NotReversible,
 )
+from bank.reports.periods import Flow, Till
 from bank.store.models import Status
 from bank.store.settings import read_settings
-from bank.tables.entering import Entrant, enter
-from bank.tables.tallies import tonight
+from tests.games.company import assert_sound, gather
 from tests.support.books import entries_of
 from tests.support.club import ALWAYS_LOSES, ALWAYS_TRIPLES, POT, Club
 from tests.support.races import at_once, refusals
-from tests.tables.company import assert_sound, gather
 
 
 @pytest.fixture

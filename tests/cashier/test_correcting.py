@@ -6,8 +6,8 @@ from bank.cashier.reversals import correct_amount
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.refusals import AlreadyReversed, LimitReached
+from tests.games.company import assert_sound
 from tests.support.races import at_once, refusals
-from tests.tables.company import assert_sound
 
 
 def correcting(club, entry, amount):

@@ -9,12 +9,12 @@ from bank.cashier import queue
 from bank.cashier.joining import join
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
-from bank.cashier.worries import worries
+from bank.games.finding import games_with_status
+from bank.games.tallies import tonight
+from bank.nights.alerts import worries
 from bank.refusals import ChipsInUse, NoCashOut, NotAllowed, NotEnoughChips, RequestGone
 from bank.store.models import Status
-from bank.tables.games import games_with_status
 from bank.tables.managing import list_tables
-from bank.tables.tallies import tonight
 from tests.support.books import entries_of
 from tests.support.club import ALWAYS_LOSES, Club
 from tests.support.races import at_once, refusals

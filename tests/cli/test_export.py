@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bank.audit.exports import ExportFormat
 from bank.cashier.transfers import Transfer, deposit
 from bank.cli.export import FORMATS
+from bank.reports.exports import ExportFormat
 from bank.store.settings import change_settings
 from tests.audit.forging import exported
 from tests.audit.night import tamper

@@ -5,9 +5,9 @@ from click.testing import CliRunner
 
 from bank.audit.json_file import LARGEST_RECORD_MB
 from bank.cli import main
+from bank.games.finding import record_text
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
-from bank.tables.games import record_text
 from tests.support.club import START, Club
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bank.tables.games import record_text
+from bank.games.finding import record_text
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ import httpx
 
 from bank.accounts import Role
 from bank.audit.stored import audit
+from bank.games.finding import games_with_status
 from bank.rules import Pace
 from bank.store.models import Status
-from bank.tables.games import games_with_status
 from tests.faults.playing import next_move, token_of
 from tests.faults.processes import connect, eventually
 from tests.support.books import checked_journal

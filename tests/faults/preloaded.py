@@ -11,7 +11,7 @@ from bank.cli import main
 for name in (
     "bank.web.server",
     "bank.ops.restoring",
-    "bank.audit.exports",
+    "bank.reports.exports",
     "sqlalchemy.dialects.postgresql.psycopg",
     "psycopg",
     # Each child imports the parent's main module again.

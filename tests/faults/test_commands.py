@@ -2,10 +2,10 @@ import json
 import re
 from decimal import Decimal
 
-from bank.audit.cash_box import Count, close_night
+from bank.games.tallies import tonight
 from bank.ledger.journal import head
+from bank.nights.cash_box import Count, close_night
 from bank.store.engine import sqlite_url
-from bank.tables.tallies import tonight
 from tests.api.caller import refusal
 from tests.faults.crowd import Crowd
 from tests.faults.playing import finish, live_club, move, sit_down, token_of

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 
 from bank.cashier.transfers import Transfer, deposit
+from bank.games.settling import void_game
 from bank.ledger import EntryKind, player_account
 from bank.ledger.journal import Filter, read_line, read_page
 from bank.refusals import NotFound
-from bank.tables.settling import void_game
 from tests.support.club import START
 
 

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from bank.ops.demo.bots import Bots
 from bank.store.models import Status
+from tests.games.company import assert_sound, to_move
 from tests.support.club import POT
-from tests.tables.company import assert_sound, to_move
 
 
 def let_play(club, bots, seconds):

@@ -9,16 +9,16 @@ import tomllib
 from pathlib import Path
 
 from bank.accounts.logins import issue_token
-from bank.audit.exports import ExportFormat, write_export
 from bank.audit.receipts import receipt_for
-from bank.audit.trial_balance import trial_balance
+from bank.games.finding import latest_entry, record_text
+from bank.games.positions import play_of
 from bank.ledger.journal import head
 from bank.odds.solver import price
 from bank.ops.backups import back_up
 from bank.ops.opening import open_store
+from bank.reports.balances import trial_balance
+from bank.reports.exports import ExportFormat, write_export
 from bank.store.engine import sqlite_url
-from bank.tables.games import latest_entry, record_text
-from bank.tables.positions import play_of
 from bank.tables.publishing import presets
 from bank.web import create_app
 from bank.web.context import service

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from bank.audit.stored import audit
-from bank.audit.trial_balance import trial_balance
 from bank.cli import main
 from bank.ledger.journal import head
+from bank.reports.balances import trial_balance
 from bank.web import create_app
 from bank.web.context import service
 from tests.released.narrowing import breaks

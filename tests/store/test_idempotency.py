@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 
 from bank.cashier.transfers import Transfer, deposit, withdraw
+from bank.games.entering import Entrant, enter
 from bank.refusals import BadText, KeyReused, NotEnoughChips
 from bank.store.idempotency import KEPT_FOR, Claim, forget_old_keys, once
-from bank.tables.entering import Entrant, enter
 from tests.support.books import entries_of
 from tests.support.races import at_once
 

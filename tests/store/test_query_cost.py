@@ -12,13 +12,15 @@ from bank.accounts import logins, people
 from bank.accounts.sign_in import authenticate, forget_old_attempts
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Transfer, deposit
+from bank.games import finding as games
+from bank.games import holds
+from bank.games.settling import void_game
 from bank.ledger import EntryKind, journal, player_account
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
 from bank.store.idempotency import Claim, forget_old_keys, once
 from bank.store.models import JournalEntry, Status
-from bank.tables import games, holds, managing
-from bank.tables.settling import void_game
+from bank.tables import managing
 from tests.support.club import ALWAYS_HELD, PASSWORD, Club
 from tests.support.databases import statements_of
 

@@ -9,14 +9,14 @@ from bank.accounts import Person, Role
 from bank.accounts.passwords import Password
 from bank.accounts.people import add_account
 from bank.cashier.transfers import Transfer, deposit
+from bank.games.entering import Entrant, enter
+from bank.games.finding import get_game
+from bank.games.offers import offer_game
+from bank.games.playing import make_move
+from bank.games.positions import play_of, seats_to_move
 from bank.odds import read_odds
 from bank.rules import bank_move
-from bank.tables.entering import Entrant, enter
-from bank.tables.games import get_game
 from bank.tables.managing import TablePlan, open_table
-from bank.tables.offers import offer_game
-from bank.tables.playing import make_move
-from bank.tables.positions import play_of, seats_to_move
 from bank.tables.publishing import publish
 
 START = datetime(2026, 3, 7, 19, 0, tzinfo=UTC)

@@ -7,13 +7,13 @@ import pytest
 
 from bank.accounts import Role
 from bank.accounts.membership import erase
-from bank.audit.period import summarise
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
+from bank.games.playing import set_autopilot
+from bank.games.settling import void_game
+from bank.games.what_if import payouts_if_played_out
 from bank.ledger.journal import head
-from bank.tables.playing import set_autopilot
-from bank.tables.settling import void_game
-from bank.tables.what_if import payouts_if_played_out
+from bank.reports.periods import summarise
 from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES, ALWAYS_TRIPLES, POT, SATURDAY
 from tests.support.databases import on_both_databases
 

@@ -1,10 +1,10 @@
 from datetime import UTC, datetime, timedelta
 
+from bank.games.finding import games_with_status
 from bank.ops.demo.story import stage_demo
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
 from bank.store.models import Status
-from bank.tables.games import games_with_status
 from tests.support.books import checked_journal
 
 

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from bank.audit.cash_box import Count, close_night
+from bank.nights.cash_box import Count, close_night
 from bank.store.settings import change_settings
 
 

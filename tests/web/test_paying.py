@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bank.accounts.limits import limits_of
-from bank.tables.gathering import leave
+from bank.games.gathering import leave
 from bank.tables.managing import reprice_table, set_table_open
 from tests.support.club import ALWAYS_TRIPLES, BEAT_THE_BANK, POT, SATURDAY
 

@@ -8,8 +8,8 @@ from bank.audit.stored import audit
 from bank.cashier import queue
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
-from bank.tables.holds import decline
-from bank.tables.settling import void_game
+from bank.games.holds import decline
+from bank.games.settling import void_game
 from tests.audit.night import BY_THE_SIXES, correct, score, seat_for_real_dice
 from tests.support.books import entries_of
 from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, Club

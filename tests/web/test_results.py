@@ -2,14 +2,14 @@
 
 from collections import Counter
 
+from bank.games.holds import decline, release
+from bank.games.playing import set_autopilot
+from bank.games.positions import play_of
 from bank.odds import read_odds
 from bank.rules import Dice, Pace, Play, parse_move
-from bank.tables.holds import decline, release
-from bank.tables.playing import set_autopilot
-from bank.tables.positions import play_of
 from bank.web.felt import Felt, bonuses, prizes
+from tests.games.company import gather, in_order, play_a_frame, seat
 from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, SATURDAY
-from tests.tables.company import gather, in_order, play_a_frame, seat
 
 BONUSES = f'{SATURDAY}[bonus]\nhooligan = "50%"\nfive = "20%"\n'
 

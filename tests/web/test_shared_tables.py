@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
+from bank.games.playing import set_autopilot
 from bank.rules import Pace
-from bank.tables.playing import set_autopilot
 from bank.web.pages.board import Layout
+from tests.games.company import gather, in_order, play_a_frame, wait
 from tests.support.club import ALWAYS_TRIPLES, BEAT_THE_BANK, POT
-from tests.tables.company import gather, in_order, play_a_frame, wait
 
 
 def test_the_scoreboard_needs_no_sign_in_and_shows_sheets_and_wins_but_no_balance(club, visit):

@@ -9,16 +9,16 @@ from bank.accounts import Role
 from bank.accounts.limits import limits_of, set_loss_limit
 from bank.cashier import queue
 from bank.cashier.exclusion import exclude_player
+from bank.games.clock import pause_room, pause_table
+from bank.games.holds import decline
 from bank.refusals import NoWinToDecline
 from bank.store.models import Status
 from bank.store.settings import Chips, change_settings
-from bank.tables.clock import pause_room, pause_table
-from bank.tables.holds import decline
 from bank.tables.managing import set_table_open
+from tests.games.company import assert_sound, gather
 from tests.support.books import entries_of
 from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES, POT
 from tests.support.visiting import Filled
-from tests.tables.company import assert_sound, gather
 
 
 def buttons(page):

@@ -9,10 +9,10 @@ import pytest
 
 from bank.ops.opening import open_store
 from bank.web.streams import MOST_FOR_ONE_BROWSER
+from tests.games.company import frames, gather, in_order
 from tests.support.club import Club
 from tests.support.server import Server
 from tests.support.visiting import Visitor
-from tests.tables.company import frames, gather, in_order
 
 
 @pytest.fixture

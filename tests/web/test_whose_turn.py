@@ -1,9 +1,9 @@
 """What a game's page and the lobby say about who is to move."""
 
+from bank.games.positions import play_of
 from bank.rules import Pace
-from bank.tables.positions import play_of
+from tests.games.company import gather, in_order, play_a_frame, seat, wait
 from tests.support.club import BEAT_THE_BANK
-from tests.tables.company import gather, in_order, play_a_frame, seat, wait
 
 
 def part(page, name):

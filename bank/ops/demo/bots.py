@@ -10,15 +10,15 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person
 from bank.cashier.transfers import Transfer, deposit
+from bank.games.entering import Entrant, enter
+from bank.games.finding import games_with_status
+from bank.games.gathering import start_game
+from bank.games.playing import make_move
+from bank.games.positions import play_of, seats_to_move
 from bank.odds.solver import best_move
 from bank.refusals import Refusal
 from bank.store.models import Game, Status
 from bank.store.transactions import Store
-from bank.tables.entering import Entrant, enter
-from bank.tables.games import games_with_status
-from bank.tables.gathering import start_game
-from bank.tables.playing import make_move
-from bank.tables.positions import play_of, seats_to_move
 
 THINKING = timedelta(seconds=1)
 

@@ -14,6 +14,11 @@ from bank.accounts.passwords import Password
 from bank.accounts.people import add_account
 from bank.cashier.joining import join
 from bank.cashier.transfers import Method, Transfer, deposit
+from bank.games.entering import Entrant, enter
+from bank.games.finding import get_game
+from bank.games.offers import offer_game
+from bank.games.playing import set_autopilot
+from bank.games.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of
 from bank.ledger import Entry
 from bank.odds import Odds
 from bank.ops.setup import Founding, set_up
@@ -21,13 +26,8 @@ from bank.rules import Dice, Pace, play_bank
 from bank.store.models import Game, Table
 from bank.store.settings import Chips, default_settings
 from bank.store.transactions import Store
-from bank.tables.entering import Entrant, enter
-from bank.tables.games import get_game
 from bank.tables.managing import TablePlan, open_table
-from bank.tables.offers import offer_game
-from bank.tables.playing import set_autopilot
 from bank.tables.publishing import publish
-from bank.tables.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,11 +8,13 @@ from decimal import Decimal
 from sqlalchemy import URL
 
 from bank.accounts import Person
-from bank.audit.cash_box import Count, cash_taken, close_night, summarise_night
 from bank.cashier import queue
-from bank.cashier.closing import stop_new_games
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Method, Transfer, withdraw
+from bank.games.settling import void_game
+from bank.games.tallies import tonight
+from bank.nights.cash_box import Count, cash_taken, close_night, summarise_night
+from bank.nights.closing import stop_new_games
 from bank.odds import Kind, read_odds
 from bank.ops.demo.bots import Bots
 from bank.ops.demo.stage import CHIP_VALUE, Stage
@@ -20,8 +22,6 @@ from bank.ops.opening import open_store
 from bank.rules import Pace
 from bank.store.models import Status
 from bank.tables.publishing import presets
-from bank.tables.settling import void_game
-from bank.tables.tallies import tonight
 
 BOTS = ("Ace", "Deuce", "Trey", "Cater", "Cinque", "Sice")
 GAMES_A_NIGHT = 15

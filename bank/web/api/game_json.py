@@ -5,12 +5,8 @@ from datetime import datetime
 from typing_extensions import TypedDict
 
 from bank.fairness import commitment
-from bank.ledger.entries import timestamp
-from bank.rules import Dice, Pace, Play, Point, Sheet
-from bank.store import models
-from bank.store.models import Hold, Status
-from bank.tables.clock import falls_due
-from bank.tables.positions import (
+from bank.games.clock import falls_due
+from bank.games.positions import (
     bank_play,
     order_throws,
     play_of,
@@ -18,6 +14,10 @@ from bank.tables.positions import (
     seats_to_move,
     sheet_of,
 )
+from bank.ledger.entries import timestamp
+from bank.rules import Dice, Pace, Play, Point, Sheet
+from bank.store import models
+from bank.store.models import Hold, Status
 
 
 class Frame(TypedDict):

@@ -9,12 +9,12 @@ from typing_extensions import TypedDict
 from bank.accounts import DESK
 from bank.audit.receipts import receipt_for
 from bank.fairness.seeds import LONGEST_SEED
+from bank.games import entering, gathering, holds, offers, playing, rematches, settling
+from bank.games.finding import get_game, latest_entry, record_text, require_seat, unfinished_games
+from bank.games.positions import play_of, seats_to_move
 from bank.odds.solver import advise
 from bank.refusals import NoHints, NotYourTurn
 from bank.rules import Pace, parse_move
-from bank.tables import entering, gathering, holds, offers, playing, rematches, settling
-from bank.tables.games import get_game, latest_entry, record_text, require_seat, unfinished_games
-from bank.tables.positions import play_of, seats_to_move
 from bank.web.api.game_json import Game, game_json
 from bank.web.api.inputs import Amount, Body, Id, ReasonBody
 from bank.web.api.routing import BANKER, PLAYER, SIGNED_IN, perform, route

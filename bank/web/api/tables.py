@@ -7,13 +7,14 @@ from sqlalchemy.orm import Session
 from typing_extensions import TypedDict
 
 from bank.accounts import OVERSEERS
+from bank.games import clock
+from bank.games.finding import games_with_status
 from bank.ledger.entries import timestamp
 from bank.odds import Kind, read_odds
 from bank.odds.solver import price
 from bank.rules import Pace
 from bank.store import models
-from bank.tables import clock, managing, publishing
-from bank.tables.games import games_with_status
+from bank.tables import managing, publishing
 from bank.tables.managing import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
 from bank.web.api.inputs import Body, Id, Paging
 from bank.web.api.routing import BANKER, SIGNED_IN, perform, route

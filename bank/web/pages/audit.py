@@ -6,20 +6,20 @@ from flask import Blueprint, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import OVERSEERS
-from bank.audit.cash_box import counted_box, get_night
-from bank.audit.exports import ExportFormat, write_export
-from bank.audit.luck import faces_thrown, returns_of
-from bank.audit.period import summarise
-from bank.audit.trial_balance import trial_balance
 from bank.cashier.chips import value_terms_at
+from bank.games.finding import get_game
+from bank.games.what_if import payouts_if_played_out
 from bank.ledger import EntryKind
 from bank.ledger.journal import Filter, head, last_before
 from bank.ledger.names import owner_of
+from bank.nights.cash_box import counted_box, get_night
 from bank.ops.checks import is_running, latest_check, start_check
 from bank.refusals import CheckRunning, NotFound
-from bank.tables.games import get_game
+from bank.reports.balances import trial_balance
+from bank.reports.exports import ExportFormat, write_export
+from bank.reports.luck import faces_thrown, returns_of
+from bank.reports.periods import summarise
 from bank.tables.publishing import versions
-from bank.tables.what_if import payouts_if_played_out
 from bank.web.actions import go, page
 from bank.web.context import reading, store
 from bank.web.guards import allow

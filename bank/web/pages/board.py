@@ -6,11 +6,11 @@ from typing import NamedTuple
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
+from bank.games.finding import games_with_status
+from bank.games.tallies import tonight
+from bank.reports.standings import best_totals, biggest_wins
 from bank.store.models import Status
-from bank.tables.games import games_with_status
-from bank.tables.honours import best_totals, biggest_wins
 from bank.tables.room import get_room
-from bank.tables.tallies import tonight
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.game_view import GameView

@@ -14,10 +14,10 @@ from bank.accounts.limits import (
 )
 from bank.cashier import queue
 from bank.cashier.exclusion import exclude_player
+from bank.games.tallies import tonight
 from bank.ledger import player_account
 from bank.ledger.journal import movements
 from bank.refusals import why_not
-from bank.tables.tallies import tonight
 from bank.web.actions import Done, form_page, page, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.fields import WholeField

@@ -12,10 +12,10 @@ from bank.accounts.limits import buy_in_room
 from bank.accounts.people import find_players, get_account, get_player
 from bank.cashier import queue
 from bank.cashier.joining import join
+from bank.games.finding import games_with_status, unfinished_games
 from bank.ledger.journal import Filter
 from bank.refusals import RequestGone, why_not
 from bank.store.models import Status
-from bank.tables.games import games_with_status, unfinished_games
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, form_page, go, page, perform, press, press_and_return, submit
 from bank.web.context import now, reading

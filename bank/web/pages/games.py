@@ -9,15 +9,15 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import DESK, Role, limits
 from bank.fairness import commitment
+from bank.games.entering import Entrant, enter, fixed_fee, require_may_pay, require_welcome_at
+from bank.games.finding import get_game, last_fee, was_withdrawn
+from bank.games.gathering import fewest_players, leave, start_game
+from bank.games.offers import is_outdated, offer_game
+from bank.games.playing import make_move, set_autopilot
+from bank.games.rematches import join_rematch, offer_rematch, standing_rematch
 from bank.refusals import NotFound, Refusal, why_not
 from bank.store.models import Game, Status
-from bank.tables.entering import Entrant, enter, fixed_fee, require_may_pay, require_welcome_at
-from bank.tables.games import get_game, last_fee, was_withdrawn
-from bank.tables.gathering import fewest_players, leave, start_game
 from bank.tables.managing import list_tables
-from bank.tables.offers import is_outdated, offer_game
-from bank.tables.playing import make_move, set_autopilot
-from bank.tables.rematches import join_rematch, offer_rematch, standing_rematch
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, write
 from bank.web.fee_form import FeeForm, only_fee

@@ -7,16 +7,16 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Role
 from bank.cashier import queue
-from bank.cashier.worries import worries
+from bank.games.finding import games_with_status, get_game, require_seat
+from bank.games.holds import decline, release, require_declinable
+from bank.games.settling import void_game
+from bank.games.tallies import tonight
+from bank.nights.alerts import worries
 from bank.odds import Kind, Odds
 from bank.refusals import why_not
 from bank.store.models import Status
-from bank.tables.games import games_with_status, get_game, require_seat
-from bank.tables.holds import decline, release, require_declinable
 from bank.tables.managing import list_tables
 from bank.tables.room import get_room
-from bank.tables.settling import void_game
-from bank.tables.tallies import tonight
 from bank.web.actions import Done, form_page, go, page, press, submit
 from bank.web.context import now, reading
 from bank.web.forms import ReasonForm, text

@@ -7,9 +7,9 @@ from flask import Blueprint, g, request, url_for
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import Role
+from bank.games.setbacks import mark_heard
 from bank.refusals import NotFound
 from bank.tables.room import TOPIC, versions_of
-from bank.tables.setbacks import mark_heard
 from bank.web.actions import go, here, local_path, page
 from bank.web.context import reading, write
 from bank.web.guards import allow, me, public, visitor

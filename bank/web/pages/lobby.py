@@ -6,13 +6,13 @@ from sqlalchemy.orm import Session
 
 from bank.accounts import Role
 from bank.accounts.limits import limits_of, require_fee_room
+from bank.games.entering import fixed_fee
+from bank.games.finding import games_with_status, get_game, unfinished_game_ids
+from bank.games.offers import offer_game
+from bank.games.tallies import tonight
 from bank.refusals import why_not
 from bank.store.models import Game, Status, Table
-from bank.tables.entering import fixed_fee
-from bank.tables.games import games_with_status, get_game, unfinished_game_ids
 from bank.tables.managing import list_tables
-from bank.tables.offers import offer_game
-from bank.tables.tallies import tonight
 from bank.web.actions import Done, page, press
 from bank.web.context import now, reading
 from bank.web.game_view import GameView

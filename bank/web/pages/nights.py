@@ -11,7 +11,10 @@ from wtforms import BooleanField, StringField
 
 from bank.accounts import OVERSEERS, Role
 from bank.accounts.people import get_player
-from bank.audit.cash_box import (
+from bank.cashier.transfers import Method, Transfer, withdraw
+from bank.games.finding import games_with_status
+from bank.games.tallies import tonight
+from bank.nights.cash_box import (
     Count,
     cash_taken,
     close_night,
@@ -21,14 +24,11 @@ from bank.audit.cash_box import (
     reckon_box,
     summarise_night,
 )
-from bank.cashier.closing import chip_holders, stop_new_games, wind_up
-from bank.cashier.transfers import Method, Transfer, withdraw
+from bank.nights.closing import chip_holders, stop_new_games, wind_up
 from bank.refusals import GamesRunning, NotFound, Refusal
+from bank.reports.standings import leaders, standings
 from bank.store.models import Status
 from bank.store.settings import Chips
-from bank.tables.games import games_with_status
-from bank.tables.honours import leaders, standings
-from bank.tables.tallies import tonight
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, settings, write
 from bank.web.forms import ConfirmedForm, text

@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from bank.accounts import Role
 from bank.accounts.people import names_of
 from bank.fairness import BANK_SEAT, check_record
+from bank.games.finding import get_game, latest_entry, read_record, record_text
+from bank.games.scoring import sheets_of
 from bank.store.models import Game
-from bank.tables.games import get_game, latest_entry, read_record, record_text
-from bank.tables.scoring import sheets_of
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.downloads import download, receipt_download

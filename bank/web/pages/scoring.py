@@ -7,16 +7,16 @@ from wtforms import SelectField, StringField
 
 from bank.accounts import DESK, Person, Role
 from bank.accounts.people import account_named, find_players
+from bank.games.corrections import correct_sheets, is_correctable
+from bank.games.entering import Entrant, enter
+from bank.games.finding import get_game, read_record
+from bank.games.gathering import fewest_players, leave
+from bank.games.offers import offer_game
+from bank.games.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
 from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice
 from bank.rules import FrameResult, Point
 from bank.store.models import Status
-from bank.tables.corrections import correct_sheets, is_correctable
-from bank.tables.entering import Entrant, enter
-from bank.tables.games import get_game, read_record
-from bank.tables.gathering import fewest_players, leave
 from bank.tables.managing import list_tables
-from bank.tables.offers import offer_game
-from bank.tables.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.fields import WholeField

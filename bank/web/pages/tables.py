@@ -8,11 +8,11 @@ from sqlalchemy.orm import Session
 from wtforms import BooleanField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
+from bank.games.clock import pause_room, pause_table
 from bank.odds import Kind, Odds
 from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Pace
 from bank.store.models import OddsVersion, Table
-from bank.tables.clock import pause_room, pause_table
 from bank.tables.managing import (
     LONGEST_TABLE_NAME,
     LONGEST_TURN_SECONDS,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
+from bank.games.finding import read_record
 from bank.refusals import KeyReused, Refusal, TryAgain
 from bank.store.idempotency import Claim, once
 from bank.store.models import Balance, Game, Head, IdempotencyKey, Status
-from bank.tables.games import read_record
 from tests.faults.simulation.driver import Fault, Moment, Saboteur
 from tests.faults.simulation.model import require
 from tests.faults.simulation.world import Request

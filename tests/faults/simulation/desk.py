@@ -6,9 +6,9 @@ from bank import refusals as no
 from bank.cashier import queue
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
+from bank.games.corrections import correct_sheets
+from bank.games.scoring import confirm_sheets, enter_frame, undo_frame
 from bank.rules import FrameResult, Point
-from bank.tables.corrections import correct_sheets
-from bank.tables.scoring import confirm_sheets, enter_frame, undo_frame
 from tests.faults.simulation.model import BANK
 from tests.faults.simulation.play import offer, pay, start
 from tests.faults.simulation.world import Request, call

@@ -4,11 +4,11 @@ from operator import attrgetter
 
 from bank import refusals as no
 from bank.accounts import limits
-from bank.tables.entering import Entrant, enter
-from bank.tables.gathering import leave, start_game
-from bank.tables.offers import offer_game
-from bank.tables.playing import make_move, set_autopilot
-from bank.tables.positions import play_of, seats_to_move
+from bank.games.entering import Entrant, enter
+from bank.games.gathering import leave, start_game
+from bank.games.offers import offer_game
+from bank.games.playing import make_move, set_autopilot
+from bank.games.positions import play_of, seats_to_move
 from tests.faults.simulation.model import DAY, Game
 from tests.faults.simulation.world import Request, call
 

@@ -1,0 +1,1 @@
+"""A game's life, from the offer to the payout."""

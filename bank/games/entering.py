@@ -1,0 +1,194 @@
+"""Paying the fee and taking a seat."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import DESK, Person, Role, limits
+from bank.accounts.people import get_account
+from bank.fairness import commitment, require_seed, seed_hash
+from bank.games.finding import lock_game, require_running, require_unfinished
+from bank.games.offers import is_outdated
+from bank.games.playing import begin
+from bank.games.tallies import admit_game, tonight
+from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, player_account
+from bank.odds import Kind
+from bank.refusals import (
+    AlreadySeated,
+    FeeOutOfRange,
+    GamesStopped,
+    GameStarted,
+    HouseCannotCover,
+    NotAllowed,
+    NotEnoughChips,
+    OddsChanged,
+    RealDice,
+    TooManyWaiting,
+)
+from bank.store.models import Game, Seat, Status, Table
+from bank.tables.managing import require_open
+
+MOST_GAMES_WAITED_FOR = 5
+# Counted from the latest fee.
+GATHERING_LAPSES = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    player: Person
+    fee: int
+    # None when the player's device drew no seed.
+    seed: str | None = None
+
+
+def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: datetime) -> Game:
+    entrant.player.require(Role.PLAYER)
+    game = lock_game(session, game_id)
+    _require_agent(session, game, entrant.player, actor)
+    _require_room(game, entrant.player)
+    _require_fee(game, entrant.fee)
+    books = ledger.lock(session, now)
+    _require_few_waiting(session, game, entrant.player)
+    _require_funds(books.balance, game, entrant)
+    limits.require_fee_room(session, entrant.player.id, entrant.fee, books.now)
+    admit_game(session, now)
+    # The books' time never steps back, so the fee stays inside the loss limit's day.
+    seat = _seat(game, entrant, books.now)
+    seat.on_autopilot = actor.id != entrant.player.id and not game.is_scored
+    books.post(_fee_paid(game, seat), actor.id)
+    game.deadline = now + GATHERING_LAPSES
+    if len(game.seats) == game.table.seats:
+        begin(session, game, actor.id, now)
+    session.flush()
+    return game
+
+
+def require_welcome_at(
+    session: Session, table: Table, player: Person, fee: int, now: datetime
+) -> None:
+    """For a page, which offers a table only if `enter` would not refuse it on these grounds."""
+    limits.require_fee_room(session, player.id, fee, now)
+    require_open(table)
+    require_running(table)
+    if tonight(session).is_stopped:
+        raise GamesStopped("The bank is taking no new games just now.")
+
+
+def require_may_pay(session: Session, game: Game, player: Person, fee: int, now: datetime) -> None:
+    """What `enter` checks, without its locks."""
+    require_welcome_at(session, game.table, player, fee, now)
+    _require_room(game, player)
+    _require_few_waiting(session, game, player)
+    _require_funds(partial(ledger.balance, session), game, Entrant(player, fee))
+
+
+def require_gathering(game: Game) -> None:
+    require_unfinished(game)
+    if game.status is not Status.GATHERING:
+        raise GameStarted("This game has started.")
+
+
+def _require_agent(session: Session, game: Game, player: Person, actor: Person) -> None:
+    """Staff seat everyone who plays with real dice. Otherwise they spend only a walk-in's chips."""
+    if actor.id != player.id:
+        actor.require(*DESK)
+        if not game.is_scored and get_account(session, player.id).password_hash:
+            raise NotAllowed(f"{player.name} can sign in, and must pay for this game themselves.")
+    elif game.is_scored:
+        raise RealDice("This table uses real dice. Ask at the desk for a seat.")
+
+
+def _require_room(game: Game, player: Person) -> None:
+    if game.seat_of(player.id) and not game.is_over:
+        raise AlreadySeated(f"{player.name} has already paid for this game.")
+    require_gathering(game)
+    require_open(game.table)
+    require_running(game.table)
+    if is_outdated(game):
+        raise OddsChanged("The odds at this table have changed. Look at them again in the lobby.")
+    if game.offered_to not in (None, player.id):
+        raise NotAllowed("This game was offered to another player.")
+
+
+def _require_few_waiting(session: Session, game: Game, player: Person) -> None:
+    if len(game.seats) + 1 == game.table.seats:
+        return
+    unfinished = (
+        select(Game.status).join(Seat).where(Seat.account_id == player.id, Seat.payout.is_(None))
+    )
+    if session.scalars(unfinished).all().count(Status.GATHERING) >= MOST_GAMES_WAITED_FOR:
+        raise TooManyWaiting(
+            f"You can wait for {MOST_GAMES_WAITED_FOR} games at once. Leave one first."
+        )
+
+
+def fixed_fee(game: Game) -> int | None:
+    """In a pot, the first to enter sets the fee."""
+    return game.seats[0].fee if game.odds.kind is Kind.POT and game.seats else None
+
+
+def _require_fee(game: Game, fee: int) -> None:
+    game.odds.require_fee(ledger.require_amount(fee, "fee"))
+    if (agreed := fixed_fee(game)) not in (None, fee):
+        raise FeeOutOfRange(f"Everyone in this pot pays {agreed:,} chips.", "fee")
+
+
+def _require_funds(balance: Callable[[str], int], game: Game, entrant: Entrant) -> None:
+    chips = balance(player_account(entrant.player.id))
+    if chips < entrant.fee:
+        left = f"only {chips:,}" if chips else "none"
+        raise NotEnoughChips(f"Not enough chips for a fee of {entrant.fee:,}: {left} left.", "fee")
+    bankroll = balance(HOUSE)
+    if bankroll < game.odds.reserve(entrant.fee):
+        largest = game.odds.largest_fee_covered(bankroll)
+        advice = f"The largest fee it can cover is {largest:,}." if largest else "Tell the banker."
+        raise HouseCannotCover(
+            f"The house could not pay the top prize at that fee. {advice}", "fee"
+        )
+
+
+def _seat(game: Game, entrant: Entrant, now: datetime) -> Seat:
+    seed = secrets.token_hex(16) if entrant.seed is None else require_seed(entrant.seed)
+    seat = Seat(
+        account_id=entrant.player.id,
+        number=len(game.seats) + 1,
+        fee=entrant.fee,
+        seed=None if game.is_scored else seed,
+        seed_by_server=entrant.seed is None and not game.is_scored,
+        entered_at=now,
+        moves=[],
+        frames=[],
+    )
+    game.seats.append(seat)
+    game.version += 1
+    return seat
+
+
+def fee_legs(game: Game, seat: Seat) -> list[Leg]:
+    """The house puts up the rest of the largest possible payout, so a win can always be paid."""
+    reserve = game.odds.reserve(seat.fee)
+    return [
+        Leg(player_account(seat.account_id), -seat.fee),
+        *([Leg(HOUSE, -reserve)] if reserve else []),
+        Leg(escrow_account(game.id), seat.fee + reserve),
+    ]
+
+
+def _fee_paid(game: Game, seat: Seat) -> Draft:
+    terms = {
+        "game": game.id,
+        "table": game.table_id,
+        "player": seat.account_id,
+        "odds": game.odds_id,
+        "pace": game.table.pace.value,
+        "dice": "entered" if game.is_scored else "derived",
+    }
+    if game.server_seed is not None and seat.seed is not None:
+        terms |= {"commitment": commitment(game.server_seed), "seed_hash": seed_hash(seat.seed)}
+    return Draft(EntryKind.FEE, fee_legs(game, seat), terms)

@@ -1,0 +1,80 @@
+"""Large payouts wait for the banker, who can pay or decline them but not change them."""
+
+from datetime import datetime
+
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Person, Role
+from bank.games.finding import lock_game
+from bank.games.tallies import tonight
+from bank.ledger import HOUSE, Draft, EntryKind, Leg, held_account, player_account
+from bank.refusals import NothingHeld, NoWinToDecline
+from bank.store.models import Game, Hold, Seat, Status
+from bank.store.text import require_reason
+
+
+def release(session: Session, game_id: int, actor: Person, now: datetime) -> Game:
+    actor.require(Role.BANKER)
+    game = lock_game(session, game_id)
+    for seat in _waiting(game):
+        _decide(session, seat, Hold.RELEASED, None, actor, now)
+    return game
+
+
+def decline(
+    session: Session, game_id: int, account_id: int, reason: str, actor: Person, now: datetime
+) -> Game:
+    """The player gets their fee back, and the house the rest."""
+    actor.require(Role.BANKER)
+    reason = require_reason(reason)
+    game = lock_game(session, game_id)
+    seat = require_declinable(game, account_id)
+    seat.has_news = True
+    _decide(session, seat, Hold.DECLINED, reason, actor, now)
+    return game
+
+
+def require_declinable(game: Game, account_id: int) -> Seat:
+    seat = game.seat_of(account_id)
+    if seat and seat.hold in (Hold.RELEASED, Hold.DECLINED):
+        raise NothingHeld(f"That payout is not waiting for the banker: it was {seat.hold}.")
+    (seat,) = _waiting(game, account_id)
+    if (seat.payout or 0) <= seat.fee:
+        raise NoWinToDecline(
+            f"A payout of {seat.payout:,} is no more than the fee of {seat.fee:,}, "
+            "so there is no win to decline. Release it."
+        )
+    return seat
+
+
+def _waiting(game: Game, account_id: int | None = None) -> list[Seat]:
+    seats = [
+        seat
+        for seat in game.seats
+        if seat.hold is Hold.WAITING and account_id in (None, seat.account_id)
+    ]
+    if not seats:
+        raise NothingHeld("That payout is not waiting for the banker.")
+    return seats
+
+
+def _decide(
+    session: Session, seat: Seat, outcome: Hold, reason: str | None, actor: Person, now: datetime
+) -> None:
+    game = seat.game
+    books = ledger.lock(session, now)
+    holding = held_account(game.id, seat.account_id)
+    held = books.balance(holding)
+    paid = held if outcome is Hold.RELEASED else seat.fee
+    legs = [Leg(holding, -held), Leg(player_account(seat.account_id), paid)]
+    if outcome is Hold.DECLINED:
+        legs.append(Leg(HOUSE, held - paid))
+    kind = EntryKind.RELEASE if outcome is Hold.RELEASED else EntryKind.DECLINE
+    about = {"game": game.id, "table": game.table_id, "player": seat.account_id}
+    books.post(Draft(kind, legs, about, reason), actor.id)
+    seat.hold, seat.won = outcome, paid - seat.fee
+    tonight(session).payouts -= held - paid
+    game.version += 1
+    if all(other.hold is not Hold.WAITING for other in game.seats):
+        game.status = Status.SETTLED

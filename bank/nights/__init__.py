@@ -1,0 +1,1 @@
+"""Closing a night, counting its cash box, and what needs the banker's eye."""

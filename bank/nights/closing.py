@@ -1,0 +1,40 @@
+"""Stopping play at the end of a night, and starting it again."""
+
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Person, Role
+from bank.accounts.people import PLAYER_ACCOUNT
+from bank.games.finding import lock_game
+from bank.games.playing import play_out
+from bank.games.settling import refund
+from bank.games.tallies import tonight
+from bank.store.models import Account, Balance, Status
+from bank.tables.room import touch_room
+
+
+def stop_new_games(session: Session, is_stopped: bool, actor: Person, now: datetime) -> None:
+    actor.require(Role.BANKER)
+    ledger.lock(session, now)
+    tonight(session).is_stopped = is_stopped
+    touch_room(session)
+
+
+def wind_up(session: Session, game_id: int, actor: Person, now: datetime) -> None:
+    """One game to a transaction, since a game may not be locked after the ledger. A game with
+    real dice is left for its scorer."""
+    actor.require(Role.BANKER)
+    game = lock_game(session, game_id)
+    if game.status is Status.GATHERING:
+        refund(session, game, "The night closed before it started.", actor.id, now)
+    elif game.status is Status.PLAYING and not game.is_scored:
+        play_out(session, game, actor.id, now)
+
+
+def chip_holders(session: Session) -> list[tuple[Person, int]]:
+    theirs = Balance.account == PLAYER_ACCOUNT
+    query = select(Account, Balance.chips).join(Balance, theirs).order_by(Account.search_key)
+    return [(Person.of(account), chips) for account, chips in session.execute(query)]

@@ -1,0 +1,1 @@
+"""What the books add up to: periods, balances, luck, standings and exports."""

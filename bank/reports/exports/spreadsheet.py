@@ -1,0 +1,61 @@
+"""CSV, a row for each leg."""
+
+import codecs
+import csv
+import re
+from datetime import datetime
+from typing import BinaryIO
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank.ledger.journal import head, last_before
+from bank.ledger.names import owner_of
+from bank.reports.exports.reading import entries_between, names_of_people
+from bank.store.models import Table
+from bank.store.raw_tables import RawTables
+from bank.store.settings import read_settings
+
+_COLUMNS = ("entry", "time", "zone", "kind", "account", "name", "amount")
+_MORE_COLUMNS = ("method", "game", "table", "odds", "reverses", "by", "note", "detail")
+# What an entry says that has no column of its own.
+_OF_THE_BOX = ("last_counted", "opening_float", "expected", "counted", "over")
+_DETAILS = ("role", "best_return", "was", "chips", "chip_value", "currency", "night", *_OF_THE_BOX)
+# What a spreadsheet would take for a truth value or a date, though it begins with a letter.
+_CONVERTED = re.compile(
+    r"(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
+)
+# Where the list separator is a semicolon, a spreadsheet starts a new cell in mid-text.
+_FORMULA_WITHIN = re.compile(r"([;\t\r\n][\s\"]*)(?=[=+\-@])")
+
+
+def write_csv(
+    session: Session, output: BinaryIO, since: datetime | None, until: datetime | None
+) -> None:
+    zone = read_settings(session).zone
+    people = {number: as_text(name) for number, name in names_of_people(session).items()}
+    places = {row.id: as_text(row.name) for row in session.execute(select(Table.id, Table.name))}
+    first = last_before(session, since) + 1 if since else 1
+    last = last_before(session, until) if until else head(session)[0]
+    # Without the byte-order mark, Excel does not read the file as UTF-8.
+    write_row = csv.writer(codecs.getwriter("utf-8-sig")(output)).writerow
+    write_row(_COLUMNS + _MORE_COLUMNS)
+    with RawTables(session) as tables:
+        for entry in entries_between(tables, first, last):
+            at, about = entry.at.astimezone(zone), entry.data.get
+            when = entry.number, f"{at:%Y-%m-%d %H:%M:%S}", f"UTC{at:%z}", entry.kind
+            place = places.get(about("table"))
+            where = about("method"), about("game"), place, about("odds"), about("reverses")
+            detail = " ".join(f"{name}={about(name)}" for name in _DETAILS if name in entry.data)
+            why = people.get(entry.actor), as_text(entry.note or ""), as_text(detail)
+            for account, amount in entry.legs:
+                write_row((*when, account, people.get(owner_of(account)), amount, *where, *why))
+            if not entry.legs:
+                write_row((*when, None, people.get(about("account")), None, *where, *why))
+
+
+def as_text(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from reading text as a formula, a number or a date."""
+    text = _FORMULA_WITHIN.sub(r"\1'", text)
+    is_plain = not text or (text[0].isalpha() and not _CONVERTED.match(text))
+    return text if is_plain else f"'{text}"

@@ -1,0 +1,159 @@
+"""What happened between two entries, added up from the journal itself."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bank.cashier.chips import value_terms_at
+from bank.ledger import CASH, HOUSE, Entry, EntryKind
+from bank.ledger.journal import read_line
+from bank.ledger.names import owner_of
+from bank.odds import Kind
+from bank.reports.balances import Position, position_after
+from bank.store.models import JournalEntry, Note, OddsVersion
+
+_FEES = (EntryKind.FEE, EntryKind.LEAVE, EntryKind.VOID)
+_PAYOUTS = (EntryKind.SETTLEMENT, EntryKind.DECLINE, EntryKind.CORRECTION)
+_NOTABLE = (
+    EntryKind.VOID,
+    EntryKind.REVERSAL,
+    EntryKind.DECLINE,
+    EntryKind.CORRECTION,
+    EntryKind.DIFFERENCE,
+)
+
+
+class Till(NamedTuple):
+    is_bankroll: bool
+    method: str
+    cashier: int | None
+
+
+@dataclass
+class Flow:
+    taken_in: int = 0
+    paid_out: int = 0
+
+
+class Share(NamedTuple):
+    """One night's part in a period."""
+
+    games: int
+    fees: int
+    payouts: int
+    differences: int
+    cash_found: Decimal
+    # None for what follows the period's last closing.
+    closing: Entry | None
+
+
+@dataclass
+class Summary:
+    opening: Position
+    closing: Position
+    first: Entry | None = None
+    last: Entry | None = None
+    # Net of reversals, each of which counts against the till that made the mistake.
+    tills: defaultdict[Till, Flow] = field(default_factory=lambda: defaultdict(Flow))
+    games: int = 0
+    # Net of fees returned.
+    fees: int = 0
+    payouts: int = 0
+    # Part of the house's result.
+    rake: int = 0
+    # Cash over (+) or short (-) when nights closed, in chips and net of reversals.
+    differences: int = 0
+    # What reversing such entries says has come back to the box, exactly.
+    cash_found: Decimal = Decimal(0)
+    # A chip's value changed after money had changed hands, so one rate would not hold for all.
+    is_revalued: bool = False
+    # They add up to the figures above.
+    shares: list[Share] = field(default_factory=list)
+    # Games scored with real dice, by each person who entered frames.
+    real_dice: Counter[int | None] = field(default_factory=Counter)
+    notable: list[Entry] = field(default_factory=list)
+
+    @property
+    def result(self) -> int:
+        return self.fees - self.payouts
+
+    @property
+    def nights(self) -> list[Entry]:
+        return [share.closing for share in self.shares if share.closing]
+
+    @property
+    def has_money(self) -> bool:
+        return any(self.flow(method) != Flow() for method in ("cash", "card"))
+
+    def flow(self, method: str | None = None) -> Flow:
+        flows = [flow for till, flow in self.tills.items() if method in (None, till.method)]
+        return Flow(sum(each.taken_in for each in flows), sum(each.paid_out for each in flows))
+
+
+def summarise(session: Session, after: int, through: int) -> Summary:
+    summary = Summary(position_after(session, after), position_after(session, through))
+    pots = {each.id for each in session.scalars(select(OddsVersion)) if each.odds.kind is Kind.POT}
+    rows = (
+        select(JournalEntry.body, JournalEntry.hash, Note.text)
+        .outerjoin(Note)
+        .where(JournalEntry.number > after, JournalEntry.number <= through)
+        .order_by(JournalEntry.number)
+    )
+    for row in session.execute(rows.execution_options(yield_per=1000)):
+        entry = summary.last = Entry.parse(*row)
+        summary.first = summary.first or entry
+        to_players = sum(leg.amount for leg in entry.legs if owner_of(leg.account))
+        if entry.kind in _FEES:
+            summary.fees -= to_players
+        elif entry.kind in _PAYOUTS:
+            summary.payouts += to_players
+        elif any(leg.account == CASH for leg in entry.legs):
+            _count_money(session, summary, entry)
+        if entry.kind is EntryKind.SETTLEMENT:
+            summary.games += 1
+            summary.real_dice.update(entry.data.get("entered_by", ()))
+            summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
+        if entry.kind is EntryKind.CHIPS and summary.has_money:
+            before = value_terms_at(session, entry.number - 1)
+            summary.is_revalued |= before != value_terms_at(session, entry.number)
+            summary.notable.append(entry)
+        if entry.kind is EntryKind.NIGHT:
+            summary.shares.append(_unshared(summary, entry))
+        is_empty_void = entry.kind is EntryKind.VOID and not to_players
+        if entry.kind in _NOTABLE and not is_empty_void:
+            summary.notable.append(entry)
+    if any(rest := _unshared(summary, None)):
+        summary.shares.append(rest)
+    return summary
+
+
+def _unshared(summary: Summary, closing: Entry | None) -> Share:
+    shares = summary.shares
+    return Share(
+        summary.games - sum(share.games for share in shares),
+        summary.fees - sum(share.fees for share in shares),
+        summary.payouts - sum(share.payouts for share in shares),
+        summary.differences - sum(share.differences for share in shares),
+        summary.cash_found - sum(share.cash_found for share in shares),
+        closing,
+    )
+
+
+def _count_money(session: Session, summary: Summary, entry: Entry) -> None:
+    is_reversal = entry.kind is EntryKind.REVERSAL
+    original = read_line(session, entry.data["reverses"]).entry if is_reversal else entry
+    if original.kind is EntryKind.DIFFERENCE:
+        summary.differences += entry.amount(HOUSE)
+        summary.cash_found -= Decimal(original.data["over"]) if is_reversal else 0
+        return
+    flow = summary.tills[
+        Till(original.data["player"] is None, original.data["method"], original.actor)
+    ]
+    if original.kind is EntryKind.DEPOSIT:
+        flow.taken_in -= entry.amount(CASH)
+    else:
+        flow.paid_out += entry.amount(CASH)
