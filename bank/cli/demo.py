@@ -19,9 +19,9 @@ def demo(lan: bool, host: str | None, port: int) -> None:
     from bank.ops.demo.story import stage_demo
     from bank.store.engine import sqlite_url
     from bank.web import create_app
-    from bank.web.asgi import Gateway
     from bank.web.context import service
-    from bank.web.server import run
+    from bank.web.serving.asgi import Gateway
+    from bank.web.serving.server import run
 
     listener, address = open_doors(lan, host, port)
     # Windows cannot delete a database that an audit still has open.

@@ -32,7 +32,7 @@ def address_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def open_doors(lan: bool, host: str | None, port: int) -> tuple[socket, str]:
     """The listening socket, and the address to give people."""
-    from bank.web.server import listen, room_address
+    from bank.web.serving.server import listen, room_address
 
     host = host or (EVERYWHERE if lan else LOOPBACK)
     listener = listen(host, port)
@@ -89,9 +89,9 @@ def serve(
     from bank.ops.setup import setup_token
     from bank.store.engine import data_folder
     from bank.web import create_app
-    from bank.web.asgi import Gateway
     from bank.web.context import service
-    from bank.web.server import run
+    from bank.web.serving.asgi import Gateway
+    from bank.web.serving.server import run
 
     # Worker processes find the bank through the environment.
     os.environ["HOOLIGAN_DATA"] = str(data_folder(data))

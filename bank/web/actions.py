@@ -18,7 +18,7 @@ from bank.refusals import KeyReused, Refusal
 from bank.store.idempotency import Answer, Claim, once
 from bank.web.context import now, settings, write
 from bank.web.errors import status_of
-from bank.web.forms import Form
+from bank.web.forms.base import Form
 from bank.web.guards import me
 
 

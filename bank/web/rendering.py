@@ -19,15 +19,15 @@ from bank.odds.solver import price
 from bank.rules import Point
 from bank.store.keys import public_key
 from bank.tables.publishing import published_return
-from bank.web import charts, figures
 from bank.web.context import reading, service, settings
 from bank.web.direction import isolating
+from bank.web.forms.money import worth
 from bank.web.guards import visitor
-from bank.web.money import worth
-from bank.web.news import news_for
 from bank.web.pages.live import follow, part_url
 from bank.web.qr import public_url, qr_image
-from bank.web.rulings import is_owed_the_reason, rulings
+from bank.web.views import charts, figures
+from bank.web.views.news import news_for
+from bank.web.views.rulings import is_owed_the_reason, rulings
 
 
 def when(moment: datetime) -> str:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bank.cashier.cash import money, most_decimals, read_money
 from bank.refusals import BadAmount
-from bank.web.money import currencies
+from bank.web.forms.money import currencies
 
 
 @pytest.mark.parametrize(

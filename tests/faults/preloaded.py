@@ -9,7 +9,7 @@ from sqlalchemy.orm import configure_mappers
 from bank.cli import main
 
 for name in (
-    "bank.web.server",
+    "bank.web.serving.server",
     "bank.ops.restoring",
     "bank.reports.exports",
     "sqlalchemy.dialects.postgresql.psycopg",

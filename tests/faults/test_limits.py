@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from bank.web.asgi import THREADS
+from bank.web.serving.asgi import THREADS
 from tests.api.caller import refusal
 from tests.faults.playing import finish, live_club, sit_down, token_of
 from tests.faults.processes import Serving, connect, eventually

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from flask import Flask
 
-from bank.web.buffering import buffered
+from bank.web.serving.buffering import buffered
 
 SCOPE = {"method": "GET", "path": "/", "query_string": b"", "headers": [], "http_version": "1.1"}
 

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from bank.ops.opening import open_store
-from bank.web.streams import MOST_FOR_ONE_BROWSER
+from bank.web.serving.streams import MOST_FOR_ONE_BROWSER
 from tests.games.company import frames, gather, in_order
 from tests.support.club import Club
 from tests.support.server import Server

@@ -17,7 +17,7 @@ from bank.web.api.inputs import Absent, Amount, Body, Id, Paging, ReasonBody, op
 from bank.web.api.routing import BANKER, PLAYER, perform, route
 from bank.web.context import now, reading
 from bank.web.guards import me
-from bank.web.rulings import is_owed_the_reason
+from bank.web.views.rulings import is_owed_the_reason
 
 _Account = Annotated[
     str, Field(pattern=r"^(house|cash|(player|escrow|held:[0-9]{1,15}):[0-9]{1,15})$")

@@ -15,10 +15,10 @@ from bank.refusals import NotAllowed, WrongPassword
 from bank.web.actions import attempt, form_page, page
 from bank.web.context import now, reading, store, write
 from bank.web.downloads import receipt_download
-from bank.web.forms import Form, text
+from bank.web.forms.base import Form, text
 from bank.web.guards import allow, me, signed_in
-from bank.web.listing import listing
 from bank.web.pages.door import new_password_field, welcome
+from bank.web.views.entries import listing
 
 blueprint = Blueprint("account", __name__)
 

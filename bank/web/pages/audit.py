@@ -22,11 +22,11 @@ from bank.reports.periods import summarise
 from bank.tables.publishing import versions
 from bank.web.actions import go, page
 from bank.web.context import reading, store
+from bank.web.forms.period import PeriodForm
 from bank.web.guards import allow
 from bank.web.ids import id_argument
-from bank.web.listing import Names, listing
 from bank.web.pages.live import follow
-from bank.web.periods import PeriodForm
+from bank.web.views.entries import Names, listing
 
 blueprint = Blueprint("audit", __name__, url_prefix="/audit")
 

@@ -13,9 +13,9 @@ from bank.store.models import Status
 from bank.tables.room import get_room
 from bank.web.actions import page
 from bank.web.context import reading
-from bank.web.game_view import GameView
 from bank.web.guards import public
 from bank.web.pages.live import follow
+from bank.web.views.game import GameView
 
 blueprint = Blueprint("board", __name__)
 

@@ -20,11 +20,11 @@ from bank.ledger.journal import movements
 from bank.refusals import why_not
 from bank.web.actions import Done, form_page, page, press_and_return, submit
 from bank.web.context import now, reading
-from bank.web.fields import WholeField
-from bank.web.forms import Form
+from bank.web.forms.base import Form
+from bank.web.forms.fields import WholeField
 from bank.web.guards import allow, me
-from bank.web.held_wins import held_wins
 from bank.web.pages.live import follow
+from bank.web.views.held_wins import held_wins
 
 blueprint = Blueprint("chips", __name__, url_prefix="/chips")
 

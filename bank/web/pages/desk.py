@@ -19,12 +19,12 @@ from bank.store.models import Status
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, form_page, go, page, perform, press, press_and_return, submit
 from bank.web.context import now, reading
-from bank.web.forms import Form, text
+from bank.web.forms.base import Form, text
+from bank.web.forms.money import worth
+from bank.web.forms.transfer import TransferForm, pressed_method
 from bank.web.guards import allow, me
-from bank.web.listing import listing
-from bank.web.money import worth
 from bank.web.pages.live import follow
-from bank.web.transfer_form import TransferForm, pressed_method
+from bank.web.views.entries import listing
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
 

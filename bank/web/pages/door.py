@@ -18,7 +18,7 @@ from bank.store.idempotency import Answer, once
 from bank.web import guards
 from bank.web.actions import NOBODY, attempt, claim_for, form_page, go, local_path, page
 from bank.web.context import now, reading, service, store, write
-from bank.web.forms import Form, text
+from bank.web.forms.base import Form, text
 from bank.web.guards import public, visitor
 
 blueprint = Blueprint("door", __name__)

@@ -20,11 +20,11 @@ from bank.store.models import Game, Status
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, write
-from bank.web.fee_form import FeeForm, only_fee
-from bank.web.felt import pressed_moves
-from bank.web.game_view import GameView, ResultView
+from bank.web.forms.fee import FeeForm, only_fee
 from bank.web.guards import allow, me, signed_in
 from bank.web.pages.live import follow, part_url
+from bank.web.views.felt import pressed_moves
+from bank.web.views.game import GameView, ResultView
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 

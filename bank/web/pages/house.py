@@ -19,10 +19,10 @@ from bank.tables.managing import list_tables
 from bank.tables.room import get_room
 from bank.web.actions import Done, form_page, go, page, press, submit
 from bank.web.context import now, reading
-from bank.web.forms import ReasonForm, text
+from bank.web.forms.base import ReasonForm, text
+from bank.web.forms.transfer import TransferForm
 from bank.web.guards import allow, me
 from bank.web.pages.live import follow
-from bank.web.transfer_form import TransferForm
 
 blueprint = Blueprint("house", __name__, url_prefix="/house")
 

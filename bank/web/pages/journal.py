@@ -24,13 +24,13 @@ from bank.refusals import Refusal, why_not
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, form_page, go, page, submit
 from bank.web.context import now, reading
-from bank.web.fields import WholeField
-from bank.web.forms import Form, ReasonForm, options, text
+from bank.web.forms.base import Form, ReasonForm, options, text
+from bank.web.forms.fields import WholeField
+from bank.web.forms.period import PeriodForm
 from bank.web.guards import allow, me
 from bank.web.ids import LARGEST_ID
-from bank.web.journal_names import entries_naming
-from bank.web.listing import Names, listing
-from bank.web.periods import PeriodForm
+from bank.web.views.entries import Names, listing
+from bank.web.views.journal_names import entries_naming
 
 blueprint = Blueprint("journal", __name__, url_prefix="/journal")
 

@@ -18,11 +18,11 @@ from bank.tables.publishing import DEFAULT_PRESET, get_version, presets, publish
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, reading
 from bank.web.downloads import download
-from bank.web.fields import WholeField
-from bank.web.forms import Form, text
+from bank.web.forms.base import Form, text
+from bank.web.forms.fields import WholeField
+from bank.web.forms.odds import OddsForm
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
-from bank.web.odds_form import OddsForm
 
 blueprint = Blueprint("lab", __name__, url_prefix="/odds/lab")
 

@@ -15,10 +15,10 @@ from bank.store.models import Game, Status, Table
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, page, press
 from bank.web.context import now, reading
-from bank.web.game_view import GameView
 from bank.web.guards import allow, me, public, signed_in
-from bank.web.held_wins import held_wins
 from bank.web.pages.live import follow
+from bank.web.views.game import GameView
+from bank.web.views.held_wins import held_wins
 
 blueprint = Blueprint("lobby", __name__)
 

@@ -31,12 +31,12 @@ from bank.store.models import Status
 from bank.store.settings import Chips
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, settings, write
-from bank.web.forms import ConfirmedForm, text
+from bank.web.forms.base import ConfirmedForm, text
+from bank.web.forms.money import MoneyField, worth
+from bank.web.forms.transfer import pressed_method
 from bank.web.guards import allow, me
-from bank.web.listing import Names
-from bank.web.money import MoneyField, worth
 from bank.web.pages.live import follow
-from bank.web.transfer_form import pressed_method
+from bank.web.views.entries import Names
 
 blueprint = Blueprint("nights", __name__, url_prefix="/nights")
 

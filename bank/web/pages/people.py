@@ -12,9 +12,9 @@ from bank.ledger.journal import read_line
 from bank.refusals import NotConfirmed, why_not
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, reading
-from bank.web.forms import ConfirmedForm, Form, options, text
+from bank.web.forms.base import ConfirmedForm, Form, options, text
 from bank.web.guards import allow, me
-from bank.web.listing import Names
+from bank.web.views.entries import Names
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 

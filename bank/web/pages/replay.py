@@ -15,8 +15,8 @@ from bank.store.models import Game
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.downloads import download, receipt_download
-from bank.web.game_view import GameView
 from bank.web.guards import allow, me, public, signed_in
+from bank.web.views.game import GameView
 
 blueprint = Blueprint("replay", __name__)
 

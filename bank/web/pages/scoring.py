@@ -19,12 +19,12 @@ from bank.store.models import Status
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.context import now, reading
-from bank.web.fields import WholeField
-from bank.web.forms import ConfirmedForm, Form, ReasonForm, options, text
+from bank.web.forms.base import ConfirmedForm, Form, ReasonForm, options, text
+from bank.web.forms.fields import WholeField
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 from bank.web.pages.live import follow
-from bank.web.rulings import changes_between
+from bank.web.views.rulings import changes_between
 
 blueprint = Blueprint("scoring", __name__, url_prefix="/desk")
 

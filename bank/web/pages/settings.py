@@ -14,10 +14,10 @@ from bank.cashier.settings import revise_settings
 from bank.store.settings import SignUp
 from bank.web.actions import Done, page, submit
 from bank.web.context import now, settings
-from bank.web.fields import WholeField
-from bank.web.forms import options, text
+from bank.web.forms.base import options, text
+from bank.web.forms.fields import WholeField
+from bank.web.forms.hiding import HidingForm
 from bank.web.guards import allow, me
-from bank.web.hiding import HidingForm
 from bank.web.pages.setup import BankForm
 from bank.web.qr import public_url
 

@@ -19,13 +19,13 @@ from bank.store.settings import Chips
 from bank.store.text import require_text
 from bank.web.actions import attempt, page
 from bank.web.context import now, reading, settings, write
-from bank.web.fields import WholeField
-from bank.web.forms import options, text
+from bank.web.forms.base import options, text
+from bank.web.forms.fields import WholeField
+from bank.web.forms.hiding import HidingForm
+from bank.web.forms.money import MoneyField, currencies
+from bank.web.forms.transfer import METHODS
 from bank.web.guards import public
-from bank.web.hiding import HidingForm
-from bank.web.money import MoneyField, currencies
 from bank.web.pages.door import new_password_field, welcome
-from bank.web.transfer_form import METHODS
 
 blueprint = Blueprint("setup", __name__)
 

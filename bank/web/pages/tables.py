@@ -32,11 +32,11 @@ from bank.tables.managing import (
 from bank.tables.publishing import get_version, published_return, versions
 from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
 from bank.web.context import now, reading
-from bank.web.fields import WholeField
-from bank.web.figures import percent
-from bank.web.forms import Form, options, text
+from bank.web.forms.base import Form, options, text
+from bank.web.forms.fields import WholeField
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
+from bank.web.views.figures import percent
 
 blueprint = Blueprint("tables", __name__, url_prefix="/house/tables")
 

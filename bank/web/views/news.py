@@ -11,7 +11,7 @@ from bank.store.models import Table
 from bank.tables.room import get_room
 from bank.web.actions import here
 from bank.web.context import reading
-from bank.web.game_view import GameView
+from bank.web.views.game import GameView
 
 
 @dataclass(frozen=True)

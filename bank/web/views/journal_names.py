@@ -9,7 +9,7 @@ from bank.ledger.journal import Filter, done_by, held_for, in_escrow, paid_by, w
 from bank.refusals import Refusal
 from bank.store.models import Account
 from bank.web.context import reading
-from bank.web.listing import CHIPS_ISSUED, SOURCES, THE_SERVICE
+from bank.web.views.entries import CHIPS_ISSUED, SOURCES, THE_SERVICE
 
 _OF_THE_BANK = {
     HOUSE: Filter(HOUSE),

@@ -4,8 +4,8 @@ from wtforms import HiddenField, StringField
 
 from bank.games.entering import fixed_fee
 from bank.store.models import Game
-from bank.web.fields import WholeField
-from bank.web.forms import Form, text
+from bank.web.forms.base import Form, text
+from bank.web.forms.fields import WholeField
 
 
 def only_fee(game: Game) -> int | None:

@@ -12,10 +12,10 @@ from werkzeug.http import parse_cookie
 
 from bank.refusals import TooManyStreams
 from bank.tables.room import TOPIC
-from bank.web.buffering import Message, Receive, Send, buffered, refuse
 from bank.web.context import service
 from bank.web.factory import create_app
-from bank.web.streams import Hub
+from bank.web.serving.buffering import Message, Receive, Send, buffered, refuse
+from bank.web.serving.streams import Hub
 
 THREADS = 8
 

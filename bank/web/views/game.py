@@ -24,7 +24,7 @@ from bank.odds.solver import Advice, Slip, advise, slips
 from bank.rules import Dice, Pace, Play, Point, Sheet, Throw
 from bank.store.models import Game, Seat, Status
 from bank.web.context import now, reading
-from bank.web.felt import Bonus, Felt, Prize, bonuses, prizes
+from bank.web.views.felt import Bonus, Felt, Prize, bonuses, prizes
 
 # A result this fresh is revealed; an older one is simply shown.
 JUST_NOW = timedelta(seconds=8)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from bank.web.forms import Form
+from bank.web.forms.base import Form
 
 
 class HidingForm(Form):

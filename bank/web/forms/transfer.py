@@ -11,8 +11,8 @@ from bank.accounts import Person
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.refusals import BadInput
 from bank.store.settings import Chips, read_settings
-from bank.web.fields import WholeField
-from bank.web.forms import Form, options
+from bank.web.forms.base import Form, options
+from bank.web.forms.fields import WholeField
 
 METHODS = {Method.CASH: "Cash", Method.CARD: "Card", Method.FREE: "Free"}
 

@@ -9,9 +9,9 @@ import uvicorn
 from uvicorn.supervisors import Multiprocess
 
 from bank.refusals import CannotListen
-from bank.web.asgi import Gateway
-from bank.web.protocol import BoundedHttp
-from bank.web.streams import MOST_IN_ALL
+from bank.web.serving.asgi import Gateway
+from bank.web.serving.protocol import BoundedHttp
+from bank.web.serving.streams import MOST_IN_ALL
 
 # Interfaces that containers, virtual machines and VPNs add.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vEthernet", "vbox", "vmnet", "tun", "utun", "wg")
@@ -63,7 +63,7 @@ def run(
     """`proxies` are the only addresses whose X-Forwarded headers are believed."""
     _allow_enough_connections()
     config = uvicorn.Config(
-        gateway if workers == 1 else "bank.web.asgi:create_gateway",
+        gateway if workers == 1 else "bank.web.serving.asgi:create_gateway",
         factory=workers > 1,
         workers=workers,
         http=BoundedHttp,

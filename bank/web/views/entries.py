@@ -16,8 +16,8 @@ from bank.reports.periods import Summary
 from bank.tables.managing import get_table
 from bank.web.context import reading
 from bank.web.direction import isolated
-from bank.web.figures import signed
 from bank.web.ids import id_argument
+from bank.web.views.figures import signed
 
 _WORDING = {
     EntryKind.OPENED: "The books were opened",

@@ -32,8 +32,8 @@ from bank.odds.limits import MAX_BANDS
 from bank.odds.places import Places
 from bank.odds.sections import SECTION_KINDS
 from bank.refusals import BadOdds
-from bank.web.fields import WholeField
-from bank.web.forms import Form, options, text
+from bank.web.forms.base import Form, options, text
+from bank.web.forms.fields import WholeField
 
 SPARE_ROWS = 2
 

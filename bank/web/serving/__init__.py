@@ -1,0 +1,1 @@
+"""The production server around the Flask application."""

@@ -1,0 +1,1 @@
+"""Stored things, arranged for a template."""
