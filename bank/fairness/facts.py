@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bank.odds import Odds
 from bank.rules import FrameResult, Move, Pace
@@ -32,6 +32,8 @@ class SeatFacts(NamedTuple):
 class GameFacts:
     game: int
     odds: Odds
+    odds_document: dict[str, Any]
+    """As it was published. Today's way of writing the same odds might differ."""
     pace: Pace
     server_seed: bytes | None = field(repr=False)
     """None when staff scored real dice."""

@@ -31,7 +31,7 @@ def write_record(facts: GameFacts, *, void: bool = False) -> Json:
         "game": facts.game,
         "status": "void" if void else "finished",
         "pace": str(facts.pace),
-        "odds": facts.odds.to_document(),
+        "odds": facts.odds_document,
     }
     if facts.server_seed is None:
         record |= {"dice": "entered", "entered_by": list(facts.entered_by)}

@@ -1,44 +1,35 @@
-"""Deadlines: when they fall due, what happens then, and pausing them."""
+"""Deadlines: which have fallen due, and what happens then."""
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
-from bank.accounts import Person, Role
 from bank.games.finding import lock_game
-from bank.games.playing import carry_on, play_frame, play_out
+from bank.games.playing import carry_on, play_out, with_frame_played
+from bank.games.seats import Mover
 from bank.games.settling import refund
 from bank.store.models import Game, Room, Status, Table
-from bank.tables.managing import USUAL_TURN_SECONDS, lock_table
+from bank.tables.state import TABLE_COLUMNS, TableState
 
 HEARTBEAT = timedelta(seconds=2)
 # With no heartbeat for this long, no server was running and nobody could have moved.
 OUTAGE = timedelta(seconds=6)
 
 
-def falls_due(table: Table, deadline: datetime | None) -> datetime | None:
-    """Never while play is paused, and never within one turn of a pause or an outage ending."""
-    if deadline is None or table.is_stopped:
-        return None
-    restarted = max(table.room_clocks_since, table.resumed_at or table.room_clocks_since)
-    return max(deadline, restarted + timedelta(seconds=table.turn_seconds or USUAL_TURN_SECONDS))
-
-
-def _is_due(table: Table, deadline: datetime | None, now: datetime) -> bool:
-    due = falls_due(table, deadline)
-    return due is not None and due <= now
-
-
 def overdue_games(session: Session, now: datetime) -> list[int]:
-    late = select(Game).options(joinedload(Game.table, innerjoin=True)).where(Game.deadline <= now)
-    return [game.id for game in session.scalars(late) if _is_due(game.table, game.deadline, now)]
+    late = select(Game.id, Game.deadline, *TABLE_COLUMNS).join(Table).where(Game.deadline <= now)
+    return [
+        game_id
+        for game_id, deadline, *table in session.execute(late)
+        if TableState(*table).is_due(deadline, now)
+    ]
 
 
 def run_out(session: Session, game_id: int, now: datetime) -> bool:
     """Looks again under the game's lock, so a deadline fires once however many processes saw it."""
     game = lock_game(session, game_id)
-    if not _is_due(game.table, game.deadline, now):
+    if not game.table.is_due(game.deadline, now):
         return False
     if game.status is Status.GATHERING:
         refund(session, game, "Nobody started the game, so it lapsed.", None, now)
@@ -47,10 +38,11 @@ def run_out(session: Session, game_id: int, now: datetime) -> bool:
     elif game.table.turn_seconds is None:
         play_out(session, game, None, now)
     else:
-        for seat in game.seats:
-            if _is_due(game.table, seat.deadline, now):
-                play_frame(seat)
-        carry_on(session, game, None, now)
+        played = game
+        for seat in game.to_move:
+            if game.table.is_due(seat.deadline, now):
+                played = with_frame_played(played, seat, Mover.CLOCK)
+        carry_on(session, game, played, None, now)
     return True
 
 
@@ -67,20 +59,3 @@ def beat(session: Session, now: datetime) -> None:
         room.clocks_since = now
         room.pauses += 1
     room.heartbeat = now
-
-
-def pause_table(
-    session: Session, table_id: int, is_paused: bool, actor: Person, now: datetime
-) -> None:
-    actor.require(Role.BANKER)
-    table = lock_table(session, table_id)
-    if table.is_paused and not is_paused:
-        table.resumed_at = now
-    table.is_paused = is_paused
-    session.execute(update(Room).values(pauses=Room.pauses + 1))
-
-
-def pause_room(session: Session, is_paused: bool, actor: Person, now: datetime) -> None:
-    actor.require(Role.BANKER)
-    change = update(Room).where(Room.is_paused != is_paused)
-    session.execute(change.values(is_paused=is_paused, clocks_since=now, pauses=Room.pauses + 1))

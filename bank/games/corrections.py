@@ -2,6 +2,7 @@
 difference."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy.orm import Session
@@ -11,30 +12,33 @@ from bank.accounts import Person, Role
 from bank.accounts.membership import can_hold_chips
 from bank.accounts.shortfalls import require_chips_back
 from bank.fairness import BANK_SEAT, canonical, sha256_hex, write_record
-from bank.games.finding import lock_game, record_text
+from bank.games.finding import lock_game
 from bank.games.holds import release
-from bank.games.positions import facts_of, sheet_from
-from bank.games.scoring import sheets_of, store_sheet
-from bank.games.tallies import recount_seat
+from bank.games.positions import facts_of
+from bank.games.records import record_text
+from bank.games.scoring import sheets_of, with_sheet
+from bank.games.state import GameState, ScoredFrame
+from bank.games.storing import save
+from bank.games.tallies import count_correction
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
 from bank.refusals import NotCorrectable
-from bank.rules import Point, Sheet
+from bank.rules import FrameResult, Point, Sheet
 from bank.rules.bank_play import require_bank_result
-from bank.store.models import Game, Record, Status
+from bank.store.models import Record, Status
 from bank.store.text import require_reason
 
 # The right count, by seat number and point.
 Counts = Mapping[tuple[int, Point], int]
 
 
-def is_correctable(game: Game) -> bool:
+def is_correctable(game: GameState) -> bool:
     is_finished = game.status in (Status.SETTLED, Status.HELD)
     return game.is_scored and is_finished and not game.has_declined_win
 
 
 def correct_sheets(
     session: Session, game_id: int, counts: Counts, reason: str, actor: Person, now: datetime
-) -> Game:
+) -> GameState:
     """A payout that is still held is released in the same transaction, so that the player never
     has the wrong amount to spend."""
     actor.require(Role.BANKER)
@@ -46,36 +50,42 @@ def correct_sheets(
         )
     if game.status is Status.HELD:
         game = release(session, game_id, actor, now)
-    _rewrite_sheets(game, counts, actor)
-    record = write_record(facts_of(game))
+    corrected = _with_counts(game, counts, actor)
+    record = write_record(facts_of(corrected))
     body, replaced = canonical(record), record_text(session, game_id).encode()
     books = ledger.lock(session, now)
     legs = []
-    for seat, result in zip(game.seats, record["seats"], strict=True):
+    for seat, result in zip(corrected.seats, record["seats"], strict=True):
         owed = result["payout"] - (seat.payout or 0)
         if owed and not can_hold_chips(session, seat.account_id):
-            raise NotCorrectable(f"{seat.account.name} is no longer a player here.")
+            raise NotCorrectable(f"{seat.name} is no longer a player here.")
         legs.append(Leg(player_account(seat.account_id), owed))
-        recount_seat(session, seat, result["total"], result["payout"])
+        count_correction(session, game, seat.fee, owed)
+        total, payout = result["total"], result["payout"]
+        corrected = corrected.with_seats(
+            seat._replace(total=total, payout=payout, won=payout - seat.fee)
+        )
     legs.append(Leg(HOUSE, -sum(leg.amount for leg in legs)))
     require_chips_back(session, legs)
-    about = {"game": game.id, "table": game.table_id, "odds": game.odds_id}
+    about = {"game": game.id, "table": game.table.id, "odds": game.odds_id}
     hashes = {"record": sha256_hex(body), "replaces": sha256_hex(replaced)}
     entry = books.post(Draft(EntryKind.CORRECTION, legs, about | hashes, reason), actor.id)
     session.add(Record(entry=entry.number, game_id=game.id, body=body.decode()))
-    return game
+    return save(session, game, corrected)
 
 
-def _rewrite_sheets(game: Game, counts: Counts, actor: Person) -> None:
-    before = sheets_of(game)
-    for seat, sheet in before.items():
-        frames = [(point, counts.get((seat, point), count)) for point, count in sheet.frames]
-        if (corrected := sheet_from(sheet.rules, frames)) != sheet:
+def _with_counts(game: GameState, counts: Counts, actor: Person) -> GameState:
+    corrected = game
+    for seat, sheet in sheets_of(game).items():
+        right = Sheet(sheet.rules)
+        for point, count in sheet.frames:
+            result = FrameResult(point, counts.get((seat, point), count))
+            earlier, right = right, right.add(result)
             if seat == BANK_SEAT:
-                for played, result in enumerate(corrected.frames):
-                    require_bank_result(Sheet(sheet.rules, corrected.frames[:played]), result)
-            store_sheet(game, seat, corrected)
-            game.scored = [*game.scored, [seat, actor.id]]
-    if sheets_of(game) == before:
+                require_bank_result(earlier, result)
+        if right != sheet:
+            scored = (*corrected.scored, ScoredFrame(seat, actor.id))
+            corrected = replace(with_sheet(corrected, seat, right), scored=scored)
+    if corrected is game:
         raise NotCorrectable("The sheets already say that.")
-    game.version += 1
+    return corrected

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -13,17 +13,18 @@ from bank import ledger
 from bank.accounts import DESK, Person, Role, limits
 from bank.accounts.people import get_account
 from bank.fairness import commitment, require_seed, seed_hash
-from bank.games.finding import lock_game, require_running, require_unfinished
+from bank.games.finding import lock_game
 from bank.games.offers import is_outdated
 from bank.games.playing import begin
+from bank.games.seats import SeatState
+from bank.games.state import GameState
+from bank.games.storing import save
 from bank.games.tallies import admit_game, tonight
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, player_account
-from bank.odds import Kind
 from bank.refusals import (
     AlreadySeated,
     FeeOutOfRange,
     GamesStopped,
-    GameStarted,
     HouseCannotCover,
     NotAllowed,
     NotEnoughChips,
@@ -31,8 +32,9 @@ from bank.refusals import (
     RealDice,
     TooManyWaiting,
 )
-from bank.store.models import Game, Seat, Status, Table
-from bank.tables.managing import require_open
+from bank.rules import Sheet
+from bank.store.models import Game, Seat, Status
+from bank.tables.state import TableState, require_open
 
 MOST_GAMES_WAITED_FOR = 5
 # Counted from the latest fee.
@@ -47,11 +49,13 @@ class Entrant:
     seed: str | None = None
 
 
-def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: datetime) -> Game:
+def enter(
+    session: Session, game_id: int, entrant: Entrant, actor: Person, now: datetime
+) -> GameState:
     entrant.player.require(Role.PLAYER)
     game = lock_game(session, game_id)
     _require_agent(session, game, entrant.player, actor)
-    _require_room(game, entrant.player)
+    _require_a_seat_for(game, entrant.player)
     _require_fee(game, entrant.fee)
     books = ledger.lock(session, now)
     _require_few_waiting(session, game, entrant.player)
@@ -59,42 +63,35 @@ def enter(session: Session, game_id: int, entrant: Entrant, actor: Person, now: 
     limits.require_fee_room(session, entrant.player.id, entrant.fee, books.now)
     admit_game(session, now)
     # The books' time never steps back, so the fee stays inside the loss limit's day.
-    seat = _seat(game, entrant, books.now)
-    seat.on_autopilot = actor.id != entrant.player.id and not game.is_scored
+    seat = _new_seat(game, entrant, actor, books.now)
     books.post(_fee_paid(game, seat), actor.id)
-    game.deadline = now + GATHERING_LAPSES
-    if len(game.seats) == game.table.seats:
-        begin(session, game, actor.id, now)
-    session.flush()
-    return game
+    seated = replace(game, seats_read=(*game.seats, seat), deadline=now + GATHERING_LAPSES)
+    game = save(session, game, seated)
+    return begin(session, game, actor.id, now) if len(game.seats) == game.table.seats else game
 
 
 def require_welcome_at(
-    session: Session, table: Table, player: Person, fee: int, now: datetime
+    session: Session, table: TableState, player: Person, fee: int, now: datetime
 ) -> None:
     """For a page, which offers a table only if `enter` would not refuse it on these grounds."""
     limits.require_fee_room(session, player.id, fee, now)
     require_open(table)
-    require_running(table)
+    table.require_running()
     if tonight(session).is_stopped:
         raise GamesStopped("The bank is taking no new games just now.")
 
 
-def require_may_pay(session: Session, game: Game, player: Person, fee: int, now: datetime) -> None:
+def require_may_pay(
+    session: Session, game: GameState, player: Person, fee: int, now: datetime
+) -> None:
     """What `enter` checks, without its locks."""
     require_welcome_at(session, game.table, player, fee, now)
-    _require_room(game, player)
+    _require_a_seat_for(game, player)
     _require_few_waiting(session, game, player)
     _require_funds(partial(ledger.balance, session), game, Entrant(player, fee))
 
 
-def require_gathering(game: Game) -> None:
-    require_unfinished(game)
-    if game.status is not Status.GATHERING:
-        raise GameStarted("This game has started.")
-
-
-def _require_agent(session: Session, game: Game, player: Person, actor: Person) -> None:
+def _require_agent(session: Session, game: GameState, player: Person, actor: Person) -> None:
     """Staff seat everyone who plays with real dice. Otherwise they spend only a walk-in's chips."""
     if actor.id != player.id:
         actor.require(*DESK)
@@ -104,19 +101,19 @@ def _require_agent(session: Session, game: Game, player: Person, actor: Person) 
         raise RealDice("This table uses real dice. Ask at the desk for a seat.")
 
 
-def _require_room(game: Game, player: Person) -> None:
+def _require_a_seat_for(game: GameState, player: Person) -> None:
     if game.seat_of(player.id) and not game.is_over:
         raise AlreadySeated(f"{player.name} has already paid for this game.")
-    require_gathering(game)
+    game.require_gathering()
     require_open(game.table)
-    require_running(game.table)
+    game.table.require_running()
     if is_outdated(game):
         raise OddsChanged("The odds at this table have changed. Look at them again in the lobby.")
     if game.offered_to not in (None, player.id):
         raise NotAllowed("This game was offered to another player.")
 
 
-def _require_few_waiting(session: Session, game: Game, player: Person) -> None:
+def _require_few_waiting(session: Session, game: GameState, player: Person) -> None:
     if len(game.seats) + 1 == game.table.seats:
         return
     unfinished = (
@@ -128,18 +125,18 @@ def _require_few_waiting(session: Session, game: Game, player: Person) -> None:
         )
 
 
-def fixed_fee(game: Game) -> int | None:
-    """In a pot, the first to enter sets the fee."""
-    return game.seats[0].fee if game.odds.kind is Kind.POT and game.seats else None
+def fixed_fee(game: GameState) -> int | None:
+    """Where all pay alike, the first to enter sets the fee."""
+    return game.seats[0].fee if game.odds.terms.has_equal_fees and game.seats else None
 
 
-def _require_fee(game: Game, fee: int) -> None:
+def _require_fee(game: GameState, fee: int) -> None:
     game.odds.require_fee(ledger.require_amount(fee, "fee"))
     if (agreed := fixed_fee(game)) not in (None, fee):
         raise FeeOutOfRange(f"Everyone in this pot pays {agreed:,} chips.", "fee")
 
 
-def _require_funds(balance: Callable[[str], int], game: Game, entrant: Entrant) -> None:
+def _require_funds(balance: Callable[[str], int], game: GameState, entrant: Entrant) -> None:
     chips = balance(player_account(entrant.player.id))
     if chips < entrant.fee:
         left = f"only {chips:,}" if chips else "none"
@@ -153,24 +150,23 @@ def _require_funds(balance: Callable[[str], int], game: Game, entrant: Entrant) 
         )
 
 
-def _seat(game: Game, entrant: Entrant, now: datetime) -> Seat:
+def _new_seat(game: GameState, entrant: Entrant, actor: Person, now: datetime) -> SeatState:
     seed = secrets.token_hex(16) if entrant.seed is None else require_seed(entrant.seed)
-    seat = Seat(
+    return SeatState(
         account_id=entrant.player.id,
+        name=entrant.player.name,
+        sheet=Sheet(game.odds.rules),
+        moves=(),
         number=len(game.seats) + 1,
         fee=entrant.fee,
         seed=None if game.is_scored else seed,
         seed_by_server=entrant.seed is None and not game.is_scored,
         entered_at=now,
-        moves=[],
-        frames=[],
+        on_autopilot=actor.id != entrant.player.id and not game.is_scored,
     )
-    game.seats.append(seat)
-    game.version += 1
-    return seat
 
 
-def fee_legs(game: Game, seat: Seat) -> list[Leg]:
+def fee_legs(game: GameState, seat: SeatState) -> list[Leg]:
     """The house puts up the rest of the largest possible payout, so a win can always be paid."""
     reserve = game.odds.reserve(seat.fee)
     return [
@@ -180,14 +176,14 @@ def fee_legs(game: Game, seat: Seat) -> list[Leg]:
     ]
 
 
-def _fee_paid(game: Game, seat: Seat) -> Draft:
+def _fee_paid(game: GameState, seat: SeatState) -> Draft:
     terms = {
         "game": game.id,
-        "table": game.table_id,
+        "table": game.table.id,
         "player": seat.account_id,
         "odds": game.odds_id,
         "pace": game.table.pace.value,
-        "dice": "entered" if game.is_scored else "derived",
+        "dice": game.dice.value,
     }
     if game.server_seed is not None and seat.seed is not None:
         terms |= {"commitment": commitment(game.server_seed), "seed_hash": seed_hash(seat.seed)}

@@ -1,5 +1,6 @@
 """Large payouts wait for the banker, who can pay or decline them but not change them."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy.orm import Session
@@ -7,35 +8,36 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.games.finding import lock_game
+from bank.games.seats import SeatState
+from bank.games.state import GameState
+from bank.games.storing import save
 from bank.games.tallies import tonight
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, held_account, player_account
 from bank.refusals import NothingHeld, NoWinToDecline
-from bank.store.models import Game, Hold, Seat, Status
+from bank.store.models import Hold, Status
 from bank.store.text import require_reason
 
 
-def release(session: Session, game_id: int, actor: Person, now: datetime) -> Game:
+def release(session: Session, game_id: int, actor: Person, now: datetime) -> GameState:
     actor.require(Role.BANKER)
     game = lock_game(session, game_id)
     for seat in _waiting(game):
-        _decide(session, seat, Hold.RELEASED, None, actor, now)
+        game = _decide(session, game, seat, Hold.RELEASED, None, actor, now)
     return game
 
 
 def decline(
     session: Session, game_id: int, account_id: int, reason: str, actor: Person, now: datetime
-) -> Game:
+) -> GameState:
     """The player gets their fee back, and the house the rest."""
     actor.require(Role.BANKER)
     reason = require_reason(reason)
     game = lock_game(session, game_id)
-    seat = require_declinable(game, account_id)
-    seat.has_news = True
-    _decide(session, seat, Hold.DECLINED, reason, actor, now)
-    return game
+    seat = require_declinable(game, account_id)._replace(has_news=True)
+    return _decide(session, game, seat, Hold.DECLINED, reason, actor, now)
 
 
-def require_declinable(game: Game, account_id: int) -> Seat:
+def require_declinable(game: GameState, account_id: int) -> SeatState:
     seat = game.seat_of(account_id)
     if seat and seat.hold in (Hold.RELEASED, Hold.DECLINED):
         raise NothingHeld(f"That payout is not waiting for the banker: it was {seat.hold}.")
@@ -48,7 +50,7 @@ def require_declinable(game: Game, account_id: int) -> Seat:
     return seat
 
 
-def _waiting(game: Game, account_id: int | None = None) -> list[Seat]:
+def _waiting(game: GameState, account_id: int | None = None) -> list[SeatState]:
     seats = [
         seat
         for seat in game.seats
@@ -60,9 +62,14 @@ def _waiting(game: Game, account_id: int | None = None) -> list[Seat]:
 
 
 def _decide(
-    session: Session, seat: Seat, outcome: Hold, reason: str | None, actor: Person, now: datetime
-) -> None:
-    game = seat.game
+    session: Session,
+    game: GameState,
+    seat: SeatState,
+    outcome: Hold,
+    reason: str | None,
+    actor: Person,
+    now: datetime,
+) -> GameState:
     books = ledger.lock(session, now)
     holding = held_account(game.id, seat.account_id)
     held = books.balance(holding)
@@ -71,10 +78,10 @@ def _decide(
     if outcome is Hold.DECLINED:
         legs.append(Leg(HOUSE, held - paid))
     kind = EntryKind.RELEASE if outcome is Hold.RELEASED else EntryKind.DECLINE
-    about = {"game": game.id, "table": game.table_id, "player": seat.account_id}
+    about = {"game": game.id, "table": game.table.id, "player": seat.account_id}
     books.post(Draft(kind, legs, about, reason), actor.id)
-    seat.hold, seat.won = outcome, paid - seat.fee
     tonight(session).payouts -= held - paid
-    game.version += 1
-    if all(other.hold is not Hold.WAITING for other in game.seats):
-        game.status = Status.SETTLED
+    decided = game.with_seats(seat._replace(hold=outcome, won=paid - seat.fee))
+    if all(other.hold is not Hold.WAITING for other in decided.seats):
+        decided = replace(decided, status=Status.SETTLED)
+    return save(session, game, decided)

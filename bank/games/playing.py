@@ -1,130 +1,80 @@
 """Making moves, whether the player chooses them or the service does."""
 
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 
 from sqlalchemy.orm import Session
 
 from bank.accounts import DESK, Person
-from bank.games.finding import (
-    lock_copy,
-    lock_game,
-    require_running,
-    require_seat,
-    require_unfinished,
-)
-from bank.games.positions import dice_source, play_of, roll_of, seats_to_move
+from bank.fairness import DiceSource
+from bank.games.finding import lock_game, with_every_seat
+from bank.games.seats import Mover, SeatState
 from bank.games.settling import settle
-from bank.games.storing import save_moves
+from bank.games.state import SILENCE, GameState, Turn
+from bank.games.storing import save
 from bank.odds.solver import best_move
-from bank.refusals import GameNotStarted, NotYourTurn, RealDice, StaleMove
-from bank.rules import Move, Play
-from bank.store.models import Game, Seat, Status
-
-# After this long with no move, a game with no clock is played out.
-SILENCE = timedelta(days=1)
+from bank.rules import Move, Pace
+from bank.store.models import Status
 
 
-def begin(session: Session, game: Game, actor_id: int, now: datetime) -> None:
-    game.status = Status.PLAYING
-    game.version += 1
-    if game.is_scored:
-        game.order, game.deadline = [seat.number for seat in game.seats], now + SILENCE
-    else:
-        game.order = list(dice_source(game).order_round(len(game.seats), game.table.pace).order)
-        carry_on(session, game, actor_id, now)
+def begin(session: Session, game: GameState, actor_id: int, now: datetime) -> GameState:
+    started = replace(game, status=Status.PLAYING, order=tuple(seat.number for seat in game.seats))
+    if game.server_seed is None:
+        return save(session, game, replace(started, deadline=now + SILENCE))
+    source = DiceSource.of(game.server_seed, (seat.seed or "" for seat in game.seats))
+    order = source.order_round(len(game.seats), game.table.pace).order
+    return carry_on(session, game, replace(started, mix=source.mix, order=order), actor_id, now)
 
 
 def make_move(
     session: Session, game_id: int, step: int, move: Move, player: Person, now: datetime
-) -> Game:
-    game = lock_copy(session, game_id)
-    seat = require_seat(game, player.id)
-    _require_playing(game)
-    require_running(game.table)
-    if step != seat.step:
-        raise StaleMove("The game has moved on since then.", "step")
-    if seat not in seats_to_move(game):
-        raise NotYourTurn("It is not your turn.")
-    _apply(seat, play_of(seat), move)
-    goes_on = _await_a_person(game, now)
-    save_moves(session, game)
-    if not goes_on:
-        game = lock_game(session, game_id)
-        settle(session, game, player.id, now)
-    return game
+) -> GameState:
+    """Reads only the mover's seat, unless the move passes the turn or ends the game."""
+    game = lock_game(session, game_id, only_for=player.id)
+    moved = save(session, game, game.after(Turn(player.id, step, move), now))
+    passes_turn = game.table.pace is Pace.TURNS and moved.frames_played > game.frames_played
+    if not (passes_turn or moved.are_sheets_full):
+        return moved
+    whole = with_every_seat(session, moved)
+    return carry_on(session, whole, whole, player.id, now)
 
 
 def set_autopilot(
     session: Session, game_id: int, player_id: int, is_on: bool, actor: Person, now: datetime
-) -> Game:
+) -> GameState:
     """The service plays each of this player's turns as it comes, until they take over again."""
     game = lock_game(session, game_id)
-    seat = require_seat(game, player_id)
-    _require_playing(game)
+    seat = game.require_seat(player_id)
+    game.require_playing()
     if actor.id == player_id:
-        require_running(game.table)
+        game.table.require_running()
     else:
         actor.require(*DESK)
-    seat.on_autopilot = is_on
-    game.version += 1
-    carry_on(session, game, actor.id, now)
-    return game
+    changed = game.with_seats(seat._replace(on_autopilot=is_on))
+    return carry_on(session, game, changed, actor.id, now)
 
 
-def play_out(session: Session, game: Game, actor_id: int | None, now: datetime) -> None:
-    for seat in game.seats:
-        seat.on_autopilot = True
-    carry_on(session, game, actor_id, now)
+def play_out(session: Session, game: GameState, actor_id: int | None, now: datetime) -> GameState:
+    changed = game.with_seats(*(seat._replace(on_autopilot=True) for seat in game.seats))
+    return carry_on(session, game, changed, actor_id, now)
 
 
-def play_frame(seat: Seat) -> None:
-    """Best play, or score play in a pot."""
-    play, frames = play_of(seat), len(seat.frames)
-    while play.frame and len(seat.frames) == frames:
-        play = _apply(seat, play, best_move(seat.game.odds, play.frame), auto=True)
-
-
-def carry_on(session: Session, game: Game, actor_id: int | None, now: datetime) -> None:
-    """After any change: waits for a person, or settles."""
-    if not _await_a_person(game, now):
-        settle(session, game, actor_id, now)
-
-
-def _await_a_person(game: Game, now: datetime) -> bool:
-    """Plays the seats on autopilot, and says whether anyone is then left to move."""
-    waiting = seats_to_move(game)
-    while absent := [seat for seat in waiting if seat.on_autopilot]:
+def carry_on(
+    session: Session, game: GameState, changed: GameState, actor_id: int | None, now: datetime
+) -> GameState:
+    """Saves a change, with whatever the service then plays. It waits for a person, or settles."""
+    while absent := [seat for seat in changed.to_move if seat.on_autopilot]:
         for seat in absent:
-            play_frame(seat)
-        waiting = seats_to_move(game)
-    if waiting:
-        _wind_clocks(game, waiting, now)
-    return bool(waiting)
+            changed = with_frame_played(changed, seat, Mover.AUTOPILOT)
+    if changed.are_sheets_full:
+        return settle(session, save(session, game, changed), actor_id, now)
+    return save(session, game, changed.with_clocks_wound(now))
 
 
-def _require_playing(game: Game) -> None:
-    require_unfinished(game)
-    if game.status is Status.GATHERING:
-        raise GameNotStarted("This game has not started.")
-    if game.is_scored:
-        raise RealDice("This game is played with real dice, and staff enter the frames.")
-
-
-def _apply(seat: Seat, play: Play, move: Move, *, auto: bool = False) -> Play:
-    play = play.move(move, roll_of(seat))
-    seat.game.version += 1
-    seat.moves = [*seat.moves, [seat.game.version, str(move), auto]]
-    if len(play.sheet.frames) > len(seat.frames):
-        seat.frames = [[frame.point.value, frame.count] for frame in play.sheet.frames]
-        seat.deadline = None
-    return play
-
-
-def _wind_clocks(game: Game, waiting: list[Seat], now: datetime) -> None:
-    """A turn is a whole frame, so only a seat whose frame has just come round gets new time."""
-    if game.table.turn_seconds is None:
-        game.deadline = now + SILENCE
-        return
-    for seat in waiting:
-        seat.deadline = seat.deadline or now + timedelta(seconds=game.table.turn_seconds)
-    game.deadline = min(seat.deadline for seat in waiting if seat.deadline)
+def with_frame_played(game: GameState, seat: SeatState, by: Mover) -> GameState:
+    """Best play, or score play in a pot."""
+    play, roll, moves = game.play_of(seat), game.dice_source.roll_for(seat.number), []
+    while play.frame and play.sheet == seat.sheet:
+        moves.append(best_move(game.odds, play.frame))
+        play = play.move(moves[-1], roll)
+    return game.with_moves(seat, moves, by)

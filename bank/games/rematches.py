@@ -1,18 +1,21 @@
 """Offering the same company another game. It seats nobody: each must pay again."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
 from bank.accounts import Person
-from bank.games.finding import get_game, lock_game, require_seat
+from bank.games.finding import find_game, get_game, lock_game
 from bank.games.offers import is_outdated, offer_game
-from bank.games.storing import copy_game
+from bank.games.seats import SeatState
+from bank.games.state import GameState
+from bank.games.storing import save
 from bank.ledger import EntryKind, player_account
 from bank.ledger.journal import Filter, read_page
 from bank.refusals import GameNotOver, RematchLapsed
-from bank.store.models import Game, Seat, Status
+from bank.store.models import Status
 from bank.tables.managing import lock_table
 
 # How long an offer stands before whoever made it has paid.
@@ -21,39 +24,39 @@ TIME_TO_PAY = timedelta(minutes=2)
 
 class Rematch(NamedTuple):
     # In the game that is over.
-    offered_by: Seat
-    game: Game
+    offered_by: SeatState
+    game: GameState
     # None once whoever offered it has paid.
     lapses_in: timedelta | None
 
 
-def offer_rematch(session: Session, game_id: int, player: Person, now: datetime) -> Game:
-    table = lock_table(session, get_game(session, game_id).table_id)
+def offer_rematch(session: Session, game_id: int, player: Person, now: datetime) -> GameState:
+    table = lock_table(session, get_game(session, game_id).table.id)
     # Before the offer, which may void an outdated game and so lock the ledger.
     played = lock_game(session, game_id)
-    require_seat(played, player.id)
+    played.require_seat(player.id)
     if not played.is_over:
         raise GameNotOver("Finish this game before you offer a rematch.")
     offered = offer_game(session, table.id, player, now)
     if len(played.seats) > 1 and standing_rematch(session, played, now) is None:
-        played.rematch_by, played.rematch_at, played.rematch_game_id = player.id, now, offered.id
-        played.version += 1
+        noted = replace(played, rematch_by=player.id, rematch_at=now, rematch_game_id=offered.id)
+        save(session, played, noted)
     return offered
 
 
-def join_rematch(session: Session, game_id: int, now: datetime) -> Game:
+def join_rematch(session: Session, game_id: int, now: datetime) -> GameState:
     rematch = standing_rematch(session, get_game(session, game_id), now)
     if rematch is None:
         raise RematchLapsed("That offer of a rematch has lapsed.")
     return rematch.game
 
 
-def standing_rematch(session: Session, played: Game, now: datetime) -> Rematch | None:
+def standing_rematch(session: Session, played: GameState, now: datetime) -> Rematch | None:
     """An offer stands while its maker waits in the game, or is about to and no stranger does."""
-    offered_by = played.seat_of(played.rematch_by or 0)
+    offered_by = played.seat_of(played.rematch_by)
     if not (offered_by and played.rematch_at and played.rematch_game_id):
         return None
-    game = copy_game(session, played.rematch_game_id)
+    game = find_game(session, played.rematch_game_id)
     if game is None or game.status is not Status.GATHERING or is_outdated(game):
         return None
     if game.seat_of(offered_by.account_id):

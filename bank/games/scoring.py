@@ -1,17 +1,16 @@
 """Real dice: staff enter each frame, and confirm the sheets."""
 
+from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy.orm import Session
 
 from bank.accounts import DESK, Person
 from bank.fairness import BANK_SEAT
-from bank.games.finding import lock_game, require_unfinished
-from bank.games.playing import SILENCE
-from bank.games.positions import bank_sheet, sheet_of
+from bank.games.finding import lock_game
 from bank.games.settling import settle
-from bank.odds import Kind
+from bank.games.state import SILENCE, GameState, ScoredFrame
+from bank.games.storing import save
 from bank.refusals import (
     GameNotOver,
     GameNotStarted,
@@ -22,16 +21,16 @@ from bank.refusals import (
 )
 from bank.rules import FrameResult, Sheet
 from bank.rules.bank_play import require_bank_result
-from bank.store.models import Game, Status
+from bank.store.models import Status
 
 
-def sheets_of(game: Game) -> dict[int, Sheet]:
+def sheets_of(game: GameState) -> dict[int, Sheet]:
     """By seat number, with the bank's last if it plays."""
-    sheets = {seat.number: sheet_of(seat) for seat in game.seats}
-    return sheets | ({BANK_SEAT: bank_sheet(game)} if game.odds.kind is Kind.BEAT_THE_BANK else {})
+    sheets = {seat.number: seat.sheet for seat in game.seats}
+    return sheets | ({BANK_SEAT: game.bank_sheet} if game.odds.terms.needs_bank_sheet else {})
 
 
-def next_to_score(game: Game) -> int | None:
+def next_to_score(game: GameState) -> int | None:
     """Round the table, and then the bank. None when every sheet is full."""
     unfilled = {
         seat: len(sheet.frames) for seat, sheet in sheets_of(game).items() if not sheet.is_full
@@ -47,8 +46,8 @@ def enter_frame(
     result: FrameResult,
     actor: Person,
     now: datetime,
-) -> Game:
-    game = _lock_for_scoring(session, game_id, version, actor, now)
+) -> GameState:
+    game = _lock_for_scoring(session, game_id, version, actor)
     sheet = sheets_of(game).get(seat)
     if sheet is None:
         raise NotFound(f"This game has no seat {seat}.")
@@ -57,52 +56,49 @@ def enter_frame(
         if next_to_score(game) != BANK_SEAT:
             raise ImpossibleFrame("The bank plays only when every player's sheet is full.")
         require_bank_result(sheet, result)
-    store_sheet(game, seat, filled)
-    game.scored = [*game.scored, [seat, actor.id]]
-    return game
+    scored = (*game.scored, ScoredFrame(seat, actor.id))
+    return save(
+        session,
+        game,
+        replace(with_sheet(game, seat, filled), scored=scored, deadline=now + SILENCE),
+    )
 
 
-def undo_frame(session: Session, game_id: int, version: int, actor: Person, now: datetime) -> Game:
-    game = _lock_for_scoring(session, game_id, version, actor, now)
+def undo_frame(
+    session: Session, game_id: int, version: int, actor: Person, now: datetime
+) -> GameState:
+    game = _lock_for_scoring(session, game_id, version, actor)
     if not game.scored:
         raise StaleMove("There is no frame to undo.")
-    *game.scored, (seat, _) = game.scored
-    sheet = sheets_of(game)[seat]
-    store_sheet(game, seat, Sheet(sheet.rules, sheet.frames[:-1]))
-    return game
+    seat = game.scored[-1].seat
+    undone = with_sheet(game, seat, Sheet(game.odds.rules, sheets_of(game)[seat].frames[:-1]))
+    return save(session, game, replace(undone, scored=game.scored[:-1], deadline=now + SILENCE))
 
 
 def confirm_sheets(
     session: Session, game_id: int, version: int, actor: Person, now: datetime
-) -> Game:
-    game = _lock_for_scoring(session, game_id, version, actor, now)
+) -> GameState:
+    game = _lock_for_scoring(session, game_id, version, actor)
     if next_to_score(game) is not None:
         raise GameNotOver("Every sheet must be full before it is confirmed.")
-    settle(session, game, actor.id, now)
-    return game
+    return settle(session, game, actor.id, now)
 
 
-def store_sheet(game: Game, seat: int, sheet: Sheet) -> None:
-    frames: list[Any] = [[point.value, count] for point, count in sheet.frames]
+def with_sheet(game: GameState, seat: int, sheet: Sheet) -> GameState:
     if seat == BANK_SEAT:
-        game.bank_frames = frames
-    else:
-        game.seats[seat - 1].frames = frames
+        return replace(game, bank_sheet=sheet)
+    return game.with_seats(game.seats[seat - 1]._replace(sheet=sheet))
 
 
-def _lock_for_scoring(
-    session: Session, game_id: int, version: int, actor: Person, now: datetime
-) -> Game:
+def _lock_for_scoring(session: Session, game_id: int, version: int, actor: Person) -> GameState:
     """The version is the one that the scorer saw, so a double tap or a second scorer is refused."""
     actor.require(*DESK)
     game = lock_game(session, game_id)
-    require_unfinished(game)
+    game.require_unfinished()
     if not game.is_scored:
         raise RealDice("The service throws this game's dice, so its frames cannot be entered.")
     if game.status is Status.GATHERING:
         raise GameNotStarted("This game has not started.")
     if version != game.version:
         raise StaleMove("The sheet has changed since then. Look again.")
-    game.version += 1
-    game.deadline = now + SILENCE
     return game

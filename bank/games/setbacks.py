@@ -2,30 +2,39 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import case, select, update
 from sqlalchemy.orm import Session
 
 from bank.ledger import player_account
 from bank.ledger.journal import Filter, read_page
-from bank.store.models import Seat
+from bank.store.models import Hold, Seat
 
 MOST_TOLD_AT_ONCE = 3
 
 
 class Setback(NamedTuple):
-    seat: Seat
+    game_id: int
+    fee: int
+    # None if the game was voided.
+    declined_win: int | None
     # None if it has been erased.
     reason: str | None
 
 
 def unheard_setbacks(session: Session, account_id: int) -> list[Setback]:
-    unheard = select(Seat).where(Seat.account_id == account_id, Seat.has_news)
-    seats = session.scalars(unheard.order_by(Seat.game_id.desc()).limit(MOST_TOLD_AT_ONCE))
-    return [Setback(seat, _reason(session, seat)) for seat in seats.all()]
+    declined_win = case((Seat.hold == Hold.DECLINED, Seat.payout))
+    unheard = select(Seat.game_id, Seat.fee, declined_win).where(
+        Seat.account_id == account_id, Seat.has_news
+    )
+    rows = session.execute(unheard.order_by(Seat.game_id.desc()).limit(MOST_TOLD_AT_ONCE)).all()
+    return [
+        Setback(game_id, fee, win, _reason(session, account_id, game_id))
+        for game_id, fee, win in rows
+    ]
 
 
-def _reason(session: Session, seat: Seat) -> str | None:
-    theirs = Filter(player_account(seat.account_id), seat.game_id)
+def _reason(session: Session, account_id: int, game_id: int) -> str | None:
+    theirs = Filter(player_account(account_id), game_id)
     return read_page(session, theirs, size=1).lines[0].entry.note
 
 

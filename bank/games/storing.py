@@ -1,69 +1,147 @@
-"""A game read in one statement, as a copy that belongs to no session.
+"""Between rows and snapshots: reading a game in one statement, and saving what has changed."""
 
-Every page of a game and every move starts here, and the ORM would take longer to load and track
-these rows than all the rest of the request. Changing a copy stores nothing, except by `save_moves`.
-"""
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
-from sqlalchemy import bindparam, inspect, select, update
+from sqlalchemy import ColumnElement, Select, and_, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
-from sqlalchemy.orm.attributes import set_committed_value
 
-from bank.store.direct import Copier, Direct
+from bank.games.seats import MadeMove, Mover, SeatState
+from bank.games.state import GameState, ScoredFrame
+from bank.rules import FrameResult, HouseRules, Point, Sheet
+from bank.store.direct import Direct, Row
 from bank.store.models import Account, Game, OddsVersion, Seat, Table
+from bank.store.models.games import parsed_odds
+from bank.tables.state import TABLE_COLUMNS, TableState
 
-_SEAT, _ACCOUNT = Copier(Seat), Copier(Account)
-_GAME, _GAME_ODDS = Copier(Game), Copier(OddsVersion)
-_TABLE, _TABLE_ODDS = Copier(Table), Copier(OddsVersion)
-_SHARED = (_GAME, _GAME_ODDS, _TABLE, _TABLE_ODDS)
-_READ = Direct(
-    select(*(column for part in (*_SHARED, _SEAT, _ACCOUNT) for column in part.columns))
-    .select_from(_GAME.source)
-    .join(_GAME.source.odds_version.of_type(_GAME_ODDS.source))
-    .join(_GAME.source.table.of_type(_TABLE.source))
-    .join(_TABLE.source.odds_version.of_type(_TABLE_ODDS.source))
-    .outerjoin(_GAME.source.seats.of_type(_SEAT.source))
-    .outerjoin(_SEAT.source.account.of_type(_ACCOUNT.source))
-    .where(_GAME.source.id == bindparam("game"))
+# The fields that are stored just as they are, each in the column of its name.
+_PLAIN_IN_GAME = (
+    *("id", "odds_id", "status", "dice", "offered_to", "server_seed", "mix", "frames_played"),
+    *("version", "ended_at", "deadline", "rematch_by", "rematch_at", "rematch_game_id"),
 )
-_FIRST_SEAT_CELL = sum(len(part.columns) for part in _SHARED)
-_SAVE_GAME = Direct(
-    update(Game)
-    .where(Game.id == bindparam("game"))
-    .values(version=bindparam("new_version"), deadline=bindparam("due"))
-)
-_SAVE_SEAT = Direct(
-    update(Seat)
-    .where(Seat.game_id == bindparam("game"), Seat.account_id == bindparam("account"))
-    .values(moves=bindparam("made"), frames=bindparam("finished"), deadline=bindparam("due"))
-)
+_PLAIN_IN_SEAT = SeatState._fields[SeatState._fields.index("number") :]
+# Release 1.0.0 stored only whether the service had made the move.
+_MOVERS: dict[object, Mover] = {False: Mover.PLAYER, True: Mover.AUTOPILOT}
+_MOVERS |= {mover.value: mover for mover in Mover}
+
+_OF_THE_GAME = [
+    *(getattr(Game, name) for name in _PLAIN_IN_GAME),
+    *(OddsVersion.document, Game.order, Game.bank_frames, Game.scored),
+    *TABLE_COLUMNS,
+]
+_OF_A_SEAT = [
+    *(Seat.account_id, Account.name, Seat.frames, Seat.moves),
+    *(getattr(Seat, name) for name in _PLAIN_IN_SEAT),
+]
 
 
-def copy_game(session: Session, game_id: int) -> Game | None:
-    session.flush()
-    rows = _READ.run(session.connection(), game=game_id)
-    if not rows:
-        return None
-    cells = iter(rows[0])
-    game, odds_version = _GAME.take(cells), _GAME_ODDS.take(cells)
-    table, offered = _TABLE.take(cells), _TABLE_ODDS.take(cells)
-    seats = []
-    for row in rows:
-        cells = iter(row[_FIRST_SEAT_CELL:])
-        seat = _SEAT.take(cells)
-        if seat.game_id is not None:
-            vars(seat).update(game=game, account=_ACCOUNT.take(cells))
-            seats.append(seat)
-    vars(table).update(odds_version=offered)
-    vars(game).update(table=table, odds_version=odds_version)
-    set_committed_value(game, "seats", sorted(seats, key=lambda seat: seat.number))
-    return game
+def games_query(*of_seats: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    """A row for each seat, or one for a game with none. `states_in` reads them."""
+    return (
+        select(*_OF_THE_GAME, *_OF_A_SEAT)
+        .select_from(Game)
+        .join(OddsVersion, OddsVersion.id == Game.odds_id)
+        .join(Table, Table.id == Game.table_id)
+        .outerjoin(Seat, and_(Seat.game_id == Game.id, *of_seats))
+        .outerjoin(Account, Account.id == Seat.account_id)
+    )
 
 
-def save_moves(session: Session, game: Game) -> None:
-    """Stores what moves change in a copy. The game must have been locked before it was read."""
-    connection = session.connection()
-    for seat in game.seats:
-        if inspect(seat).modified:
-            changes = {"made": seat.moves, "finished": seat.frames, "due": seat.deadline}
-            _SAVE_SEAT.run(connection, game=game.id, account=seat.account_id, **changes)
-    _SAVE_GAME.run(connection, game=game.id, new_version=game.version, due=game.deadline)
+def states_in(rows: Iterable[Row]) -> list[GameState]:
+    """In the order of their ids."""
+    by_game = groupby(sorted(rows, key=itemgetter(0)), key=itemgetter(0))
+    return [_state(list(its_rows)) for _, its_rows in by_game]
+
+
+def _state(rows: list[Row]) -> GameState:
+    plain = dict(zip(_PLAIN_IN_GAME, rows[0], strict=False))
+    document, order, bank_frames, scored, *table = rows[0][len(plain) : len(_OF_THE_GAME)]
+    odds, cells = parsed_odds(document), (row[len(_OF_THE_GAME) :] for row in rows)
+    seats = [_seat(odds.rules, *each) for each in cells if each[0] is not None]
+    return GameState(
+        **plain,
+        table=TableState(*table),
+        odds=odds,
+        odds_document=document,
+        order=tuple(order),
+        bank_sheet=_sheet(odds.rules, bank_frames),
+        scored=tuple(ScoredFrame(*frame) for frame in scored),
+        seats_read=tuple(sorted(seats, key=lambda seat: seat.number)),
+    )
+
+
+def _seat(
+    rules: HouseRules, account_id: int, name: str, frames: list[Any], moves: list[Any], *plain: Any
+) -> SeatState:
+    made = tuple(MadeMove(tick, move, _MOVERS[by]) for tick, move, by in moves)
+    return SeatState(account_id, name, _sheet(rules, frames), made, *plain)
+
+
+def _sheet(rules: HouseRules, frames: list[Any]) -> Sheet:
+    return Sheet(rules, tuple(FrameResult(Point(point), count) for point, count in frames))
+
+
+def _game_row(game: GameState) -> dict[str, Any]:
+    row = {name: getattr(game, name) for name in _PLAIN_IN_GAME}
+    return row | {
+        "order": list(game.order),
+        "bank_frames": _lists(game.bank_sheet.frames),
+        "scored": _lists(game.scored),
+    }
+
+
+def _seat_row(seat: SeatState) -> dict[str, Any]:
+    row = {name: getattr(seat, name) for name in _PLAIN_IN_SEAT}
+    return row | {"frames": _lists(seat.sheet.frames), "moves": _lists(seat.moves)}
+
+
+def _lists(tuples: Iterable[Sequence[Any]]) -> list[list[Any]]:
+    return [list(each) for each in tuples]
+
+
+def save(session: Session, game: GameState, changed: GameState) -> GameState:
+    """The one place that stores a game and marks its change. `game` must be as it is stored now,
+    which only its lock can promise: a change to a stale snapshot is an error, and is never lost."""
+    if changed == game:
+        return game
+    changed = replace(changed, version=max(changed.version, game.version + 1))
+    values, connection = _changes(_game_row(game), _game_row(changed)), session.connection()
+    if not _updating_game(*values).run(connection, game=game.id, read=game.version, **values):
+        raise RuntimeError(f"Game {game.id} has changed since it was read.")
+    gone = {seat.account_id: seat for seat in game.seats_read}
+    for seat in changed.seats_read:
+        which = {"game": game.id, "account": seat.account_id}
+        if (before := gone.pop(seat.account_id, None)) is None:
+            new = {"game_id": game.id, "account_id": seat.account_id}
+            session.execute(insert(Seat), _seat_row(seat) | new)
+        elif seat != before:
+            values = _changes(_seat_row(before), _seat_row(seat))
+            _updating_seat(*values).run(connection, **which, **values)
+    if gone:
+        session.execute(delete(Seat).where(Seat.game_id == game.id, Seat.account_id.in_(gone)))
+    return changed
+
+
+def _changes(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """SQLite rewrites the indexes of every column that an UPDATE names, changed or not."""
+    return {f"new_{name}": value for name, value in after.items() if value != before[name]}
+
+
+def _assignments(model: type[Game | Seat], names: tuple[str, ...]) -> dict[Any, Any]:
+    return {getattr(model, name.removeprefix("new_")): bindparam(name) for name in names}
+
+
+@cache
+def _updating_game(*names: str) -> Direct:
+    as_read = update(Game).where(Game.id == bindparam("game"), Game.version == bindparam("read"))
+    return Direct(as_read.values(_assignments(Game, names)).returning(Game.id))
+
+
+@cache
+def _updating_seat(*names: str) -> Direct:
+    theirs = (Seat.game_id == bindparam("game"), Seat.account_id == bindparam("account"))
+    return Direct(update(Seat).where(*theirs).values(_assignments(Seat, names)))

@@ -1,19 +1,19 @@
 """Running totals of settled games, kept so that no page has to add up the past."""
 
 from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Any
 
 from sqlalchemy import Insert, select
 from sqlalchemy.orm import Session
 
-from bank.odds import Kind, Odds
-from bank.odds.solver import Outlook, price
+from bank.games.state import GameState
 from bank.refusals import GamesStopped
 from bank.store.dialects import dialect_of, upsert
-from bank.store.models import Game, Night, Seat, Tally
+from bank.store.models import Night, OddsPrice, Tally
 
 _TONIGHT = (
     select(Night).order_by(Night.id.desc()).limit(1).execution_options(populate_existing=True)
@@ -32,51 +32,35 @@ def admit_game(session: Session, now: datetime) -> None:
     night.began_at = night.began_at or now
 
 
-@lru_cache(maxsize=64)
-def best_play(odds: Odds) -> Outlook | None:
-    """Kept apart from the solver's own cache, which typing in the lab turns over."""
-    return price(odds).best
-
-
-@lru_cache(maxsize=4096)
-def _outlook(odds: Odds, fee: int) -> tuple[float, float] | None:
-    best = best_play(odds)
-    return best.at_fee(fee) if best else None
-
-
-def count_game(session: Session, game: Game, record: dict[str, Any]) -> None:
-    """Call under the ledger's lock, so that the game falls in the same night as its entry."""
-    night = tonight(session)
+def count_game(session: Session, night: Night, game: GameState, record: Mapping[str, Any]) -> None:
     night.games += 1
     shown = Counter(chain.from_iterable(throw["dice"] for throw in record.get("throws", ())))
     night.faces = [count + shown[face] for face, count in enumerate(night.faces, start=1)]
+    price = session.get_one(OddsPrice, game.odds_id)
     for seat in game.seats:
         payout = seat.payout or 0
-        mean, variance = _outlook(game.odds, seat.fee) or (payout, 0.0)
-        seat.night, seat.won = night.id, payout - seat.fee
+        mean, variance = price.at_fee(seat.fee) or (payout, 0.0)
         night.fees += seat.fee
         night.payouts += payout
         night.expected += mean
         night.variance += variance * _company(game)
-        _add_to_tally(session, seat, sheets=1, payout=payout)
+        _add_to_tally(session, game, seat.fee, sheets=1, payout=payout)
 
 
-def recount_seat(session: Session, seat: Seat, total: int, payout: int) -> None:
-    """For a corrected sheet. The difference falls in the night in which it is booked."""
-    difference = payout - (seat.payout or 0)
-    seat.total, seat.payout, seat.won = total, payout, payout - seat.fee
+def count_correction(session: Session, game: GameState, fee: int, difference: int) -> None:
+    """The difference falls in the night in which it is booked."""
     tonight(session).payouts += difference
-    _add_to_tally(session, seat, sheets=0, payout=difference)
+    _add_to_tally(session, game, fee, sheets=0, payout=difference)
 
 
-def _company(game: Game) -> int:
+def _company(game: GameState) -> int:
     """Players who face one sheet of the bank's tend to win together. Counting them as moving
     wholly together overstates luck a little, and so never raises a false alarm."""
-    return len(game.seats) if game.odds.kind is Kind.BEAT_THE_BANK else 1
+    return len(game.seats) if game.odds.terms.needs_bank_sheet else 1
 
 
-def _add_to_tally(session: Session, seat: Seat, sheets: int, payout: int) -> None:
-    key = {"odds_id": seat.game.odds_id, "fee": seat.fee, "company": _company(seat.game)}
+def _add_to_tally(session: Session, game: GameState, fee: int, sheets: int, payout: int) -> None:
+    key = {"odds_id": game.odds_id, "fee": fee, "company": _company(game)}
     adding = _adding_to_tally(dialect_of(session))
     session.execute(adding, key | {"sheets": sheets, "payouts": payout})
 

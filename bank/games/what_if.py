@@ -2,23 +2,24 @@
 
 from dataclasses import replace
 
-from bank.fairness import LoggedMove, write_record
-from bank.games.gathering import fewest_players
-from bank.games.positions import facts_of, play_of, roll_of
+from bank.fairness import DiceSource, LoggedMove, write_record
+from bank.games.gathering import has_enough_players
+from bank.games.positions import facts_of
+from bank.games.state import GameState
 from bank.odds.solver import best_move
-from bank.store.models import Game
 
 
-def payouts_if_played_out(game: Game) -> list[int] | None:
+def payouts_if_played_out(game: GameState) -> list[int] | None:
     """In seat order, on the game's own dice and as the service plays. None if nobody can say."""
-    if game.is_scored or len(game.seats) < fewest_players(game):
+    if game.server_seed is None or not has_enough_players(game):
         return None
     facts, seats = facts_of(game), []
+    source = DiceSource.of(game.server_seed, (seat.seed or "" for seat in game.seats))
     for seat, so_far in zip(game.seats, facts.seats, strict=True):
-        play, moves = play_of(seat), list(so_far.moves)
+        play, moves = game.play_of(seat), list(so_far.moves)
         while play.frame:
             moves.append(LoggedMove(game.version, best_move(game.odds, play.frame), auto=True))
-            play = play.move(moves[-1].move, roll_of(seat))
+            play = play.move(moves[-1].move, source.roll_for(seat.number))
         seats.append(so_far._replace(moves=moves))
     record = write_record(replace(facts, seats=seats, started=True))
     return [seat["payout"] for seat in record["seats"]]

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from bank.games.entering import GATHERING_LAPSES
-from bank.games.playing import SILENCE
-from bank.store.models import DeskRequest, Game, Night, Status, Table
+from bank.games.state import SILENCE, GameState
+from bank.store.models import DeskRequest, Night, Status, Table
 
 PATIENCE = timedelta(minutes=10)
 LONGEST_NIGHT = timedelta(hours=20)
@@ -20,7 +20,7 @@ class Worry(NamedTuple):
 def worries(
     night: Night,
     tables: list[Table],
-    running: list[Game],
+    running: list[GameState],
     queue: list[DeskRequest],
     bankroll: int,
     now: datetime,

@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import ClassVar
 
 from bank.odds.wording import returns_wording, totals_wording
-from bank.rules import Sheet
+from bank.refusals import BadTable
+from bank.rules import Pace, Sheet
 
 
 class Kind(StrEnum):
@@ -33,8 +34,17 @@ class Band:
         return self.low <= total and (self.high is None or total <= self.high)
 
 
+class _Seating:
+    fewest_players: ClassVar[int] = 1
+    has_equal_fees: ClassVar[bool] = False
+    needs_bank_sheet: ClassVar[bool] = False
+
+    def require_seating(self, seats: int, pace: Pace) -> None:
+        """Refuses a table that this kind cannot be played at."""
+
+
 @dataclass(frozen=True)
-class PayTable:
+class PayTable(_Seating):
     """Bands stand lowest first and never overlap. Bonuses are shares of the fee."""
 
     kind: ClassVar[Kind] = Kind.PAY_TABLE
@@ -56,8 +66,9 @@ class PayTable:
 
 
 @dataclass(frozen=True)
-class BeatTheBank:
+class BeatTheBank(_Seating):
     kind: ClassVar[Kind] = Kind.BEAT_THE_BANK
+    needs_bank_sheet: ClassVar[bool] = True
 
     returns: Fraction
     head_start: int = 0
@@ -71,14 +82,22 @@ class BeatTheBank:
 
 
 @dataclass(frozen=True)
-class Pot:
+class Pot(_Seating):
     """`split` is in per cent, first place first. `rake` is a share of the pot."""
 
     kind: ClassVar[Kind] = Kind.POT
+    fewest_players: ClassVar[int] = 2
+    has_equal_fees: ClassVar[bool] = True
 
     split: tuple[int, ...]
     rake: Fraction = Fraction(0)
     rake_cap: int | None = None
+
+    def require_seating(self, seats: int, pace: Pace) -> None:
+        if seats < self.fewest_players:
+            raise BadTable("A pot needs at least two seats.", "seats")
+        if pace is not Pace.TURNS:
+            raise BadTable("A pot is played in turns.", "pace")
 
     def rake_from(self, pot: int) -> int:
         rake = pot * self.rake // 1

@@ -17,6 +17,7 @@ from bank.store import keys
 from bank.store.engine import make_engine
 from bank.store.models import Head, Night, Room
 from bank.store.transactions import Store
+from bank.tables.publishing import price_older_versions
 
 JOURNAL_FORMAT = 1
 
@@ -44,6 +45,7 @@ def bring_up_to_date(store: Store, now: datetime, folder: Path | None = None) ->
         schema.upgrade(connection)
         if revision is None:
             _open_books(session, now)
+        price_older_versions(session)
 
     try:
         with store.read() as session:

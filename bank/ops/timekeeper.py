@@ -9,16 +9,12 @@ from functools import partial
 
 from bank.accounts.sign_in import forget_old_attempts
 from bank.games.clock import beat, needs_heartbeat, overdue_games, run_out
-from bank.games.tallies import best_play
 from bank.ops.night_backups import NightBackups
 from bank.refusals import TryAgain
 from bank.store.idempotency import forget_old_keys
 from bank.store.transactions import DATABASE_TROUBLE, Store
-from bank.tables.managing import list_tables
 
 SECONDS_BETWEEN_TICKS = 0.5
-# Fewer than `best_play` remembers, or each round would push out the last.
-MOST_PRICED_AHEAD = 32
 TIDYING = timedelta(minutes=10)
 
 _log = logging.getLogger(__name__)
@@ -49,14 +45,6 @@ def _surviving(what: str) -> Iterator[None]:
         _log.exception("%s failed.", what)
 
 
-def price_open_tables(store: Store, _now: datetime) -> None:
-    """Ahead of need: the first settlement would otherwise do it while holding the ledger's lock."""
-    with store.read() as session:
-        offered = [table.odds_version.odds for table in list_tables(session)]
-    for odds in offered[:MOST_PRICED_AHEAD]:
-        best_play(odds)
-
-
 class Timekeeper:
     def __init__(self, store: Store, clock: Callable[[], datetime]) -> None:
         self.chores: list[Chore] = [tick, self._tidy]
@@ -71,7 +59,7 @@ class Timekeeper:
         with self._starting:
             if not self._threads:
                 # Apart, since long work must not hold up the clocks.
-                slow: list[Chore] = [price_open_tables, NightBackups()]
+                slow: list[Chore] = [NightBackups()]
                 for name, chores in (("timekeeper", self.chores), ("slow chores", slow)):
                     thread = threading.Thread(None, self._run, name, [chores], daemon=True)
                     thread.start()

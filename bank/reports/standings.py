@@ -12,14 +12,23 @@ SHOWN = 5
 LEADERS = 3
 
 
-def best_totals(session: Session, night: int) -> list[Seat]:
-    query = select(Seat).where(Seat.night == night).order_by(Seat.total.desc())
-    return list(session.scalars(query.limit(SHOWN)))
+class Feat(NamedTuple):
+    name: str
+    total: int
+    won: int
 
 
-def biggest_wins(session: Session, night: int) -> list[Seat]:
-    query = select(Seat).where(Seat.night == night, Seat.won > 0).order_by(Seat.won.desc())
-    return list(session.scalars(query.limit(SHOWN)))
+_FEATS = select(Account.name, Seat.total, Seat.won).join(Seat).limit(SHOWN)
+
+
+def best_totals(session: Session, night: int) -> list[Feat]:
+    query = _FEATS.where(Seat.night == night).order_by(Seat.total.desc())
+    return list(map(Feat._make, session.execute(query)))
+
+
+def biggest_wins(session: Session, night: int) -> list[Feat]:
+    query = _FEATS.where(Seat.night == night, Seat.won > 0).order_by(Seat.won.desc())
+    return list(map(Feat._make, session.execute(query)))
 
 
 class Standing(NamedTuple):

@@ -5,16 +5,12 @@ costs more, and SQLAlchemy is what notices that the server has gone, so nothing 
 """
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from sqlalchemy import Connection, Dialect, Select, Update, inspect
+from sqlalchemy import Connection, Dialect, Select, Update
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import aliased
 
-from bank.store.models import Base
-
-Model = TypeVar("Model", bound=Base)
 Row = Sequence[Any]
 Conversion = Callable[[Any], Any] | None
 
@@ -62,19 +58,3 @@ class _Prepared:
             if row[place] is not None:
                 row[place] = convert(row[place])
         return row
-
-
-class Copier(Generic[Model]):
-    """Makes objects from rows, as the ORM would, but they belong to no session."""
-
-    def __init__(self, model: type[Model]) -> None:
-        self._model = model
-        self._names = [attribute.key for attribute in inspect(model).column_attrs]
-        self.source = aliased(model)
-        self.columns = [getattr(self.source, name) for name in self._names]
-
-    def take(self, cells: Iterator[Any]) -> Model:
-        """Uses up as many cells as there are `columns`."""
-        copy = self._model()
-        vars(copy).update(zip(self._names, cells, strict=False))
-        return copy

@@ -3,23 +3,23 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.names import search_key
 from bank.ledger import Draft, EntryKind
-from bank.odds import Kind, Odds
-from bank.refusals import BadTable, NotFound, TableClosed
+from bank.odds import Odds
+from bank.refusals import BadTable, NotFound
 from bank.rules import Pace
 from bank.store.models import Game, Status, Table
 from bank.store.text import require_text
 from bank.tables.publishing import get_version
 from bank.tables.room import touch_room
+from bank.tables.state import USUAL_TURN_SECONDS
 
 MOST_SEATS = 100
-USUAL_TURN_SECONDS = 60
 LONGEST_TURN_SECONDS = 3600
 LONGEST_TABLE_NAME = 40
 
@@ -71,10 +71,7 @@ def suits(table: Table, odds: Odds) -> bool:
 def _require_suited(table: Table, odds: Odds) -> None:
     if not 1 <= table.seats <= MOST_SEATS:
         raise BadTable(f"A table has 1 to {MOST_SEATS} seats.", "seats")
-    if odds.kind is Kind.POT and table.seats < 2:
-        raise BadTable("A pot needs at least two seats.", "seats")
-    if odds.kind is Kind.POT and table.pace is not Pace.TURNS:
-        raise BadTable("A pot is played in turns.", "pace")
+    odds.terms.require_seating(table.seats, table.pace)
 
 
 def reprice_table(
@@ -124,16 +121,9 @@ def set_table_open(session: Session, table_id: int, is_open: bool, actor: Person
 
 
 def _withdraw_offers(session: Session, table: Table) -> None:
-    gathering = select(Game).where(Game.status == Status.GATHERING, Game.table_id == table.id)
-    for game in session.scalars(gathering.with_for_update()).all():
-        # Once a fee has been paid the journal names the game, even if that player has left.
-        if game.version == 0:
-            session.delete(game)
-
-
-def require_open(table: Table) -> None:
-    if not table.is_open:
-        raise TableClosed(f"{table.name} is closed.")
+    # Once a fee has been paid the journal names the game, even if that player has left.
+    unpaid = (Game.status == Status.GATHERING, Game.table_id == table.id, Game.version == 0)
+    session.execute(delete(Game).where(*unpaid))
 
 
 def get_table(session: Session, table_id: int) -> Table:

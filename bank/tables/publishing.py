@@ -15,7 +15,7 @@ from bank.ledger.journal import read_line
 from bank.odds import Odds, read_odds
 from bank.odds.solver import best_return, price
 from bank.refusals import NotFound, RiskNotAccepted
-from bank.store.models import OddsVersion
+from bank.store.models import OddsPrice, OddsVersion
 from bank.store.resources import resource_folder
 
 DEFAULT_PRESET = "saturday"
@@ -58,6 +58,7 @@ def publish(
     )
     session.add(version)
     session.flush()
+    _store_price(session, version)
     terms = {
         "odds": version.id,
         "document": document,
@@ -66,6 +67,19 @@ def publish(
     }
     books.post(Draft(EntryKind.ODDS, data=terms), actor.id)
     return version
+
+
+def price_older_versions(session: Session) -> None:
+    """For odds that were published before prices were stored."""
+    unpriced = select(OddsVersion).where(OddsVersion.id.not_in(select(OddsPrice.odds_id)))
+    for version in session.scalars(unpriced).all():
+        _store_price(session, version)
+
+
+def _store_price(session: Session, version: OddsVersion) -> None:
+    best = price(version.odds).best
+    payouts = [[str(returns), chance] for returns, chance in best.payouts] if best else []
+    session.add(OddsPrice(odds_id=version.id, payouts=payouts))
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,6 @@ from bank import ledger
 from bank.audit.report import key_fingerprint
 from bank.cashier.cash import money
 from bank.fairness import sha256_hex
-from bank.games.positions import sheet_of
 from bank.odds import returns_wording, share_wording
 from bank.odds.solver import price
 from bank.rules import Point
@@ -97,7 +96,6 @@ def install(app: Flask) -> None:
         fingerprint=lambda: key_fingerprint(public_key(reading())),
         rulings=rulings,
         is_owed_the_reason=is_owed_the_reason,
-        sheet_of=sheet_of,
         public_url=public_url,
         qr_image=qr_image,
         charts=charts,

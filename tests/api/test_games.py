@@ -1,7 +1,7 @@
 import json
 
-from bank.games.positions import moves_of, roll_of
 from bank.odds.solver import slips
+from bank.rules import parse_move
 from bank.web.context import service
 from tests.api.caller import refusal
 from tests.support.books import checked_journal
@@ -109,8 +109,9 @@ def test_following_the_hints_leaves_no_chips_on_the_table(club, call):
         assert hint["moves"][0]["cost"] == 0
         costs.append(hint["moves"][-1]["cost"])
         player.post(f"{path}/moves", step=hint["step"], move=hint["moves"][0]["move"])
-    (seat,) = club.game(game).seats
-    assert slips(seat.game.odds, moves_of(seat), roll_of(seat)) == [] and max(costs) > 1
+    played = club.game(game)
+    moves = [parse_move(made.move) for made in played.seats[0].moves]
+    assert slips(played.odds, moves, played.dice_source.roll_for(1)) == [] and max(costs) > 1
     assert refusal(player.send("GET", f"{path}/hint")) == (409, "not_your_turn")
 
 

@@ -3,7 +3,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from bank.games.finding import read_record
+from bank.games.records import read_record
 from bank.odds import read_odds
 from bank.odds.solver import price
 from bank.reports.luck import FALSE_ALARM, Trials, faces_thrown, luck_limit, returns_of

@@ -67,6 +67,7 @@ def play_game(game_id, player_id):
     facts = GameFacts(
         game=game_id,
         odds=ODDS,
+        odds_document=ODDS.to_document(),
         pace=Pace.TURNS,
         server_seed=server_seed,
         seats=[player],
@@ -76,6 +77,7 @@ def play_game(game_id, player_id):
     at = START + timedelta(seconds=30 * game_id)
     game = {"id": game_id, "offered_to": player_id, "server_seed": server_seed}
     game |= {"status": Status.SETTLED, "order": [1], "version": len(moves) + 3}
+    game |= {"mix": DiceSource.of(server_seed, [seed]).mix, "frames_played": len(frames)}
     game |= {"created_at": at, "ended_at": at}
     seat = {"game_id": game_id, "account_id": player_id, "number": 1, "fee": FEE, "seed": seed}
     seat |= {"seed_by_server": False, "entered_at": at}

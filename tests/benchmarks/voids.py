@@ -28,7 +28,15 @@ def add_void_games(session, count):
     alike |= {"status": Status.VOID, "created_at": books.now, "ended_at": books.now}
     alike |= {"order": [], "version": 2}
     # The records differ in three fields, and writing each in full is a quarter of the work.
-    facts = GameFacts(last.id, bulk.ODDS, Pace.TURNS, last.server_seed, [seat], started=False)
+    facts = GameFacts(
+        last.id,
+        bulk.ODDS,
+        bulk.ODDS.to_document(),
+        Pace.TURNS,
+        last.server_seed,
+        [seat],
+        started=False,
+    )
     pattern = write_record(facts, void=True)
     for game in range(last.id + 1, last.id + 1 + count):
         secret = random.randbytes(32)

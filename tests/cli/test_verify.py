@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from bank.audit.json_file import LARGEST_RECORD_MB
 from bank.cli import main
-from bank.games.finding import record_text
+from bank.games.records import record_text
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
 from tests.support.club import START, Club

@@ -1,6 +1,6 @@
 import pytest
 
-from bank.games.finding import record_text
+from bank.games.records import record_text
 
 
 @pytest.fixture

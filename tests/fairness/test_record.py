@@ -45,7 +45,7 @@ def played(kind="beat-the-bank", pace=Pace.TURNS, seed=0, moves=1000):
         for n in (1, 2, 3)
     ]
     bank = play_bank(odds.rules, source.roll_for(0)).sheet.frames
-    return GameFacts(17, odds, pace, source.server_seed, seats, bank)
+    return GameFacts(17, odds, odds.to_document(), pace, source.server_seed, seats, bank)
 
 
 @pytest.mark.parametrize(("kind", "pace"), GAMES)

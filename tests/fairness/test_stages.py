@@ -26,7 +26,7 @@ def random_record(chance):
         moves.append(LoggedMove(len(moves), chance.choice(play.legal_moves)))
         play = play.move(moves[-1].move, roll)
     seat = SeatFacts(1, 1, 10, "a", moves=moves)
-    return write_record(GameFacts(1, odds, Pace.TURNS, secret, [seat]))
+    return write_record(GameFacts(1, odds, odds.to_document(), Pace.TURNS, secret, [seat]))
 
 
 def spoiled(record, chance):

@@ -5,9 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from bank.accounts import Person
 from bank.audit.stored import audit
-from bank.games.positions import seats_to_move
 from bank.ledger.journal import head
 from bank.ops.timekeeper import tick
 from tests.support.club import POT
@@ -25,11 +23,11 @@ def gather(club, odds=POT, count=2, fee=10, **plan):
 
 def in_order(club, game):
     stored = club.game(game)
-    return [Person.of(stored.seats[number - 1].account) for number in stored.order]
+    return [stored.seats[number - 1].player for number in stored.order]
 
 
 def to_move(club, game):
-    return [Person.of(seat.account) for seat in seats_to_move(club.game(game))]
+    return [seat.player for seat in club.game(game).to_move]
 
 
 def seat(club, game, player):
@@ -39,7 +37,7 @@ def seat(club, game, player):
 def frames(club, game):
     """How many each player has finished, in order of play."""
     stored = club.game(game)
-    return [len(stored.seats[number - 1].frames) for number in stored.order]
+    return [len(stored.seats[number - 1].sheet.frames) for number in stored.order]
 
 
 def play_a_frame(club, game):

@@ -4,13 +4,14 @@ from functools import partial
 import pytest
 
 from bank.accounts import Role
-from bank.games.clock import pause_room, pause_table, run_out
+from bank.games.clock import run_out
 from bank.games.playing import make_move, set_autopilot
 from bank.ledger import escrow_account
 from bank.ops.timekeeper import tick
 from bank.refusals import NotAllowed, StaleMove, TablePaused
 from bank.rules import Pace, Throw
 from bank.store.models import Status
+from bank.tables.pausing import pause_room, pause_table
 from tests.games.company import (
     assert_sound,
     frames,
@@ -120,7 +121,7 @@ def test_a_game_with_no_clock_is_played_out_a_day_after_its_last_move(club):
 def test_a_pause_stops_moves_and_clocks_and_ends_with_a_full_turn(club, whole_room):
     game, (ann, _) = gather(club)
     elsewhere = club.enter(club.table(ALWAYS_TRIPLES, turn_seconds=60), ann)
-    pausing = (pause_room,) if whole_room else (pause_table, club.game(game).table_id)
+    pausing = (pause_room,) if whole_room else (pause_table, club.game(game).table.id)
     with refused(club, game, NotAllowed):
         club.do(*pausing, True, ann, club.now)
     wait(club, 50)

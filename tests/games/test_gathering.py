@@ -90,7 +90,7 @@ def test_a_game_that_never_fills_lapses_half_an_hour_after_the_latest_fee(club):
 
 def test_a_game_that_everyone_left_gives_way_to_new_odds(club):
     game, (ann,) = gather(club, ALWAYS_TRIPLES, 1, seats=2)
-    table, odds = club.game(game).table_id, club.odds(ALWAYS_LOSES)
+    table, odds = club.game(game).table.id, club.odds(ALWAYS_LOSES)
     club.do(leave, game, ann.id, ann, club.now)
     club.do(reprice_table, table, odds, club.banker, club.now)
     with refused(club, game, OddsChanged):

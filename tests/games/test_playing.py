@@ -2,9 +2,9 @@ from functools import partial
 
 import pytest
 
-from bank.games.finding import get_game, record_text
+from bank.games.finding import get_game
 from bank.games.playing import make_move
-from bank.games.positions import play_of
+from bank.games.records import record_text
 from bank.ops.opening import open_store
 from bank.refusals import GameNotOver, IllegalMove, NotSeated, StaleMove
 from bank.rules import Pass, Throw
@@ -53,10 +53,10 @@ def test_a_restart_resumes_on_the_same_dice_with_the_record_still_closed(club, u
     game = club.enter(club.table(), club.player())
     for _ in range(4):
         club.move(game)
-    before = play_of(club.game(game).seats[0])
+    before = club.play_of(game)
     club.store.engine.dispose()
     club.store = open_store(url)
-    assert play_of(club.game(game).seats[0]) == before
+    assert club.play_of(game) == before
     with pytest.raises(GameNotOver):
         club.read(record_text, game)
     assert club.finish(game).is_over

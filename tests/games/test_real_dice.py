@@ -9,8 +9,8 @@ from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.fairness import BANK_SEAT
 from bank.games.corrections import correct_sheets
 from bank.games.entering import Entrant, enter
-from bank.games.finding import read_record
 from bank.games.holds import decline
+from bank.games.records import read_record
 from bank.games.scoring import confirm_sheets, enter_frame, undo_frame
 from bank.games.tallies import tonight
 from bank.refusals import (

@@ -4,9 +4,10 @@ from functools import partial
 import pytest
 
 from bank.accounts import Role
-from bank.games.finding import games_with_status, record_text, unfinished_games
+from bank.games.finding import games_with_status, unfinished_games
 from bank.games.holds import decline, release
 from bank.games.playing import make_move
+from bank.games.records import record_text
 from bank.games.settling import void_game
 from bank.games.tallies import tonight
 from bank.ledger import HOUSE, escrow_account, held_account

@@ -5,7 +5,6 @@ import pytest
 from bank.fairness import BANK_SEAT
 from bank.games.finding import lock_game
 from bank.games.playing import make_move, play_out, set_autopilot
-from bank.games.positions import dice_source
 from bank.ledger import HOUSE, escrow_account
 from bank.refusals import BadTable, GameNotStarted, GameOver, IllegalMove, NotYourTurn, StaleMove
 from bank.reports.standings import best_totals, biggest_wins
@@ -56,7 +55,7 @@ def test_a_pay_table_pays_each_player_by_their_own_total(club, pace):
 def test_everyone_meets_one_sheet_of_the_banks_with_its_head_start(club):
     game, players = gather(club, BEAT_THE_BANK, 4, pace=Pace.TOGETHER)
     game = club.finish(game)
-    bank = play_bank(game.odds.rules, dice_source(game).roll_for(BANK_SEAT)).sheet.total + 5
+    bank = play_bank(game.odds.rules, game.dice_source.roll_for(BANK_SEAT)).sheet.total + 5
     due = [20 if seat.total > bank else 10 if seat.total == bank else 0 for seat in game.seats]
     assert_paid(club, game, players, 10, due)
 

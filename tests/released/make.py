@@ -10,8 +10,7 @@ from pathlib import Path
 
 from bank.accounts.logins import issue_token
 from bank.audit.receipts import receipt_for
-from bank.games.finding import latest_entry, record_text
-from bank.games.positions import play_of
+from bank.games.records import latest_entry, record_text
 from bank.ledger.journal import head
 from bank.odds.solver import price
 from bank.ops.backups import back_up
@@ -56,7 +55,7 @@ def make(folder, scratch):
         "balances": club.read(trial_balance),
         "token": token,
         "running_game": running,
-        "its_dice": play_of(club.game(running).seats[0]).frame.throws[0].dice,
+        "its_dice": club.play_of(running).frame.throws[0].dice,
         "best_return": price(odds).best_return,
     }
     keep("facts.json", facts)

@@ -5,15 +5,14 @@ from datetime import UTC, datetime
 from functools import cache
 
 from bank import ledger
-from bank.accounts import Person, Role
+from bank.accounts import Role
 from bank.accounts.passwords import Password
 from bank.accounts.people import add_account
 from bank.cashier.transfers import Transfer, deposit
 from bank.games.entering import Entrant, enter
-from bank.games.finding import get_game
+from bank.games.finding import get_game, with_every_seat
 from bank.games.offers import offer_game
 from bank.games.playing import make_move
-from bank.games.positions import play_of, seats_to_move
 from bank.odds import read_odds
 from bank.rules import bank_move
 from bank.tables.managing import TablePlan, open_table
@@ -92,23 +91,30 @@ class Club:
     def game(self, game):
         return self.read(get_game, game)
 
+    def play_of(self, game, player=None):
+        """Of the first seat, unless a player is given."""
+        state = self.game(game)
+        return state.play_of(state.seat_of(player.id) if player else state.seats[0])
+
     def next_move(self, game):
         """The step, move and player of a sensible next move; None when nobody is to move."""
         return self._next_move(self.game(game))
 
     def _next_move(self, standing):
-        seats = seats_to_move(standing)
+        seats = standing.to_move
         if not seats:
             return None
         seat = self.random.choice(seats)
-        return seat.step, bank_move(play_of(seat).frame), Person.of(seat.account)
+        return seat.step, bank_move(standing.play_of(seat).frame), seat.player
 
     def move(self, game):
         return self.do(make_move, game, *self.next_move(game), self.now)
 
     def finish(self, game):
         def move_and_choose(session, *move):
-            return self._next_move(make_move(session, game, *move, self.now))
+            return self._next_move(
+                with_every_seat(session, make_move(session, game, *move, self.now))
+            )
 
         move = self.next_move(game)
         while move:

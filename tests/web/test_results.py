@@ -4,7 +4,6 @@ from collections import Counter
 
 from bank.games.holds import decline, release
 from bank.games.playing import set_autopilot
-from bank.games.positions import play_of
 from bank.odds import read_odds
 from bank.rules import Dice, Pace, Play, parse_move
 from bank.web.views.felt import Felt, bonuses, prizes
@@ -19,8 +18,8 @@ def last_dice(page):
     return [Counter(map(int, each.one(role="img")["aria-label"].split(", "))) for each in throws]
 
 
-def final_hand(seat):
-    *earlier, last = play_of(seat).finished[-1].throws
+def final_hand(play):
+    *earlier, last = play.finished[-1].throws
     return Counter([*(face for throw in earlier for face in throw.kept), *last.dice])
 
 
@@ -38,7 +37,7 @@ def test_the_prize_line_and_the_result_name_a_bonus(club, visit):
         game = club.enter(table, ann)
         for _ in range(6):
             play_a_frame(club, game)
-        if play_of(seat(club, game, ann)).sheet.made_hooligan:
+        if club.play_of(game, ann).sheet.made_hooligan:
             break
         club.finish(game)
     phone = visit(ann)
@@ -50,14 +49,14 @@ def test_the_prize_line_and_the_result_name_a_bonus(club, visit):
 def test_my_last_dice_are_drawn_above_the_banks_sheet(club, visit):
     ann = club.player()
     game = club.play(club.table(BEAT_THE_BANK), ann)
-    assert last_dice(visit(ann).get(f"/games/{game.id}")) == [final_hand(game.seats[0])]
+    assert last_dice(visit(ann).get(f"/games/{game.id}")) == [final_hand(club.play_of(game.id))]
 
 
 def test_everyone_sees_the_throw_that_ended_a_pot(club, visit):
     game, _ = gather(club)
     club.finish(game)
     first, last = in_order(club, game)
-    hands = [final_hand(seat(club, game, each)) for each in (first, last)]
+    hands = [final_hand(club.play_of(game, each)) for each in (first, last)]
     assert last_dice(visit(first).get(f"/games/{game}")) == hands
     for viewer in (last, club.banker):
         assert last_dice(visit(viewer).get(f"/games/{game}")) == hands[1:]

@@ -9,12 +9,12 @@ from bank.accounts import Role
 from bank.accounts.limits import limits_of, set_loss_limit
 from bank.cashier import queue
 from bank.cashier.exclusion import exclude_player
-from bank.games.clock import pause_room, pause_table
 from bank.games.holds import decline
 from bank.refusals import NoWinToDecline
 from bank.store.models import Status
 from bank.store.settings import Chips, change_settings
 from bank.tables.managing import set_table_open
+from bank.tables.pausing import pause_room, pause_table
 from tests.games.company import assert_sound, gather
 from tests.support.books import entries_of
 from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES, POT
@@ -169,7 +169,7 @@ def test_a_rematch_lapses(club, visit, how):
     elif how == "never pays":
         club.now += timedelta(minutes=2)
     else:
-        club.enter(club.game(game).table_id, club.player("Cy"), 50)
+        club.enter(club.game(game).table.id, club.player("Cy"), 50)
     page = bob.send(stale)
     assert page.path == here and "has lapsed" in page.notices
     assert "Offer a rematch" in buttons(page)

@@ -1,8 +1,8 @@
 """What a game's page and the lobby say about who is to move."""
 
-from bank.games.positions import play_of
+from bank.games.playing import set_autopilot
 from bank.rules import Pace
-from tests.games.company import gather, in_order, play_a_frame, seat, wait
+from tests.games.company import gather, in_order, play_a_frame, wait
 from tests.support.club import BEAT_THE_BANK
 
 
@@ -53,7 +53,7 @@ def test_between_turns_the_sheet_is_the_movers_and_the_dice_are_named(club, visi
     game, _ = gather(club, count=3)
     first, second, third = in_order(club, game)
     play_a_frame(club, game)
-    thrown = play_of(seat(club, game, first)).finished[-1]
+    thrown = club.play_of(game, first).finished[-1]
     for viewer, whose in ((first, "Your"), (second, f"{first.name}'s"), (third, f"{first.name}'s")):
         page = visit(viewer).get(f"/games/{game}")
         assert part(page, "whose").text == f"{whose} last throw"
@@ -79,9 +79,10 @@ def test_taking_over_is_beside_the_dice_and_is_not_called_a_timeout(club, visit)
 
 def test_a_timeout_is_told_to_its_player_until_they_move(club, visit):
     game, _ = gather(club)
-    late, other = map(visit, in_order(club, game))
+    first, second = in_order(club, game)
+    late, other = visit(first), visit(second)
     wait(club, 60)
     assert "Time ran out" not in other.get(f"/games/{game}").text
-    play_a_frame(club, game)
+    club.do(set_autopilot, game, second.id, True, second, club.now)
     assert "Time ran out, so the service played your frame 1" in late.get(f"/games/{game}").text
     assert "Time ran out" not in late.press("Throw").text

@@ -14,10 +14,10 @@ from bank.games.entering import Entrant, enter
 from bank.games.finding import games_with_status
 from bank.games.gathering import start_game
 from bank.games.playing import make_move
-from bank.games.positions import play_of, seats_to_move
+from bank.games.state import GameState
 from bank.odds.solver import best_move
 from bank.refusals import Refusal
-from bank.store.models import Game, Status
+from bank.store.models import Status
 from bank.store.transactions import Store
 
 THINKING = timedelta(seconds=1)
@@ -37,7 +37,7 @@ class Bots:
             with suppress(Refusal):
                 store.write(partial(act, game=game, now=now))
 
-    def _sit_down(self, session: Session, game: Game, now: datetime) -> None:
+    def _sit_down(self, session: Session, game: GameState, now: datetime) -> None:
         standing = [bot for bot in self.players if not game.seat_of(bot.id)]
         if now - game.seats[-1].entered_at < THINKING:
             return
@@ -49,7 +49,7 @@ class Bots:
             deposit(session, Transfer(bot.id, fee), self.cashier, now)
         enter(session, game.id, Entrant(bot, fee), bot, now)
 
-    def _move(self, session: Session, game: Game, now: datetime) -> None:
-        for seat in seats_to_move(game):
-            if (bot := Person.of(seat.account)) in self.players and (frame := play_of(seat).frame):
+    def _move(self, session: Session, game: GameState, now: datetime) -> None:
+        for seat in game.to_move:
+            if (bot := seat.player) in self.players and (frame := game.play_of(seat).frame):
                 make_move(session, game.id, seat.step, best_move(game.odds, frame), bot, now)

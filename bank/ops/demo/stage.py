@@ -19,11 +19,12 @@ from bank.games.finding import get_game
 from bank.games.offers import offer_game
 from bank.games.playing import set_autopilot
 from bank.games.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of
+from bank.games.state import GameState
 from bank.ledger import Entry
 from bank.odds import Odds
 from bank.ops.setup import Founding, set_up
 from bank.rules import Dice, Pace, play_bank
-from bank.store.models import Game, Table
+from bank.store.models import Table
 from bank.store.settings import Chips, default_settings
 from bank.store.transactions import Store
 from bank.tables.managing import TablePlan, open_table
@@ -69,7 +70,7 @@ class Stage:
         plan = TablePlan(name, version.id, seats, pace, is_scored=is_scored)
         return self.do(open_table, plan, self.banker, self.now)
 
-    def seat(self, table: Table, players: list[Person]) -> Game:
+    def seat(self, table: Table, players: list[Person]) -> GameState:
         self.now += timedelta(minutes=4)
         game = self.do(offer_game, table.id, players[0], self.now)
         fee = min(game.odds.min_fee * 2, game.odds.max_fee)
@@ -78,13 +79,13 @@ class Stage:
             game = self.do(enter, game.id, Entrant(player, fee), actor, self.now)
         return game
 
-    def play(self, table: Table, players: list[Person]) -> Game:
+    def play(self, table: Table, players: list[Person]) -> GameState:
         game = self.seat(table, players)
         for player in players:
             self.do(set_autopilot, game.id, player.id, True, player, self.now)
         return self.do(get_game, game.id)
 
-    def score(self, game: Game, frames: int) -> Game:
+    def score(self, game: GameState, frames: int) -> GameState:
         """Enters frames thrown in the bank's way, and confirms the sheets if that fills them."""
         thrown = {seat: play_bank(game.odds.rules, _roll).sheet.frames for seat in sheets_of(game)}
         for _ in range(frames):

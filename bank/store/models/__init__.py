@@ -2,7 +2,16 @@
 
 from bank.store.models.bank import Bank, IdempotencyKey, Room
 from bank.store.models.base import Base
-from bank.store.models.games import Game, Hold, OddsVersion, Seat, Status, Table
+from bank.store.models.games import (
+    DiceKind,
+    Game,
+    Hold,
+    OddsPrice,
+    OddsVersion,
+    Seat,
+    Status,
+    Table,
+)
 from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, Record
 from bank.store.models.nights import Check, Night, Tally
 from bank.store.models.people import Account, DeskRequest, Login, Role, SignInAttempt
@@ -14,6 +23,7 @@ __all__ = [
     "Base",
     "Check",
     "DeskRequest",
+    "DiceKind",
     "Game",
     "Head",
     "Hold",
@@ -23,6 +33,7 @@ __all__ = [
     "Login",
     "Night",
     "Note",
+    "OddsPrice",
     "OddsVersion",
     "Record",
     "Role",

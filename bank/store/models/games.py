@@ -3,7 +3,9 @@
 import json
 from datetime import datetime
 from enum import StrEnum
+from fractions import Fraction
 from functools import lru_cache
+from math import floor
 from typing import Any
 
 from sqlalchemy import ForeignKey, Index, false, select
@@ -12,8 +14,7 @@ from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 from bank.odds import Odds, odds_from_document
 from bank.rules import Pace
 from bank.store.models.bank import Room
-from bank.store.models.base import Base, Id
-from bank.store.models.people import Account
+from bank.store.models.base import Base, ChosenId, Id
 
 
 class Status(StrEnum):
@@ -22,6 +23,12 @@ class Status(StrEnum):
     HELD = "held"
     SETTLED = "settled"
     VOID = "void"
+
+
+class DiceKind(StrEnum):
+    DERIVED = "derived"
+    # Real dice, which staff score.
+    ENTERED = "entered"
 
 
 class Hold(StrEnum):
@@ -33,7 +40,7 @@ class Hold(StrEnum):
 
 
 @lru_cache(maxsize=256)
-def _parsed(document: str) -> Odds:
+def parsed_odds(document: str) -> Odds:
     return odds_from_document(json.loads(document))
 
 
@@ -51,7 +58,23 @@ class OddsVersion(Base):
 
     @property
     def odds(self) -> Odds:
-        return _parsed(self.document)
+        return parsed_odds(self.document)
+
+
+class OddsPrice(Base):
+    """Worked out when the odds are published, so that no settlement waits for the solver."""
+
+    __tablename__ = "odds_prices"
+
+    odds_id: Mapped[ChosenId] = mapped_column(ForeignKey("odds_versions.id"))
+    # [what one chip of fee pays, as a fraction; its chance] under best play. Empty for a pot.
+    payouts: Mapped[list[Any]]
+
+    def at_fee(self, fee: int) -> tuple[float, float] | None:
+        """The mean and the variance of the payout, in whole chips."""
+        paid = [(floor(fee * Fraction(returns)), chance) for returns, chance in self.payouts]
+        mean = sum(chips * chance for chips, chance in paid)
+        return (mean, sum((chips - mean) ** 2 * chance for chips, chance in paid)) if paid else None
 
 
 class Table(Base):
@@ -88,6 +111,8 @@ class Table(Base):
 
 
 class Game(Base):
+    """Read as a `GameState`, and changed only by saving one."""
+
     __tablename__ = "games"
     __table_args__ = (
         Index(None, "status", "table_id", "offered_to"),
@@ -101,10 +126,14 @@ class Game(Base):
     status: Mapped[Status]
     # At a one-seat table each player is offered a game of their own.
     offered_to: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
-    # None when staff score real dice.
+    dice: Mapped[DiceKind] = mapped_column(server_default=DiceKind.DERIVED.value)
+    # Derived dice follow from these two. The players' seeds are mixed when the game starts.
     server_seed: Mapped[bytes | None]
+    mix: Mapped[str | None]
     # Seat numbers in order of play, once the game has started.
     order: Mapped[list[Any]] = mapped_column("play_order", default=list)
+    # With derived dice, by all the seats together. It tells whose turn it is without reading them.
+    frames_played: Mapped[int] = mapped_column(default=0, server_default="0")
     # Grows with every change. Moves are stamped with it, which orders them across seats.
     version: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime]
@@ -118,31 +147,6 @@ class Game(Base):
     rematch_by: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
     rematch_at: Mapped[datetime | None]
     rematch_game_id: Mapped[int | None]
-
-    table: Mapped[Table] = relationship()
-    odds_version: Mapped[OddsVersion] = relationship()
-    seats: Mapped[list["Seat"]] = relationship(
-        back_populates="game", order_by="Seat.number", cascade="all, delete-orphan"
-    )
-
-    @property
-    def odds(self) -> Odds:
-        return self.odds_version.odds
-
-    @property
-    def is_over(self) -> bool:
-        return self.status not in (Status.GATHERING, Status.PLAYING)
-
-    @property
-    def is_scored(self) -> bool:
-        return self.server_seed is None
-
-    @property
-    def has_declined_win(self) -> bool:
-        return any(seat.hold is Hold.DECLINED for seat in self.seats)
-
-    def seat_of(self, account_id: int) -> "Seat | None":
-        return next((seat for seat in self.seats if seat.account_id == account_id), None)
 
 
 class Seat(Base):
@@ -163,7 +167,7 @@ class Seat(Base):
     seed: Mapped[str | None]
     seed_by_server: Mapped[bool]
     entered_at: Mapped[datetime]
-    # [game version, move, played by the service]; dice are derived again, never stored.
+    # The fields of each `MadeMove`.
     moves: Mapped[list[Any]] = mapped_column(default=list)
     # [point, count] for each finished frame.
     frames: Mapped[list[Any]] = mapped_column(default=list)
@@ -179,10 +183,3 @@ class Seat(Base):
     won: Mapped[int | None]
     # Their win was declined or the game voided, and they have not yet said that they know.
     has_news: Mapped[bool] = mapped_column(default=False, server_default=false())
-
-    game: Mapped[Game] = relationship(back_populates="seats")
-    account: Mapped[Account] = relationship(lazy="joined", innerjoin=True)
-
-    @property
-    def step(self) -> int:
-        return len(self.moves)

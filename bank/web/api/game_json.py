@@ -5,18 +5,11 @@ from datetime import datetime
 from typing_extensions import TypedDict
 
 from bank.fairness import commitment
-from bank.games.clock import falls_due
-from bank.games.positions import (
-    bank_play,
-    order_throws,
-    play_of,
-    played_for,
-    seats_to_move,
-    sheet_of,
-)
+from bank.games.positions import bank_play, order_throws, played_for
+from bank.games.seats import SeatState
+from bank.games.state import GameState
 from bank.ledger.entries import timestamp
-from bank.rules import Dice, Pace, Play, Point, Sheet
-from bank.store import models
+from bank.rules import Dice, Pace, Point, Sheet
 from bank.store.models import Hold, Status
 
 
@@ -80,21 +73,21 @@ class Game(TypedDict):
     bank: Bank | None
 
 
-def game_json(game: models.Game) -> Game:
+def game_json(game: GameState) -> Game:
     secret = game.server_seed
-    to_move = {seat.number for seat in seats_to_move(game)}
+    to_move = {seat.number for seat in game.to_move}
     opening, bank = order_throws(game), bank_play(game)
     return {
         "id": game.id,
         "status": game.status,
-        "table": game.table_id,
+        "table": game.table.id,
         "odds": game.odds_id,
         "pace": game.table.pace,
         "paused": game.table.is_stopped,
         "version": game.version,
         "commitment": commitment(secret) if secret else None,
         "server_seed": secret.hex() if secret and game.is_over else None,
-        "order": game.order,
+        "order": list(game.order),
         "seats": [
             _seat(game, seat, seat.number in to_move, opening.get(seat.number, []))
             for seat in game.seats
@@ -110,15 +103,15 @@ def _frames(sheet: Sheet) -> list[Frame]:
     ]
 
 
-def _seat(game: models.Game, seat: models.Seat, to_move: bool, opening: list[Dice]) -> Seat:
-    play = play_of(seat) if seat.moves else Play.start(game.odds.rules)
+def _seat(game: GameState, seat: SeatState, to_move: bool, opening: list[Dice]) -> Seat:
+    play = game.play_of(seat)
     in_hand = play.frame if play.frame and play.frame.throws else None
     latest = in_hand or (play.finished[-1] if play.finished else None)
-    sheet = sheet_of(seat)
+    sheet = seat.sheet
     return {
         "seat": seat.number,
         "account": seat.account_id,
-        "name": seat.account.name,
+        "name": seat.name,
         "fee": seat.fee,
         "order_round": [list(dice) for dice in opening],
         "step": seat.step,
@@ -128,9 +121,9 @@ def _seat(game: models.Game, seat: models.Seat, to_move: bool, opening: list[Dic
         "kept": list(in_hand.kept) if in_hand else [],
         "point": in_hand.point if in_hand else None,
         "last_throw": list(latest.throws[-1].dice) if latest else [],
-        "deadline": moment(falls_due(game.table, seat.deadline)),
+        "deadline": moment(game.table.falls_due(seat.deadline)),
         "autopilot": seat.on_autopilot,
-        "played_for": sorted(played_for(seat)),
+        "played_for": sorted(played_for(game, seat)),
         "total": sheet.total,
         "payout": seat.payout,
         "hold": seat.hold,

@@ -4,14 +4,15 @@ from typing import Any, Literal, NotRequired, cast
 
 import orjson
 from pydantic import Field
+from sqlalchemy.orm import Session
 from typing_extensions import TypedDict
 
 from bank.accounts import DESK
 from bank.audit.receipts import receipt_for
 from bank.fairness.seeds import LONGEST_SEED
 from bank.games import entering, gathering, holds, offers, playing, rematches, settling
-from bank.games.finding import get_game, latest_entry, record_text, require_seat, unfinished_games
-from bank.games.positions import play_of, seats_to_move
+from bank.games.finding import get_game, unfinished_games, with_every_seat
+from bank.games.records import latest_entry, record_text
 from bank.odds.solver import advise
 from bank.refusals import NoHints, NotYourTurn
 from bank.rules import Pace, parse_move
@@ -134,17 +135,22 @@ def start(game_id: int) -> Game:
 def move(game_id: int, body: MoveBody) -> Game:
     """Make a move."""
     step, chosen = body.step, parse_move(body.move)
-    return perform(lambda s: game_json(playing.make_move(s, game_id, step, chosen, me(), now())))
+
+    def run(session: Session) -> Game:
+        moved = playing.make_move(session, game_id, step, chosen, me(), now())
+        return game_json(with_every_seat(session, moved))
+
+    return perform(run)
 
 
 @route("GET /games/<id:game_id>/hint", PLAYER)
 def read_hint(game_id: int) -> Hint:
     """Ask for the best move, and what each of the others would cost."""
     game = get_game(reading(), game_id)
-    seat = require_seat(game, me().id)
+    seat = game.require_seat(me().id)
     if not game.odds.hints:
         raise NoHints("These odds allow no hints.")
-    frame = play_of(seat).frame if seat in seats_to_move(game) else None
+    frame = game.play_of(seat).frame if game.is_to_move(seat) else None
     if frame is None:
         raise NotYourTurn("It is not your turn.")
     advice = advise(game.odds, frame)

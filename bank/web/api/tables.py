@@ -7,14 +7,13 @@ from sqlalchemy.orm import Session
 from typing_extensions import TypedDict
 
 from bank.accounts import OVERSEERS
-from bank.games import clock
 from bank.games.finding import games_with_status
 from bank.ledger.entries import timestamp
 from bank.odds import Kind, read_odds
 from bank.odds.solver import price
 from bank.rules import Pace
 from bank.store import models
-from bank.tables import managing, publishing
+from bank.tables import managing, pausing, publishing
 from bank.tables.managing import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
 from bank.web.api.inputs import Body, Id, Paging
 from bank.web.api.routing import BANKER, SIGNED_IN, perform, route
@@ -147,10 +146,10 @@ def _table(table: models.Table) -> Table:
 
 def _listed(tables: list[models.Table]) -> list[ListedTable]:
     waiting: dict[int, Gathering] = {
-        game.table_id: {
+        game.table.id: {
             "game": game.id,
             "odds": game.odds_id,
-            "names": [seat.account.name for seat in game.seats],
+            "names": [seat.name for seat in game.seats],
             "fees": [seat.fee for seat in game.seats],
         }
         for game in games_with_status(reading(), models.Status.GATHERING)
@@ -220,7 +219,7 @@ def pause_table(table_id: int, body: PauseBody) -> Table:
     """Pause or resume one table."""
 
     def run(session: Session) -> Table:
-        clock.pause_table(session, table_id, body.paused, me(), now())
+        pausing.pause_table(session, table_id, body.paused, me(), now())
         return _table(managing.get_table(session, table_id))
 
     return perform(run)
@@ -231,7 +230,7 @@ def pause_room(body: PauseBody) -> Room:
     """Pause or resume every table."""
 
     def run(session: Session) -> Room:
-        clock.pause_room(session, body.paused, me(), now())
+        pausing.pause_room(session, body.paused, me(), now())
         return {"paused": body.paused}
 
     return perform(run)

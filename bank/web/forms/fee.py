@@ -3,12 +3,12 @@
 from wtforms import HiddenField, StringField
 
 from bank.games.entering import fixed_fee
-from bank.store.models import Game
+from bank.games.state import GameState
 from bank.web.forms.base import Form, text
 from bank.web.forms.fields import WholeField
 
 
-def only_fee(game: Game) -> int | None:
+def only_fee(game: GameState) -> int | None:
     """The fee, if the player has no choice of it."""
     odds = game.odds
     return odds.min_fee if odds.min_fee == odds.max_fee else fixed_fee(game)
@@ -29,10 +29,10 @@ class FeeForm(Form):
     def chosen_seed(self) -> str | None:
         return text(self.seed) or text(self.drawn_seed) or None
 
-    def hold_to(self, game: Game) -> None:
+    def hold_to(self, game: GameState) -> None:
         self.fee.least, self.fee.most = game.odds.min_fee, game.odds.max_fee
 
-    def catch_up(self, game: Game) -> None:
+    def catch_up(self, game: GameState) -> None:
         """Someone else may have set a pot's fee since this form was drawn."""
         fee = only_fee(game)
         if fee is not None and self.fee.data != fee:

@@ -11,13 +11,15 @@ from bank.accounts import DESK, Role, limits
 from bank.fairness import commitment
 from bank.games.entering import Entrant, enter, fixed_fee, require_may_pay, require_welcome_at
 from bank.games.finding import get_game, last_fee, was_withdrawn
-from bank.games.gathering import fewest_players, leave, start_game
+from bank.games.gathering import has_enough_players, leave, start_game
 from bank.games.offers import is_outdated, offer_game
 from bank.games.playing import make_move, set_autopilot
 from bank.games.rematches import join_rematch, offer_rematch, standing_rematch
+from bank.games.state import GameState
 from bank.refusals import NotFound, Refusal, why_not
-from bank.store.models import Game, Status
+from bank.store.models import Status
 from bank.tables.managing import list_tables
+from bank.tables.publishing import get_version
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, write
 from bank.web.forms.fee import FeeForm, only_fee
@@ -49,23 +51,23 @@ def show(game_id: int) -> ResponseReturnValue:
     if game.status is Status.GATHERING and me().is_player and not game.seat_of(me().id):
         wanted = request.args.get("fee", type=int) or last_fee(reading(), me().id) or 10
         fee = only_fee(game) or max(min(wanted, _most_fee(game)), game.odds.min_fee)
-        return _entry_page(game, FeeForm(data={"fee": fee, "table": game.table_id}))
+        return _entry_page(game, FeeForm(data={"fee": fee, "table": game.table.id}))
     if game.is_over:
         return _result_page(game)
     g.shows_pause = True
     view = GameView(game, me())
     if game.status is Status.PLAYING:
         return page("game/play.html", game=game, view=view)
-    may_start = (view.mine or me().role in DESK) and len(game.seats) >= fewest_players(game)
+    may_start = (view.mine or me().role in DESK) and has_enough_players(game)
     return page("game/gathering.html", game=game, view=view, may_start=may_start)
 
 
-def _result_page(game: Game) -> ResponseReturnValue:
+def _result_page(game: GameState) -> ResponseReturnValue:
     if game.rematch_game_id:
         follow(f"game-{game.id}", f"game-{game.rematch_game_id}")
         game = get_game(reading(), game.id)
     view, rematch = ResultView(game, me()), standing_rematch(reading(), game, now())
-    fee = game.table.odds_version.odds.min_fee
+    fee = get_version(reading(), game.table.odds_id).odds.min_fee
     obstacle = view.mine and why_not(require_welcome_at, reading(), game.table, me(), fee, now())
     return page("game/result.html", game=game, view=view, rematch=rematch, obstacle=obstacle)
 
@@ -91,10 +93,10 @@ def pay(game_id: int) -> ResponseReturnValue:
     if game.seat_of(player.id):
         return go(here, "You have already paid for this game. No second fee was taken.", "refused")
     if is_outdated(game):
-        return _lead_on("The banker changed the odds.", game.table_id, form)
+        return _lead_on("The banker changed the odds.", game.table.id, form)
     if game.status is not Status.GATHERING:
         why = "That game is over." if game.is_over else "That game started without you."
-        return _lead_on(why, game.table_id, form)
+        return _lead_on(why, game.table.id, form)
     form.catch_up(game)
     return _entry_page(game, form)
 
@@ -112,7 +114,7 @@ def _lead_on(why: str, table_id: int | None, form: FeeForm) -> ResponseReturnVal
     return go(there, f"{said} Here is the table's next game: check its odds.", "missed")
 
 
-def _entry_page(game: Game, form: FeeForm) -> ResponseReturnValue:
+def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
     # The form must not change under someone who is typing in it.
     follow("room", refresh=part_url(".paying", game_id=game.id))
     bankroll = ledger.balance(reading(), ledger.HOUSE)
@@ -135,7 +137,7 @@ def paying(game_id: int) -> ResponseReturnValue:
     return page("game/paying_part.html", **_chance_to_pay(game_id))
 
 
-def _most_fee(game: Game) -> int:
+def _most_fee(game: GameState) -> int:
     """That this player's chips and loss limit allow."""
     chips = ledger.balance(reading(), ledger.player_account(me().id))
     room = limits.fee_room(reading(), me().id, now())

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Role
 from bank.cashier import queue
-from bank.games.finding import games_with_status, get_game, require_seat
+from bank.games.finding import games_with_status, get_game
 from bank.games.holds import decline, release, require_declinable
 from bank.games.settling import void_game
 from bank.games.tallies import tonight
@@ -86,15 +86,15 @@ def decline_payout(game_id: int, account_id: int) -> ResponseReturnValue:
     game = get_game(reading(), game_id)
     if why := why_not(require_declinable, game, account_id):
         return go(url_for("games.show", game_id=game_id), why, "missed")
-    seat = require_seat(game, account_id)
+    seat = game.require_seat(account_id)
     intro = (
-        f"{seat.account.name} won {seat.payout or 0:,} chips in game {game_id}. They will get only "
+        f"{seat.name} won {seat.payout or 0:,} chips in game {game_id}. They will get only "
         f"their fee of {seat.fee:,} back, and the books will show a declined win. "
         f"The other {(seat.payout or 0) - seat.fee:,} go to the house."
     )
     if game.odds.kind is Kind.POT:
         intro += " They are not shared among the other players in the pot."
-    if seat.game.is_scored:
+    if game.is_scored:
         intro += " If the sheet was mistyped, correct it instead: you cannot do so afterwards."
     return form_page(form, "Decline a win", "Decline the win", intro=intro, grave=True)
 

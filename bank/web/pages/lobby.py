@@ -9,9 +9,10 @@ from bank.accounts.limits import limits_of, require_fee_room
 from bank.games.entering import fixed_fee
 from bank.games.finding import games_with_status, get_game, unfinished_game_ids
 from bank.games.offers import offer_game
+from bank.games.state import GameState
 from bank.games.tallies import tonight
 from bank.refusals import why_not
-from bank.store.models import Game, Status, Table
+from bank.store.models import Status, Table
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, page, press
 from bank.web.context import now, reading
@@ -28,7 +29,7 @@ blueprint = Blueprint("lobby", __name__)
 def tables() -> ResponseReturnValue:
     follow("room")
     session, tables = reading(), list_tables(reading())
-    gathering = {game.table_id: game for game in games_with_status(session, Status.GATHERING)}
+    gathering = {game.table.id: game for game in games_with_status(session, Status.GATHERING)}
     mine = [get_game(session, game_id) for game_id in unfinished_game_ids(session, me().id)]
     limits = limits_of(session, me().id, now())
     fees = {table.id: _least_fee(table, gathering.get(table.id)) for table in tables}
@@ -49,7 +50,7 @@ def tables() -> ResponseReturnValue:
     )
 
 
-def _least_fee(table: Table, waiting: Game | None) -> int:
+def _least_fee(table: Table, waiting: GameState | None) -> int:
     if waiting:
         return fixed_fee(waiting) or waiting.odds.min_fee
     return table.odds_version.odds.min_fee

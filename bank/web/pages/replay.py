@@ -9,9 +9,10 @@ from flask.typing import ResponseReturnValue
 from bank.accounts import Role
 from bank.accounts.people import names_of
 from bank.fairness import BANK_SEAT, check_record
-from bank.games.finding import get_game, latest_entry, read_record, record_text
+from bank.games.finding import get_game
+from bank.games.records import latest_entry, read_record, record_text
 from bank.games.scoring import sheets_of
-from bank.store.models import Game
+from bank.games.state import GameState
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.downloads import download, receipt_download
@@ -47,11 +48,11 @@ def throws(game_id: int) -> ResponseReturnValue:
         findings=check_record(record),
         frames=[(*key, list(throws)) for key, throws in groupby(thrown, frame_of)],
         results={frame_of(frame): frame for frame in record["frames"]},
-        players={BANK_SEAT: "The bank"} | {seat.number: seat.account.name for seat in game.seats},
+        players={BANK_SEAT: "The bank"} | {seat.number: seat.name for seat in game.seats},
     )
 
 
-def _chosen_seat(game: Game) -> int | None:
+def _chosen_seat(game: GameState) -> int | None:
     """None for everyone. A crowd's replay starts with one seat: the viewer's, or the leader's."""
     asked, view = request.args.get("seat"), GameView(game, me())
     if numbered := [seat.number for seat in game.seats if str(seat.number) == asked]:

@@ -9,9 +9,10 @@ from bank.accounts import DESK, Person, Role
 from bank.accounts.people import account_named, find_players
 from bank.games.corrections import correct_sheets, is_correctable
 from bank.games.entering import Entrant, enter
-from bank.games.finding import get_game, read_record
-from bank.games.gathering import fewest_players, leave
+from bank.games.finding import get_game
+from bank.games.gathering import has_enough_players, leave
 from bank.games.offers import offer_game
+from bank.games.records import read_record
 from bank.games.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
 from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice
 from bank.rules import FrameResult, Point
@@ -74,9 +75,7 @@ def sheets(game_id: int) -> ResponseReturnValue:
     if game.is_over or not game.is_scored:
         return go(url_for("games.show", game_id=game_id))
     if game.status is Status.GATHERING:
-        return page(
-            "desk/seating.html", game=game, may_start=len(game.seats) >= fewest_players(game)
-        )
+        return page("desk/seating.html", game=game, may_start=has_enough_players(game))
     found, chosen = sheets_of(game), id_argument("seat")
     if not chosen or chosen not in found or found[chosen].is_full:
         chosen = next_to_score(game)

@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 from wtforms import BooleanField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
-from bank.games.clock import pause_room, pause_table
 from bank.odds import Kind, Odds
 from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Pace
@@ -17,7 +16,6 @@ from bank.tables.managing import (
     LONGEST_TABLE_NAME,
     LONGEST_TURN_SECONDS,
     MOST_SEATS,
-    USUAL_TURN_SECONDS,
     TablePlan,
     get_table,
     has_open_namesake,
@@ -29,7 +27,9 @@ from bank.tables.managing import (
     set_table_open,
     suits,
 )
+from bank.tables.pausing import pause_room, pause_table
 from bank.tables.publishing import get_version, published_return, versions
+from bank.tables.state import USUAL_TURN_SECONDS
 from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.forms.base import Form, options, text

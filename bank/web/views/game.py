@@ -7,22 +7,14 @@ from functools import cached_property
 
 from bank.accounts import Person
 from bank.accounts.people import names_of
-from bank.games.clock import falls_due
 from bank.games.corrections import is_correctable
-from bank.games.positions import (
-    bank_play,
-    moves_of,
-    order_throws,
-    play_of,
-    played_for,
-    roll_of,
-    seats_to_move,
-    sheet_of,
-)
+from bank.games.positions import bank_play, order_throws, played_for
+from bank.games.seats import Mover, SeatState
+from bank.games.state import GameState
 from bank.odds import Kind
 from bank.odds.solver import Advice, Slip, advise, slips
-from bank.rules import Dice, Pace, Play, Point, Sheet, Throw
-from bank.store.models import Game, Seat, Status
+from bank.rules import Dice, Pace, Play, Point, Sheet, Throw, parse_move
+from bank.store.models import Status
 from bank.web.context import now, reading
 from bank.web.views.felt import Bonus, Felt, Prize, bonuses, prizes
 
@@ -35,16 +27,16 @@ _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 @dataclass(frozen=True)
 class GameView:
-    game: Game
+    game: GameState
     viewer: Person | None = None
 
     @cached_property
-    def mine(self) -> Seat | None:
+    def mine(self) -> SeatState | None:
         return self.game.seat_of(self.viewer.id) if self.viewer else None
 
     @cached_property
-    def to_move(self) -> list[Seat]:
-        return seats_to_move(self.game)
+    def to_move(self) -> list[SeatState]:
+        return self.game.to_move
 
     @property
     def is_my_turn(self) -> bool:
@@ -60,7 +52,7 @@ class GameView:
 
     @property
     def has_frames_left(self) -> bool:
-        return self.mine is not None and not sheet_of(self.mine).is_full
+        return self.mine is not None and not self.mine.sheet.is_full
 
     @property
     def is_played_for(self) -> bool:
@@ -79,32 +71,27 @@ class GameView:
         """
         if not (self.mine and self.is_my_turn and self.game.table.seats > 1):
             return ""
-        return f"{self.game.id}:{len(self.mine.frames) if self.in_turns else 0}"
+        return f"{self.game.id}:{len(self.mine.sheet.frames) if self.in_turns else 0}"
 
     @property
     def missed_frame(self) -> int | None:
         """The frame that the service last played for me, until I move again."""
         mine = self.mine
-        if mine and mine.moves and mine.moves[-1][2] and not mine.on_autopilot:
-            return len(mine.frames)
+        if mine and mine.moves and mine.moves[-1].is_by_the_service and not mine.on_autopilot:
+            return len(mine.sheet.frames)
         return None
 
     @property
     def time_ran_out(self) -> bool:
-        """The other way to a missed frame is to take over, which uses a version but no move."""
-        if self.mine is None or self.missed_frame is None:
-            return False
-        last = self.mine.moves[-1][0]
-        moves_since = sum(move[0] > last for seat in self.game.seats for move in seat.moves)
-        return bool(self.game.version == last + moves_since)
+        return bool(self.mine and self.missed_frame and self.mine.moves[-1].by is Mover.CLOCK)
 
     @cached_property
-    def last_to_move(self) -> Seat | None:
+    def last_to_move(self) -> SeatState | None:
         moved = [seat for seat in self.game.seats if seat.moves]
-        return max(moved, key=lambda seat: seat.moves[-1][0], default=None)
+        return max(moved, key=lambda seat: seat.moves[-1].tick, default=None)
 
     @cached_property
-    def shown(self) -> Seat | None:
+    def shown(self) -> SeatState | None:
         """Whose sheet is beside the felt."""
         if not self.game.order or self.game.is_scored:
             return None
@@ -113,7 +100,7 @@ class GameView:
         return self.mine or self.last_to_move or self.seats[0]
 
     @cached_property
-    def thrower(self) -> Seat | None:
+    def thrower(self) -> SeatState | None:
         """Whose dice are on the felt. They stay there until the next player throws."""
         return (self.in_turns and self.last_to_move) or self.shown
 
@@ -121,31 +108,31 @@ class GameView:
     def felt(self) -> Felt | None:
         return self.felt_of(self.shown) if self.shown else None
 
-    def felt_of(self, seat: Seat) -> Felt:
-        return Felt(play_of(seat))
+    def felt_of(self, seat: SeatState) -> Felt:
+        return Felt(self.game.play_of(seat))
 
     @property
-    def seats(self) -> list[Seat]:
+    def seats(self) -> list[SeatState]:
         """In order of play, and best first once the game is over."""
         seats = [self.game.seats[number - 1] for number in self.game.order] or self.game.seats
         return sorted(seats, key=lambda seat: -(seat.total or 0))
 
     @property
-    def rows(self) -> list[Seat]:
+    def rows(self) -> list[SeatState]:
         """In a crowd my own sheet comes first, or I would have to hunt for it."""
         return sorted(self.seats, key=lambda seat: self.is_crowded and seat is not self.mine)
 
-    def place(self, seat: Seat) -> int:
+    def place(self, seat: SeatState) -> int:
         return 1 + sum((other.total or 0) > (seat.total or 0) for other in self.game.seats)
 
-    def sheet(self, seat: Seat) -> Sheet:
-        return sheet_of(seat)
+    def sheet(self, seat: SeatState) -> Sheet:
+        return seat.sheet
 
-    def played_for(self, seat: Seat) -> frozenset[Point]:
-        return played_for(seat)
+    def played_for(self, seat: SeatState) -> set[Point]:
+        return played_for(self.game, seat)
 
     @property
-    def order_round(self) -> list[tuple[Seat, list[Dice]]]:
+    def order_round(self) -> list[tuple[SeatState, list[Dice]]]:
         game, throws = self.game, order_throws(self.game)
         return [(game.seats[number - 1], throws[number]) for number in game.order if throws]
 
@@ -154,7 +141,7 @@ class GameView:
         seat = (
             self.mine if self.mine in self.to_move else self.to_move[0] if self.in_turns else None
         )
-        due = falls_due(self.game.table, seat.deadline) if seat else None
+        due = self.game.table.falls_due(seat.deadline) if seat else None
         return max(0, math.ceil((due - now()).total_seconds())) if due else None
 
     @property
@@ -186,7 +173,7 @@ class ResultView(GameView):
         return bank_play(self.game)
 
     @property
-    def last_throws(self) -> list[tuple[Seat, Felt]]:
+    def last_throws(self) -> list[tuple[SeatState, Felt]]:
         """Mine, and the one that ended a game in turns: the result replaces the felt at once."""
         if self.game.status is Status.VOID or self.game.is_scored:
             return []
@@ -209,9 +196,10 @@ class ResultView(GameView):
         game, mine = self.game, self.mine
         if mine is None or game.odds.kind is Kind.POT or game.status is Status.VOID:
             return None
-        if all(auto or move == str(Throw()) for _, move, auto in mine.moves):
+        if all(made.is_by_the_service or made.move == str(Throw()) for made in mine.moves):
             return None
-        return slips(game.odds, moves_of(mine), roll_of(mine))
+        moves = [parse_move(made.move) for made in mine.moves]
+        return slips(game.odds, moves, game.dice_source.roll_for(mine.number))
 
     @property
     def scorers(self) -> list[str]:

@@ -7,8 +7,8 @@ from flask import g
 from bank.accounts import Person
 from bank.games.finding import get_game, unfinished_game_ids
 from bank.games.setbacks import Setback, unheard_setbacks
-from bank.store.models import Table
 from bank.tables.room import get_room
+from bank.tables.state import TableState
 from bank.web.actions import here
 from bank.web.context import reading
 from bank.web.views.game import GameView
@@ -18,7 +18,7 @@ from bank.web.views.game import GameView
 class News:
     calls: list[GameView]
     is_room_paused: bool
-    paused_tables: list[Table]
+    paused_tables: list[TableState]
     setbacks: list[Setback]
     # The page that the player is on.
     back: str
@@ -36,8 +36,6 @@ def news_for(player: Person) -> News:
         calls=[view for view in elsewhere if view.call],
         is_room_paused=not g.get("shows_pause") and get_room(session).is_paused,
         paused_tables=[view.game.table for view in elsewhere if view.game.table.is_paused],
-        setbacks=[
-            each for each in unheard_setbacks(session, player.id) if each.seat.game_id != shown
-        ],
+        setbacks=[each for each in unheard_setbacks(session, player.id) if each.game_id != shown],
         back=here(),
     )

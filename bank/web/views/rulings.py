@@ -4,10 +4,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from bank.accounts import OVERSEERS, Person
-from bank.games.finding import read_records
+from bank.games.records import read_records
+from bank.games.seats import SeatState
+from bank.games.state import GameState
 from bank.ledger import Entry, EntryKind, player_account
 from bank.ledger.journal import Filter, read_page
-from bank.store.models import Game, Seat, Status
+from bank.store.models import Status
 from bank.web.context import reading
 from bank.web.guards import me
 
@@ -20,10 +22,10 @@ class Ruling(NamedTuple):
     # Of a correction: a line for each sheet or payout that it changed.
     changes: list[str]
     # Of a declined win.
-    seat: Seat | None
+    seat: SeatState | None
 
 
-def rulings(game: Game) -> list[Ruling]:
+def rulings(game: GameState) -> list[Ruling]:
     """Voids, declined wins and corrections, oldest first."""
     if not (game.status is Status.VOID or game.has_declined_win or game.is_scored):
         return []
@@ -48,7 +50,7 @@ def is_owed_the_reason(viewer: Person, entry: Entry) -> bool:
     return player_account(viewer.id) in dict(entry.legs)
 
 
-def changes_between(game: Game, before: Record, after: Record) -> list[str]:
+def changes_between(game: GameState, before: Record, after: Record) -> list[str]:
     changes: dict[int, list[str]] = {}
     for was, frame in zip(before["frames"], after["frames"], strict=True):
         if was != frame:
@@ -59,7 +61,7 @@ def changes_between(game: Game, before: Record, after: Record) -> list[str]:
                 words = f"{figure} {was[figure]:,} → {seat[figure]:,}"
                 changes.setdefault(seat["seat"], []).append(words)
     return [
-        f"{game.seats[seat - 1].account.name if seat else 'The bank'}: {', '.join(words)}"
+        f"{game.seats[seat - 1].name if seat else 'The bank'}: {', '.join(words)}"
         for seat, words in changes.items()
     ]
 

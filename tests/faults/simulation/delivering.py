@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
-from bank.games.finding import read_record
+from bank.games.records import read_record
 from bank.refusals import KeyReused, Refusal, TryAgain
 from bank.store.idempotency import Claim, once
 from bank.store.models import Balance, Game, Head, IdempotencyKey, Status

@@ -6,13 +6,14 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from bank import refusals as no
-from bank.games.clock import beat, overdue_games, pause_table, run_out
+from bank.games.clock import beat, overdue_games, run_out
 from bank.games.holds import decline, release
 from bank.games.settling import void_game
 from bank.nights.cash_box import Count, close_night
 from bank.nights.closing import stop_new_games, wind_up
 from bank.store.models import Game
 from bank.tables.managing import reprice_table
+from bank.tables.pausing import pause_table
 from tests.faults.simulation.desk import NUMBER
 from tests.faults.simulation.model import require
 from tests.faults.simulation.world import Request, call

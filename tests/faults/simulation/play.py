@@ -8,7 +8,6 @@ from bank.games.entering import Entrant, enter
 from bank.games.gathering import leave, start_game
 from bank.games.offers import offer_game
 from bank.games.playing import make_move, set_autopilot
-from bank.games.positions import play_of, seats_to_move
 from tests.faults.simulation.model import DAY, Game
 from tests.faults.simulation.world import Request, call
 
@@ -109,14 +108,14 @@ def second_tab(world):
 
 def _moves(world, game, most):
     for _ in range(most):
-        if game.state != "playing" or not (seat := world.pick(seats_to_move(world.game(game.id)))):
+        if game.state != "playing" or not (seat := world.pick(world.game(game.id).to_move)):
             return
         yield _move(world, game, seat)
 
 
 def _move(world, game, seat):
     player = next(each for each in world.players if each.id == seat.account_id)
-    move = world.pick(play_of(seat).legal_moves)
+    move = world.pick(game.play_of(seat).legal_moves)
 
     def objections():
         is_stale = world.game(game.id).seat_of(player.id).step != seat.step

@@ -1,0 +1,53 @@
+"""A table as it stood when it was read."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from bank.refusals import TableClosed, TablePaused
+from bank.rules import Pace
+from bank.store.models import Table
+
+USUAL_TURN_SECONDS = 60
+
+
+class TableState(NamedTuple):
+    id: int
+    name: str
+    odds_id: int
+    seats: int
+    pace: Pace
+    turn_seconds: int | None
+    is_open: bool
+    is_paused: bool
+    resumed_at: datetime | None
+    room_is_paused: bool
+    room_clocks_since: datetime
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.is_paused or self.room_is_paused
+
+    def require_running(self) -> None:
+        if self.is_stopped:
+            raise TablePaused(
+                "The banker has paused play. Nothing is lost; it will go on from here."
+            )
+
+    def falls_due(self, deadline: datetime | None) -> datetime | None:
+        """Never while play is paused, and never within a turn of a pause or an outage ending."""
+        if deadline is None or self.is_stopped:
+            return None
+        restarted = max(self.room_clocks_since, self.resumed_at or self.room_clocks_since)
+        return max(deadline, restarted + timedelta(seconds=self.turn_seconds or USUAL_TURN_SECONDS))
+
+    def is_due(self, deadline: datetime | None, now: datetime) -> bool:
+        due = self.falls_due(deadline)
+        return due is not None and due <= now
+
+
+TABLE_COLUMNS = [getattr(Table, name) for name in TableState._fields]
+
+
+def require_open(table: Table | TableState) -> None:
+    if not table.is_open:
+        raise TableClosed(f"{table.name} is closed.")
