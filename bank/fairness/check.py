@@ -9,7 +9,6 @@ from bank.fairness.reading import read_record
 from bank.fairness.record import BrokenGame, FrameRow, Record, ThrowRow, payouts_by_seat
 from bank.fairness.replay import replay
 from bank.fairness.seeds import commitment
-from bank.odds import Kind
 from bank.refusals import FeeOutOfRange, ImpossibleFrame
 from bank.rules import Dice, OrderRound, Pace, Sheet
 from bank.rules.point import POINTS
@@ -49,11 +48,14 @@ def _check(record: Record) -> Iterator[Finding]:
 
 def _check_entries(record: Record) -> Iterator[Finding]:
     odds, seats = record.odds, record.seats
-    is_pot = odds.kind is Kind.POT
-    fewest = 2 if is_pot else 1
+    fewest = odds.terms.fewest_players
     if len(seats) < fewest and not record.is_void:
         raise BrokenGame("seats", "too few players", f"at least {fewest}", str(len(seats)))
-    if is_pot and record.pace is Pace.TOGETHER and record.server_seed is not None:
+    if (
+        odds.terms.is_among_players
+        and record.pace is Pace.TOGETHER
+        and record.server_seed is not None
+    ):
         yield Finding("pace", "a pot is played in turn", "turns", "together")
     for seat, _, fee, _, _ in seats:
         try:
@@ -61,17 +63,15 @@ def _check_entries(record: Record) -> Iterator[Finding]:
         except FeeOutOfRange:
             allowed = f"{odds.min_fee} to {odds.max_fee}"
             yield Finding(seat_name(seat), "the fee is out of range", allowed, str(fee))
-        if is_pot and fee != seats[0].fee:
+        if odds.terms.has_equal_fees and fee != seats[0].fee:
             yield Finding(seat_name(seat), "fees in a pot differ", str(seats[0].fee), str(fee))
 
 
 def _check_dice(record: Record, source: DiceSource) -> Iterator[Finding]:
     if (due := commitment(source.server_seed)) != record.commitment:
         yield Finding("commitment", "it is not of this server seed", due, record.commitment)
-    derive = source.throw
     for row in record.throws:
-        seat, frame, throw, listed, _, _ = row
-        if (dice := derive(seat, frame, throw, len(listed))) != listed:
+        if (dice := source.throw(row.seat, row.frame, row.throw, len(row.dice))) != row.dice:
             yield Finding(row.place, "the seeds give other dice", faces(dice), faces(row.dice))
 
 
@@ -102,7 +102,7 @@ def _check_frames(record: Record, made: list[FrameRow]) -> Iterator[Finding]:
 
 def _entered_sheets(record: Record) -> dict[int, Sheet]:
     sheets = {row.seat: Sheet(record.odds.rules) for row in record.seats}
-    if record.odds.kind is Kind.BEAT_THE_BANK:
+    if record.odds.terms.needs_bank_sheet:
         sheets[BANK_SEAT] = Sheet(record.odds.rules)
     for seat, number, result in record.frames:
         if seat not in sheets:

@@ -1,7 +1,6 @@
 """From a record of unknown origin to typed values, or to a refusal that names the place."""
 
 from functools import lru_cache
-from operator import itemgetter
 from typing import Annotated, Any, Literal, NotRequired
 
 import orjson
@@ -15,8 +14,6 @@ from bank.refusals import BadOdds, BadSeed, UnreadableFile
 from bank.rules import Dice, FrameResult, Pace, Point
 
 MOST_SEATS = 1000
-_POINTS = {str(point): point for point in Point}
-_throw_fields = itemgetter(*ThrowRow._fields)
 
 Whole = Annotated[int, Field(gt=-(2**53), lt=2**53)]
 Faces = Annotated[list[Annotated[int, Field(ge=1, le=6)]], Field(max_length=5)]
@@ -83,10 +80,10 @@ def read_record(document: object) -> Record:
         is_void=raw["status"] == "void",
         seats=[_seat(index, seat, derived) for index, seat in enumerate(raw["seats"])],
         frames=[
-            FrameRow(row["seat"], row["frame"], FrameResult(_POINTS[row["point"]], row["count"]))
+            FrameRow(row["seat"], row["frame"], FrameResult(Point(row["point"]), row["count"]))
             for row in raw["frames"]
         ],
-        throws=_throws(raw.get("throws", [])),
+        throws=[_throw(row) for row in raw.get("throws", [])],
         server_seed=bytes.fromhex(raw["server_seed"] or "") if derived else None,
         commitment=(raw.get("commitment") or "").lower(),
     )
@@ -100,12 +97,10 @@ def _seat(index: int, row: _Seat, derived: bool) -> SeatRow:
     return SeatRow(row["seat"], seed, row["fee"], row["total"], row["payout"])
 
 
-def _throws(rows: list[_Throw]) -> list[ThrowRow]:
-    # There are millions in an audit, and a named tuple's own constructor takes twice as long.
-    return [
-        tuple.__new__(ThrowRow, (seat, frame, throw, Dice(dice), _POINTS.get(point), Dice(kept)))
-        for seat, frame, throw, dice, point, kept in map(_throw_fields, rows)
-    ]
+def _throw(row: _Throw) -> ThrowRow:
+    point = Point(row["point"]) if row["point"] else None
+    dice, kept = Dice(row["dice"]), Dice(row["kept"])
+    return ThrowRow(row["seat"], row["frame"], row["throw"], dice, point, kept)
 
 
 def _odds(document: dict[str, Any]) -> Odds:

@@ -5,14 +5,10 @@ from collections.abc import Sequence
 from bank.fairness.dice_source import BANK_SEAT
 from bank.fairness.finding import faces, seat_name
 from bank.fairness.record import BrokenGame, FrameRow, Record, ThrowRow
-from bank.fairness.stages import Stage, Stages, stages_under
-from bank.odds import Kind
 from bank.refusals import IllegalMove
 from bank.rules import Dice, Frame, Pace, Point, Sheet, bank_move, to_move
 from bank.rules.choices import DECLARE, ONLY_THROW
 from bank.rules.move import Keep
-
-_HOOLIGAN = Point.H
 
 
 def replay(
@@ -20,49 +16,30 @@ def replay(
 ) -> tuple[list[FrameRow], dict[int, Sheet]]:
     """The frames and sheets that these throws make. Raises BrokenGame at the first bad one."""
     sheets = dict.fromkeys(order, Sheet(record.odds.rules))
-    if record.odds.kind is Kind.BEAT_THE_BANK:
+    if record.odds.terms.needs_bank_sheet:
         sheets[BANK_SEAT] = Sheet(record.odds.rules)
-    stages = stages_under(record.odds.rules)
-    under_way: dict[int, Stage] = {}
+    under_way: dict[int, Frame] = {}
     made = []
     for row in throws:
-        seat, number, throw, _, point, _ = row
-        stage = under_way.pop(seat, None)
-        if stage is None:
-            if len(sheets) > 1 or seat not in sheets or sheets[seat].is_full:
-                _require_turn(row, order, sheets, record.pace)
-            stage = Stage.of(Frame.start(sheets[seat])) if seat == BANK_SEAT else stages.first
-        sheet = sheets[seat]
-        if number != len(sheet.frames) + 1 or throw != stage.throws_made + 1:
-            due = f"frame {len(sheet.frames) + 1}, throw {stage.throws_made + 1}"
-            found = f"frame {number}, throw {throw}"
-            raise BrokenGame(row.place, "this throw is out of sequence", due, found)
-        if point and stage.frame.point is None and point not in sheet.declarable:
-            raise _illegal(row, sheet.why_not(point))
-        # The bank's moves depend on its whole sheet, so the engine is asked about every one.
-        is_bank = seat == BANK_SEAT
-        stage = Stage.of(_follow(stage.frame, row)) if is_bank else _advance(stages, stage, row)
-        if stage.result is None:
-            under_way[seat] = stage
+        frame = under_way.pop(row.seat, None)
+        if frame is None:
+            _require_turn(row, order, sheets, record.pace)
+            frame = Frame.start(sheets[row.seat])
+        _require_sequence(frame, row)
+        frame = _follow(frame, row)
+        if (result := frame.result) is None:
+            under_way[row.seat] = frame
         else:
-            sheets[seat] = sheet.add(stage.result)
-            made.append(FrameRow(seat, number, stage.result))
+            sheets[row.seat] = frame.sheet.add(result)
+            made.append(FrameRow(row.seat, row.frame, result))
     return made, sheets
 
 
-def _advance(stages: Stages, stage: Stage, row: ThrowRow) -> Stage:
-    _, _, _, dice, point, kept = row
-    # Only dice kept for H can differ from each other, and so be out of order.
-    is_hooligan = point is _HOOLIGAN
-    key = (point, Dice(sorted(kept)) if is_hooligan else kept, *sorted(dice))
-    after = stage.after.get(key)
-    if after is None or (is_hooligan and not _same_choice(kept, row)):
-        after = stage.after[key] = stages.of(_follow(stage.frame, row))
-    return after
-
-
-def _illegal(row: ThrowRow, why: str) -> BrokenGame:
-    return BrokenGame(row.place, "the move is illegal", "a legal move", f"this: {why}")
+def _require_sequence(frame: Frame, row: ThrowRow) -> None:
+    number, throw = len(frame.sheet.frames) + 1, len(frame.throws) + 1
+    if (row.frame, row.throw) != (number, throw):
+        due, found = f"frame {number}, throw {throw}", f"frame {row.frame}, throw {row.throw}"
+        raise BrokenGame(row.place, "this throw is out of sequence", due, found)
 
 
 def _require_turn(
@@ -80,7 +57,8 @@ def _follow(frame: Frame, row: ThrowRow) -> Frame:
     try:
         frame = _make_moves(frame, row)
     except IllegalMove as refusal:
-        raise _illegal(row, refusal.message) from None
+        found = f"this: {refusal.message}"
+        raise BrokenGame(row.place, "the move is illegal", "a legal move", found) from None
     _, point, kept = frame.throws[-1]
     if point != row.point:
         expected, found = str(point), str(row.point or "none")

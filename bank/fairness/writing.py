@@ -8,7 +8,6 @@ from bank.fairness.dice_source import BANK_SEAT, ORDER_FRAME, DiceSource
 from bank.fairness.facts import GameFacts, LoggedMove, SeatFacts
 from bank.fairness.record import FORMAT, payouts_by_seat
 from bank.fairness.seeds import commitment, require_seed
-from bank.odds import Kind
 from bank.refusals import GameNotOver
 from bank.rules import FrameResult, Play, Sheet, Thrown, play_bank
 
@@ -59,7 +58,7 @@ def write_record(facts: GameFacts, *, void: bool = False) -> Json:
 
 def _entered(facts: GameFacts, seats: list[SeatFacts]) -> _Course:
     results = {seat.seat: seat.frames for seat in seats}
-    if facts.odds.kind is Kind.BEAT_THE_BANK:
+    if facts.odds.terms.needs_bank_sheet:
         results[BANK_SEAT] = facts.bank_frames
     blank = Sheet(facts.odds.rules)
     sheets = {seat: reduce(Sheet.add, made, blank) for seat, made in results.items()}
@@ -96,7 +95,7 @@ def _derived(facts: GameFacts, seats: list[SeatFacts], source: DiceSource, void:
             throws[place] |= row
 
     sheets = {seat: play.sheet for seat, play in plays.items()}
-    if facts.odds.kind is Kind.BEAT_THE_BANK and not void:
+    if facts.odds.terms.needs_bank_sheet and not void:
         bank = play_bank(facts.odds.rules, source.roll_for(BANK_SEAT))
         sheets[BANK_SEAT] = bank.sheet
         frames += _frames(BANK_SEAT, bank.sheet.frames)

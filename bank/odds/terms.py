@@ -38,6 +38,10 @@ class _Seating:
     fewest_players: ClassVar[int] = 1
     has_equal_fees: ClassVar[bool] = False
     needs_bank_sheet: ClassVar[bool] = False
+    is_among_players: ClassVar[bool] = False
+
+    def rake_from(self, fees: int) -> int:
+        return 0
 
     def require_seating(self, seats: int, pace: Pace) -> None:
         """Refuses a table that this kind cannot be played at."""
@@ -88,6 +92,7 @@ class Pot(_Seating):
     kind: ClassVar[Kind] = Kind.POT
     fewest_players: ClassVar[int] = 2
     has_equal_fees: ClassVar[bool] = True
+    is_among_players: ClassVar[bool] = True
 
     split: tuple[int, ...]
     rake: Fraction = Fraction(0)
@@ -99,8 +104,8 @@ class Pot(_Seating):
         if pace is not Pace.TURNS:
             raise BadTable("A pot is played in turns.", "pace")
 
-    def rake_from(self, pot: int) -> int:
-        rake = pot * self.rake // 1
+    def rake_from(self, fees: int) -> int:
+        rake = fees * self.rake // 1
         return rake if self.rake_cap is None else min(rake, self.rake_cap)
 
 
