@@ -3,7 +3,7 @@
 import secrets
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.person import Person
@@ -34,11 +34,8 @@ def open_login(session: Session, person: Person, now: datetime, *, for_api: bool
     return token
 
 
-def holder_of(
-    database: Session | Connection, token: str, *, for_api: bool = False
-) -> Person | None:
-    connection = database.connection() if isinstance(database, Session) else database
-    rows = _HOLDER.run(connection, hash=_hashed(token), for_api=for_api)
+def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person | None:
+    rows = _HOLDER.run(session.connection(), hash=_hashed(token), for_api=for_api)
     return Person(*rows[0]) if rows else None
 
 

@@ -25,14 +25,14 @@ JOURNAL_FORMAT = 1
 def open_store(url: URL, now: datetime | None = None, folder: Path | None = None) -> Store:
     store = Store(make_engine(url))
     try:
-        bring_up_to_date(store, now or datetime.now(UTC), folder)
+        _bring_up_to_date(store, now or datetime.now(UTC), folder)
     except BaseException:
         store.engine.dispose()
         raise
     return store
 
 
-def bring_up_to_date(store: Store, now: datetime, folder: Path | None = None) -> None:
+def _bring_up_to_date(store: Store, now: datetime, folder: Path | None = None) -> None:
     """`folder` is for the backup that comes before a migration."""
 
     def migrate(session: Session) -> None:

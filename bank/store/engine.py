@@ -64,7 +64,7 @@ def database_url(folder: Path) -> URL:
     return named_url() or sqlite_url(folder)
 
 
-def engine_options(url: URL) -> dict[str, Any]:
+def _engine_options(url: URL) -> dict[str, Any]:
     if url.get_backend_name() != "sqlite" and find_spec("psycopg") is None:
         raise UnusableDatabase(
             "PostgreSQL needs its driver. Install the package with its [postgresql] extra."
@@ -82,7 +82,8 @@ def _json_text(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
-def prepare(engine: Engine) -> Engine:
+def make_engine(url: URL) -> Engine:
+    engine = create_engine(url, **_engine_options(url))
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _connect_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
@@ -90,10 +91,6 @@ def prepare(engine: Engine) -> Engine:
         event.listen(engine, "connect", _connect_postgresql)
     event.listen(engine, "reset", _roll_back)
     return engine
-
-
-def make_engine(url: URL) -> Engine:
-    return prepare(create_engine(url, **engine_options(url)))
 
 
 def _roll_back(connection: Any, _record: object, _state: object) -> None:

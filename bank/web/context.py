@@ -1,13 +1,13 @@
 """What a route needs from its surroundings."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar, cast
 
 from flask import Flask, current_app, g
-from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy.orm import Session
 
 from bank.ops.timekeeper import Timekeeper
@@ -15,8 +15,6 @@ from bank.store.settings import Settings, read_settings
 from bank.store.transactions import Store
 
 T = TypeVar("T")
-
-db = SQLAlchemy()
 
 
 @dataclass
@@ -40,13 +38,21 @@ def now() -> datetime:
 
 
 def reading() -> Session:
-    """The request's session, for showing things. Changes go through `write`."""
-    return db.session()
+    """The request's snapshot, for showing things. Changes go through `write`."""
+    if "reading" not in g:
+        g.closing_read = ExitStack()
+        g.reading = g.closing_read.enter_context(service().store.read())
+    return cast(Session, g.reading)
+
+
+def stop_reading(_error: BaseException | None = None) -> None:
+    if g.pop("reading", None):
+        g.closing_read.close()
 
 
 def store() -> Store:
     """Lets go of the request's connection first, so that a waiting writer holds none."""
-    db.session.remove()
+    stop_reading()
     return service().store
 
 

@@ -11,14 +11,13 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from sqlalchemy import URL
 
-from bank.ops.opening import bring_up_to_date
+from bank.ops.opening import open_store
 from bank.ops.timekeeper import Timekeeper
 from bank.store import keys
-from bank.store.engine import data_folder, database_url, engine_options, prepare
+from bank.store.engine import data_folder, database_url
 from bank.store.resources import resource_folder
-from bank.store.transactions import Store
 from bank.web import api, errors, guards, headers, pages, rendering
-from bank.web.context import Service, db, service
+from bank.web.context import Service, service, stop_reading
 from bank.web.ids import IdConverter
 
 LARGEST_REQUEST = 256 * 1024
@@ -50,8 +49,6 @@ def create_app(
     url = url or database_url(folder)
     app = Flask("bank.web", template_folder=resource_folder("templates"))
     app.config.update(
-        SQLALCHEMY_DATABASE_URI=url,
-        SQLALCHEMY_ENGINE_OPTIONS=engine_options(url),
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
         MAX_FORM_PARTS=1200,
         PERMANENT_SESSION_LIFETIME=timedelta(days=60),
@@ -64,10 +61,8 @@ def create_app(
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.session_interface = _Cookies()
-    db.init_app(app)
-    with app.app_context():
-        store = Store(prepare(db.engine))
-    bring_up_to_date(store, clock(), folder)
+    app.teardown_appcontext(stop_reading)
+    store = open_store(url, clock(), folder)
     with store.read() as session:
         app.secret_key = keys.cookie_key(session)
         # Browsers share cookies between ports, so a demo must not sign anyone out of a real bank.

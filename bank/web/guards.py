@@ -10,7 +10,7 @@ from flask import Flask, current_app, g, request, session
 from bank.accounts import Person, Role
 from bank.accounts.logins import close_login, holder_of, open_login
 from bank.refusals import NotAllowed, NotSignedIn, SomeoneElsesForm
-from bank.web.context import now, reading, service, write
+from bank.web.context import now, reading, write
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -51,9 +51,7 @@ def _bearer() -> Person | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         return None
-    # A move needs no other reading, so it is spared the making of a session.
-    with service().store.engine.connect() as connection:
-        return holder_of(connection, token.strip(), for_api=True)
+    return holder_of(reading(), token.strip(), for_api=True)
 
 
 def visitor() -> Person | None:

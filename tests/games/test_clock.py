@@ -28,7 +28,7 @@ from tests.support.races import at_once, refusals
 
 
 def marks(club, game, player):
-    return [auto for _, _, auto in seat(club, game, player).moves]
+    return [made.is_by_the_service for made in seat(club, game, player).moves]
 
 
 def test_a_minute_covers_a_whole_frame_and_then_the_service_finishes_and_marks_it(club):

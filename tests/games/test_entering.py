@@ -58,7 +58,7 @@ def test_a_refused_entry_changes_nothing(club):
         with pytest.raises(refusal):
             club.do(enter, game, entrant, actor, club.now)
     assert checked_journal(club.store) == before
-    assert club.game(game).seats == []
+    assert club.game(game).seats == ()
 
 
 def test_the_desk_can_enter_a_walk_in_and_the_server_then_draws_the_seed(club):
@@ -100,5 +100,5 @@ def test_games_started_at_one_instant_with_one_seed_have_different_dice(club):
     for _ in range(2):
         game = club.do(offer_game, table, ann, club.now).id
         club.do(enter, game, Entrant(ann, 10, "lucky"), ann, club.now)
-        sheets.append(club.finish(game).seats[0].frames)
+        sheets.append(club.finish(game).seats[0].sheet.frames)
     assert sheets[0] != sheets[1]

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from functools import partial
 
+from bank.games import offers as offering
 from bank.games.entering import Entrant, enter
 from bank.games.finding import lock_game
 from bank.games.gathering import leave, start_game
@@ -17,7 +18,6 @@ from bank.refusals import (
     TooManyWaiting,
 )
 from bank.store.models import Status
-from bank.tables import offers as offering
 from bank.tables.managing import reprice_table
 from tests.games.company import assert_sound, gather, refused, wait
 from tests.support.club import ALWAYS_LOSES, ALWAYS_TRIPLES, POT
@@ -117,7 +117,7 @@ def test_a_rematch_is_one_offer_that_seats_and_charges_nobody(club):
     before = club.read(head)
     offers = at_once(*(partial(club.do, offer_rematch, game, each, club.now) for each in players))
     (rematch,) = {offer.id for offer in offers}
-    assert rematch != game and club.game(rematch).seats == []
+    assert rematch != game and club.game(rematch).seats == ()
     assert club.game(rematch).server_seed != club.game(game).server_seed
     assert club.game(game).rematch_by in {each.id for each in players}
     assert club.read(head) == before
@@ -125,7 +125,7 @@ def test_a_rematch_is_one_offer_that_seats_and_charges_nobody(club):
 
 def test_a_rematch_locks_no_game_after_the_ledger(club, monkeypatch):
     game, players = gather(club)
-    table = club.finish(game).table_id
+    table = club.finish(game).table.id
     abandoned = club.enter(table, players[0])
     club.do(leave, abandoned, players[0].id, players[0], club.now)
     club.do(reprice_table, table, club.odds(POT), club.banker, club.now)

@@ -87,7 +87,7 @@ def test_a_double_tap_enters_or_undoes_one_frame(club):
     tap(club, enter_frame, game, 1, FrameResult(SIX, 2))()
     for button in ((enter_frame, game, 1, FrameResult(FIVE, 3)), (undo_frame, game)):
         assert refusals(at_once(*[tap(club, *button)] * 2)) == [StaleMove]
-    assert club.game(game).seats[0].frames == [["6", 2]]
+    assert club.game(game).seats[0].sheet.frames == (("6", 2),)
 
 
 def test_what_is_impossible_is_refused(club):

@@ -131,5 +131,5 @@ def test_a_tie_across_first_and_second_place_leaves_no_chip_over(club):
     for player in players:
         club.do(set_autopilot, game, player.id, True, player, club.now)
     game = club.game(game)
-    assert ([seat.total for seat in game.seats], game.order) == ([75, 59, 75, 71], [2, 1, 3, 4])
+    assert ([seat.total for seat in game.seats], game.order) == ([75, 59, 75, 71], (2, 1, 3, 4))
     assert_paid(club, game, players, 25, [48, 0, 47, 0])

@@ -17,7 +17,7 @@ def test_bots_sit_only_beside_a_person_start_when_all_are_seated_and_never_move_
     ann, table = club.player(), club.table(POT, seats=5)
     game = club.offer(table, ann)
     let_play(club, bots, 3)
-    assert club.game(game).seats == []
+    assert club.game(game).seats == ()
 
     club.enter(table, ann, 25)
     let_play(club, bots, 20)

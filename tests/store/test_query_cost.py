@@ -13,7 +13,7 @@ from bank.accounts.sign_in import authenticate, forget_old_attempts
 from bank.cashier.reversals import reverse
 from bank.cashier.transfers import Transfer, deposit
 from bank.games import finding as games
-from bank.games import holds
+from bank.games import holds, records
 from bank.games.settling import void_game
 from bank.ledger import EntryKind, journal, player_account
 from bank.ops.opening import open_store
@@ -75,7 +75,7 @@ def test_no_request_scans_a_growing_table(club):
         club.do(once, Claim(ann.id, "key", ""), now, lambda session: {})
         held = club.play(table, ann).id
         club.do(holds.release, held, banker, now)
-        club.read(games.record_text, held)
+        club.read(records.record_text, held)
         running = club.enter(table, ann)
         club.read(games.unfinished_games, ann.id)
         club.read(games.games_with_status, Status.PLAYING, Status.HELD)

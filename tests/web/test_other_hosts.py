@@ -51,7 +51,7 @@ def test_waitress_serves_a_game_with_its_clock_running_and_pages_polling(waitres
     club.now = datetime.now(UTC)
     timed = club.enter(club.table(turn_seconds=1), player)
     deadline = time.monotonic() + 30
-    while not club.game(timed).seats[0].frames:
+    while not club.game(timed).seats[0].sheet.frames:
         assert time.monotonic() < deadline, "The clock never played the frame."
         time.sleep(0.1)
 

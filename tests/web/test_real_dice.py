@@ -39,7 +39,7 @@ def test_a_frame_sent_twice_is_entered_once(club, scorer):
     tap = frame(scorer, "4", 2)
     scorer.send(tap)
     assert "has changed" in scorer.send(tap).notices
-    assert club.game(1).seats[0].frames == [["4", 2]]
+    assert club.game(1).seats[0].sheet.frames == (("4", 2),)
 
 
 def test_the_banks_sheet_is_scored_and_a_wrong_one_corrected(club, visit, scorer, ann):

@@ -99,7 +99,7 @@ def test_a_deadline_survives_a_restart_and_fires_with_nobody_connected(club, url
     with Server(url):
         eventually(lambda: frames(club, game)[0])
     played = club.game(game).seat_of(in_order(club, game)[0].id)
-    assert all(auto for _, _, auto in played.moves)
+    assert all(made.is_by_the_service for made in played.moves)
 
 
 def test_the_demos_bots_fill_a_table():

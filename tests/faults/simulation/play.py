@@ -115,7 +115,7 @@ def _moves(world, game, most):
 
 def _move(world, game, seat):
     player = next(each for each in world.players if each.id == seat.account_id)
-    move = world.pick(game.play_of(seat).legal_moves)
+    move = world.pick(world.game(game.id).play_of(seat).legal_moves)
 
     def objections():
         is_stale = world.game(game.id).seat_of(player.id).step != seat.step
