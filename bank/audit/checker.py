@@ -5,10 +5,10 @@ from hashlib import sha256
 
 import orjson
 
+from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed
 from bank.audit.kinds import RULES
-from bank.audit.memory import Data, Legs, Malformed, Memory
 from bank.audit.records import check_game_record
-from bank.audit.report import Report, shown
+from bank.audit.report import AuditReport, shown
 from bank.ledger import CASH, EntryKind
 from bank.ledger.entries import NO_HASH, note_hash, timestamp
 from bank.refusals import Refusal
@@ -23,8 +23,8 @@ _TIME_MARKS = "--T::.Z"
 class Checker:
     def __init__(self, *, books_only: bool = False) -> None:
         self.books_only = books_only
-        self.memory = Memory()
-        self.findings = self.memory.findings
+        self.books = BooksSoFar()
+        self.findings = self.books.findings
         self.entries = self.replayed = 0
         self.hash = NO_HASH
 
@@ -36,10 +36,10 @@ class Checker:
         note: NoteText | None = None,
     ) -> Data | None:
         """Takes the next entry. Returns its fields, unless they are too damaged to be booked."""
-        memory, findings = self.memory, self.findings
+        books, findings = self.books, self.findings
         self.entries += 1
-        findings.entry = memory.number = memory.number + 1
-        findings.game = memory.recorded = None
+        findings.entry = books.number = books.number + 1
+        findings.game = books.recorded = None
         previous, self.hash = self.hash, stored_hash
         booked = None
         try:
@@ -51,7 +51,7 @@ class Checker:
                 kind = fields["kind"]
                 if (rule := RULES.get(kind)) is None:
                     raise Malformed("its kind", "one that this version knows", kind)
-                if (due := rule(memory, fields["data"], legs)) != legs:
+                if (due := rule(books, fields["data"], legs)) != legs:
                     findings.add(f"the legs of this {kind}", _spelled(due), _spelled(legs))
             finally:
                 # Even wrong legs are booked, so that one fault does not set off many.
@@ -75,47 +75,47 @@ class Checker:
             findings.add("the hash of its text", stored_hash, digest)
         return booked
 
-    def report(self) -> Report:
+    def report(self) -> AuditReport:
         """Call this once, after the last entry."""
         if not self.entries:
             self.findings.entry = 1
             self.findings.add("the journal", "an entry that opens the bank", None)
-        return Report(
+        return AuditReport(
             entries=self.entries,
-            games=self.memory.games_ended,
+            games=self.books.games_ended,
             replayed=self.replayed,
             books_only=self.books_only,
-            head_number=self.memory.number,
+            head_number=self.books.number,
             head_hash=shown(self.hash),
-            public_key=self.memory.public_key,
+            public_key=self.books.public_key,
             finding_count=self.findings.count,
             findings=tuple(self.findings.first),
-            restores=tuple(self.memory.restores),
+            restores=tuple(self.books.restores),
         )
 
     def _check_place(self, fields: Data, previous: str) -> None:
-        memory, findings = self.memory, self.findings
+        books, findings = self.books, self.findings
         number, at, game = fields["number"], fields["at"], fields["data"].get("game")
         if type(game) is int:
             findings.game = game
-        if number != memory.number or type(number) is not int:
-            findings.add("the next entry's number", memory.number, number)
+        if number != books.number or type(number) is not int:
+            findings.add("the next entry's number", books.number, number)
             if type(number) is int:
-                findings.entry = memory.number = number
+                findings.entry = books.number = number
         if fields["previous"] != previous:
             findings.add("its link to the entry before", previous, fields["previous"])
-        if at != memory.at or not at:
+        if at != books.at or not at:
             # Times of this one shape sort as text.
             datetime.fromisoformat(at)
             if at[4:20:3] + at[23:] != _TIME_MARKS:
                 raise Malformed("its time", timestamp(datetime.fromisoformat(at)), at)
-            if at < memory.at:
-                findings.add("its time", f"{memory.at} or later", at)
-            memory.at = at
+            if at < books.at:
+                findings.add("its time", f"{books.at} or later", at)
+            books.at = at
         if (actor := fields["actor"]) is not None and type(actor) is not int:
             findings.add("its actor", "an account's number", actor)
             actor = None
-        memory.actor, memory.has_note = actor, "note" in fields
+        books.actor, books.has_note = actor, "note" in fields
         if self.entries == 1:
             findings.compare("the first entry's kind", EntryKind.OPENED, fields["kind"])
 
@@ -134,7 +134,7 @@ class Checker:
         return legs
 
     def _book(self, legs: Legs) -> None:
-        balances = self.memory.balances
+        balances = self.books.balances
         for account, amount in legs.items():
             if chips := balances.get(account, 0) + amount:
                 balances[account] = chips
@@ -144,7 +144,7 @@ class Checker:
                 del balances[account]
 
     def _check_record(self, fields: Data, record: bytes | None) -> None:
-        game = self.memory.recorded
+        game = self.books.recorded
         if game is None:
             if record is not None:
                 self.findings.add("a game record", "none, as it ends no game", "one")

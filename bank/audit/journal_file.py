@@ -10,7 +10,7 @@ from typing import NamedTuple
 import orjson
 
 from bank.audit.checker import Checker, NoteText
-from bank.audit.report import Progress, Report
+from bank.audit.report import AuditReport, Progress
 from bank.fairness import sha256_hex
 from bank.refusals import UnreadableFile
 
@@ -21,7 +21,7 @@ _FIRST_KEY = re.compile(r'\s*\{\s*"(entry|hash|note|record)"')
 _LINES_A_STEP = 500
 
 
-class Line(NamedTuple):
+class ExportedEntry(NamedTuple):
     body: bytes
     hash: str
     record: bytes | None
@@ -37,20 +37,20 @@ def is_journal(file: io.BufferedReader) -> bool:
 
 def check_journal(
     file: io.BufferedReader, wanted: Collection[int] = (), progress: Progress | None = None
-) -> tuple[Report, dict[int, str]]:
+) -> tuple[AuditReport, dict[int, str]]:
     """The report, and the true hash of each wanted entry that is there. Progress is in bytes."""
     checker, hashes = Checker(), {}
     size = os.fstat(file.fileno()).st_size if file.seekable() else 0
     for line in _lines(file):
         checker.check(*line)
-        if checker.memory.number in wanted:
-            hashes[checker.memory.number] = sha256_hex(line.body)
+        if checker.books.number in wanted:
+            hashes[checker.books.number] = sha256_hex(line.body)
         if progress and size and not checker.entries % _LINES_A_STEP:
             progress(file.tell(), size)
     return checker.report(), hashes
 
 
-def _lines(file: io.BufferedReader) -> Iterator[Line]:
+def _lines(file: io.BufferedReader) -> Iterator[ExportedEntry]:
     encoding = json.detect_encoding(file.peek())
     # Stray bytes are let through to the JSON reader, which knows their line.
     errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
@@ -62,7 +62,7 @@ def _lines(file: io.BufferedReader) -> Iterator[Line]:
             yield _read_line(number, line)
 
 
-def _read_line(number: int, text: str) -> Line:
+def _read_line(number: int, text: str) -> ExportedEntry:
     try:
         fields = orjson.loads(text)
     except orjson.JSONDecodeError as error:
@@ -78,7 +78,9 @@ def _read_line(number: int, text: str) -> Line:
             record = fields.get("record")
             body = _hashed_text(number, entry)
             record_body = None if record is None else _hashed_text(number, record)
-            return Line(body, entry_hash, record_body, _read_note(number, fields.get("note")))
+            return ExportedEntry(
+                body, entry_hash, record_body, _read_note(number, fields.get("note"))
+            )
     raise UnreadableFile(f'Line {number} needs an object "entry" and its "hash".')
 
 

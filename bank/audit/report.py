@@ -35,7 +35,7 @@ class Restore:
 
 
 @dataclass(frozen=True)
-class Report:
+class AuditReport:
     entries: int
     # Settled or void.
     games: int

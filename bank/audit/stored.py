@@ -6,7 +6,7 @@ from math import inf
 from sqlalchemy.orm import Session
 
 from bank.audit.checker import Checker
-from bank.audit.report import Progress, Report
+from bank.audit.report import AuditReport, Progress
 from bank.audit.stored_legs import LegsDigest, StoredLegs
 from bank.fairness import canonical
 from bank.store.keys import public_key
@@ -21,7 +21,7 @@ _MISFILED_RECORDS = """
 
 def audit(
     session: Session, *, books_only: bool = False, progress: Progress | None = None
-) -> Report:
+) -> AuditReport:
     """The session must be a snapshot, as from `Store.read`."""
     checker = Checker(books_only=books_only)
     with RawTables(session) as tables:
@@ -33,7 +33,7 @@ def audit(
             # Read again only to say where; all else that this reading finds is known already.
             _check_journal(Checker(books_only=True), tables, StoredLegs(checker.findings, tables))
         checker.findings.entry = checker.findings.game = None
-        ending = (checker.memory.number, checker.hash, _as_stored(checker.memory.at))
+        ending = (checker.books.number, checker.hash, _as_stored(checker.books.at))
         checker.findings.compare("its head", ending, head[0] if head else None)
         _check_balances(checker, tables)
         _check_odds(checker, tables)
@@ -54,7 +54,7 @@ def _check_journal(
     progress: Progress | None = None,
     total: int = 0,
 ) -> None:
-    findings, check, balance = checker.findings, checker.check, checker.memory.balances.get
+    findings, check, balance = checker.findings, checker.check, checker.books.balances.get
     rows = tables.entries(with_records=not checker.books_only)
     while True:
         legs: list[Row] = []
@@ -96,7 +96,7 @@ def _as_stored(at: str) -> str:
 
 
 def _check_balances(checker: Checker, tables: RawTables) -> None:
-    due = dict(checker.memory.balances)
+    due = dict(checker.books.balances)
     for account, chips in tables.rows("SELECT account, chips FROM balances"):
         checker.findings.compare(f"the stored balance of {account}", due.pop(account, 0), chips)
     for account, chips in due.items():
@@ -105,8 +105,8 @@ def _check_balances(checker: Checker, tables: RawTables) -> None:
 
 def _check_odds(checker: Checker, tables: RawTables) -> None:
     stored = {row[0]: row[1] for row in tables.rows("SELECT id, document FROM odds_versions")}
-    for version in sorted(stored.keys() | checker.memory.odds.keys()):
-        published = checker.memory.odds.get(version)
+    for version in sorted(stored.keys() | checker.books.odds.keys()):
+        published = checker.books.odds.get(version)
         due = canonical(published.document).decode() if published else None
         checker.findings.compare(f"odds version {version}", due, stored.get(version))
 
@@ -116,15 +116,15 @@ def _check_key(checker: Checker, session: Session) -> None:
         found = public_key(session)
     except (ValueError, TypeError):
         found = "a damaged one"
-    checker.findings.compare("the key that signs receipts", checker.memory.public_key, found)
+    checker.findings.compare("the key that signs receipts", checker.books.public_key, found)
 
 
 def _check_games(checker: Checker, tables: RawTables) -> None:
     ended = 0
     for (game,) in tables.rows("SELECT id FROM games WHERE ended_at IS NOT NULL"):
-        if game in checker.memory.finished:
+        if game in checker.books.finished:
             ended += 1
         else:
             checker.findings.add(f"game {game}, which is over", "an entry that ends it", None)
-    due = checker.memory.games_ended
+    due = checker.books.games_ended
     checker.findings.compare("the number of finished games stored", due, ended)

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 import click
 
-from bank.audit.report import Progress, Report, key_fingerprint
+from bank.audit.report import AuditReport, Progress, key_fingerprint
 
 
-def show_report(report: Report) -> None:
+def show_report(report: AuditReport) -> None:
     for finding in report.findings:
         click.echo(str(finding))
     if unshown := report.finding_count - len(report.findings):

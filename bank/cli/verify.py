@@ -112,11 +112,11 @@ def _verify_journal(
     file: Path, source: BufferedReader, paths: tuple[Path, ...], typed_heads: tuple[str, ...]
 ) -> bool:
     from bank.audit.journal_file import check_journal
-    from bank.audit.witnesses import Head, head_fault, receipt_fault
+    from bank.audit.noted_heads import NotedHead, head_fault, receipt_fault
 
     heads, receipts = [], {}
     for typed in typed_heads:
-        if (head := Head.parse(typed)) is None:
+        if (head := NotedHead.parse(typed)) is None:
             hint = "Give an entry's number, a colon, and all 64 hex digits of its hash."
             raise click.BadParameter(hint, param_hint="--head")
         heads.append(head)
@@ -132,8 +132,8 @@ def _verify_journal(
         (f"Receipt {name}, entry {receipt.number}", receipt_fault(receipt, report, hashes))
         for name, receipt in receipts.items()
     ] + [(f"Head {head.number}", head_fault(head, report, hashes)) for head in heads]
-    for witness, fault in faults:
-        click.echo(f"{witness}: {fault or 'the export holds this entry.'}")
+    for named, fault in faults:
+        click.echo(f"{named}: {fault or 'the export holds this entry.'}")
     failed = sum(fault is not None for _, fault in faults)
     if failed and report.is_sound:
         verdict = f"The export agrees with itself. Receipts and heads that FAILED: {failed}"

@@ -24,7 +24,7 @@ from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
 from bank.refusals import NotCorrectable
 from bank.rules import FrameResult, Point, Sheet
 from bank.rules.bank_play import require_bank_result
-from bank.store.models import Record, Status
+from bank.store.models import Status, StoredRecord
 from bank.store.text import require_reason
 
 # The right count, by seat number and point.
@@ -70,7 +70,7 @@ def correct_sheets(
     about = {"game": game.id, "table": game.table.id, "odds": game.odds_id}
     hashes = {"record": sha256_hex(body), "replaces": sha256_hex(replaced)}
     entry = books.post(Draft(EntryKind.CORRECTION, legs, about | hashes, reason), actor.id)
-    session.add(Record(entry=entry.number, game_id=game.id, body=body.decode()))
+    session.add(StoredRecord(entry=entry.number, game_id=game.id, body=body.decode()))
     return save(session, game, corrected)
 
 

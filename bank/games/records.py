@@ -10,12 +10,16 @@ from bank.games.finding import get_game
 from bank.ledger import player_account
 from bank.ledger.journal import Filter, read_page
 from bank.refusals import GameNotOver, NotSeated
-from bank.store.models import Record
+from bank.store.models import StoredRecord
 
 
 def record_text(session: Session, game_id: int) -> str:
     """Exactly the text that the journal hashed."""
-    newest = select(Record.body).where(Record.game_id == game_id).order_by(Record.entry.desc())
+    newest = (
+        select(StoredRecord.body)
+        .where(StoredRecord.game_id == game_id)
+        .order_by(StoredRecord.entry.desc())
+    )
     body = session.scalar(newest.limit(1))
     if body is None:
         get_game(session, game_id)
@@ -29,9 +33,10 @@ def read_record(session: Session, game_id: int) -> dict[str, Any]:
 
 def read_records(session: Session, game_id: int) -> dict[int, dict[str, Any]]:
     """By the entry that hashed each, oldest first. Only a corrected game has more than one."""
-    query = select(Record.entry, Record.body).where(Record.game_id == game_id)
+    query = select(StoredRecord.entry, StoredRecord.body).where(StoredRecord.game_id == game_id)
     return {
-        entry: orjson.loads(body) for entry, body in session.execute(query.order_by(Record.entry))
+        entry: orjson.loads(body)
+        for entry, body in session.execute(query.order_by(StoredRecord.entry))
     }
 
 

@@ -17,7 +17,7 @@ from bank.games.state import GameState
 from bank.games.storing import save
 from bank.games.tallies import count_game, tonight
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, held_account, player_account
-from bank.store.models import Hold, Record, Status
+from bank.store.models import Hold, Status, StoredRecord
 from bank.store.text import require_reason
 
 
@@ -94,4 +94,4 @@ def _pay_out(
         reason,
     )
     entry = books.post(draft, actor_id)
-    session.add(Record(entry=entry.number, game_id=game.id, body=body.decode()))
+    session.add(StoredRecord(entry=entry.number, game_id=game.id, body=body.decode()))

@@ -12,32 +12,32 @@ PATIENCE = timedelta(minutes=10)
 LONGEST_NIGHT = timedelta(hours=20)
 
 
-class Worry(NamedTuple):
+class Alert(NamedTuple):
     words: str
     game_id: int | None = None
 
 
-def worries(
+def alerts(
     night: Night,
     tables: list[Table],
     running: list[GameState],
     queue: list[DeskRequest],
     bankroll: int,
     now: datetime,
-) -> Iterator[Worry]:
+) -> Iterator[Alert]:
     for game in running:
         is_gathering = game.status is Status.GATHERING
         if game.deadline and (is_gathering or game.table.turn_seconds is None):
             quiet = now - (game.deadline - (GATHERING_LAPSES if is_gathering else SILENCE))
             if quiet > PATIENCE:
                 minutes = quiet // timedelta(minutes=1)
-                yield Worry(
+                yield Alert(
                     f"Nothing has happened in game {game.id} for {minutes:,} minutes.", game.id
                 )
     for table in tables:
         if table.is_open and not table.odds_version.odds.largest_fee_covered(bankroll):
-            yield Worry(f"The bankroll cannot cover even the smallest fee at {table.name}.")
+            yield Alert(f"The bankroll cannot cover even the smallest fee at {table.name}.")
     if queue and now - queue[0].asked_at > PATIENCE:
-        yield Worry(f"{queue[0].account.name} has waited more than ten minutes for the desk.")
+        yield Alert(f"{queue[0].account.name} has waited more than ten minutes for the desk.")
     if night.began_at and now - night.began_at > LONGEST_NIGHT:
-        yield Worry("The last night was never closed, so its games still count as tonight's.")
+        yield Alert("The last night was never closed, so its games still count as tonight's.")

@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, delete, inspect, select, update
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.audit.report import Progress, Report
+from bank.audit.report import AuditReport, Progress
 from bank.audit.stored import audit
 from bank.games.finding import lock_game
 from bank.games.settling import refund
@@ -27,7 +27,7 @@ from bank.store.models import Account, Base, DeskRequest, Game, IdempotencyKey, 
 from bank.store.transactions import Store
 
 
-def restore(backup: Path, url: URL, now: datetime, progress: Progress | None = None) -> Report:
+def restore(backup: Path, url: URL, now: datetime, progress: Progress | None = None) -> AuditReport:
     """Returns the backup's audit. Nothing is restored unless that is sound."""
     with _disposing(Store(make_engine(url))) as target:
         with target.read() as session:
@@ -41,7 +41,7 @@ def restore(backup: Path, url: URL, now: datetime, progress: Progress | None = N
     return report
 
 
-def move(folder: Path, url: URL, now: datetime, progress: Progress | None = None) -> Report:
+def move(folder: Path, url: URL, now: datetime, progress: Progress | None = None) -> AuditReport:
     """Returns the audit of the bank in its new home, or of the old one if that is not sound.
 
     Nothing is voided, so games go on. The old file is renamed, so that the books cannot fork.

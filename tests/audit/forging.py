@@ -10,7 +10,7 @@ from bank.fairness import canonical, commitment, seed_hash, sha256_hex
 from bank.ledger import Entry
 from bank.ledger.entries import NO_HASH
 from bank.reports.exports import ExportFormat, write_export
-from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note, Record
+from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note, StoredRecord
 from tests.audit.night import tamper
 
 
@@ -53,7 +53,7 @@ def store_lines(store, lines):
     tamper(store, "UPDATE head SET id = 1")
 
     def rewrite(session):
-        for model in (Record, Note, JournalLeg, Balance):
+        for model in (StoredRecord, Note, JournalLeg, Balance):
             session.execute(delete(model))
         session.execute(update(JournalEntry).values(reverses=None))
         session.execute(delete(JournalEntry).where(JournalEntry.number > len(lines)))
@@ -73,7 +73,7 @@ def store_lines(store, lines):
                 session.add(Note(entry=number, **line["note"]))
             if record := line.get("record"):
                 text = canonical(record).decode()
-                session.add(Record(entry=number, game_id=entry.data["game"], body=text))
+                session.add(StoredRecord(entry=number, game_id=entry.data["game"], body=text))
         session.add_all(Balance(account=name, chips=n) for name, n in balances.items() if n)
         session.execute(update(Head).values(head))
 

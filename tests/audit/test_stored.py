@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from bank.audit.kinds import RULES
+from bank.audit.entries import RULES
 from bank.audit.stored import audit
 from bank.cashier.transfers import Transfer, deposit
 from bank.ledger import EntryKind

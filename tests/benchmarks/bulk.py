@@ -33,9 +33,9 @@ from bank.store.models import (
     Head,
     JournalEntry,
     JournalLeg,
-    Record,
     Seat,
     Status,
+    StoredRecord,
     Tally,
 )
 from tests.support.club import SATURDAY, START
@@ -158,4 +158,4 @@ def store_games(session, played, table_id, odds_id):
     night = _count_games(session, played, odds_id)
     session.execute(insert(Seat), [seat | {"night": night.id} for _, seat, _ in played])
     books.save()
-    session.execute(insert(Record), records)
+    session.execute(insert(StoredRecord), records)

@@ -15,7 +15,7 @@ from bank.fairness import (
 )
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, player_account
 from bank.rules import Pace
-from bank.store.models import Game, Record, Status
+from bank.store.models import Game, Status, StoredRecord
 from tests.benchmarks import bulk
 
 
@@ -55,4 +55,4 @@ def add_void_games(session, count):
         records.append({"entry": number, "game_id": game, "body": record.decode()})
     session.connection().execute(insert(Game), games)
     books.save()
-    session.connection().execute(insert(Record), records)
+    session.connection().execute(insert(StoredRecord), records)

@@ -11,7 +11,7 @@ from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.games.finding import games_with_status
 from bank.games.tallies import tonight
-from bank.nights.alerts import worries
+from bank.nights.alerts import alerts
 from bank.refusals import ChipsInUse, NoCashOut, NotAllowed, NotEnoughChips, RequestGone
 from bank.store.models import Status
 from bank.tables.managing import list_tables
@@ -114,7 +114,7 @@ def test_the_banker_is_told_what_is_stuck(club):
     def stuck(session, bankroll, **later):
         running = games_with_status(session, Status.PLAYING)
         room = tonight(session), list_tables(session), running, queue.waiting(session)
-        return list(worries(*room, bankroll, club.now + timedelta(**later)))
+        return list(alerts(*room, bankroll, club.now + timedelta(**later)))
 
     assert club.read(stuck, 1000, minutes=9) == []
     idle, waiting = club.read(stuck, 1000, minutes=11)

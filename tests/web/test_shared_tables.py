@@ -17,8 +17,8 @@ def test_the_scoreboard_needs_no_sign_in_and_shows_sheets_and_wins_but_no_balanc
     play_a_frame(club, game)
     board = visit().get("/board")
     assert rich.name in board.document.one(id="sheets").text
-    honours = board.document.one(id="honours").text
-    assert f"{rich.name}{total}" in honours and f"{rich.name}+26" in honours
+    feats = board.document.one(id="feats").text
+    assert f"{rich.name}{total}" in feats and f"{rich.name}+26" in feats
     assert board.document.one("img")["alt"].startswith("QR code")
     assert club.game(game).server_seed.hex() not in board.html
     for page in (board, visit(rich).get("/board")):

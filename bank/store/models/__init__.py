@@ -12,7 +12,7 @@ from bank.store.models.games import (
     Status,
     Table,
 )
-from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, Record
+from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, StoredRecord
 from bank.store.models.nights import Check, Night, Tally
 from bank.store.models.people import Account, DeskRequest, Login, Role, SignInAttempt
 
@@ -35,12 +35,12 @@ __all__ = [
     "Note",
     "OddsPrice",
     "OddsVersion",
-    "Record",
     "Role",
     "Room",
     "Seat",
     "SignInAttempt",
     "Status",
+    "StoredRecord",
     "Table",
     "Tally",
 ]

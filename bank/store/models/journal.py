@@ -108,7 +108,7 @@ class Note(Base):
     text: Mapped[str]
 
 
-class Record(Base):
+class StoredRecord(Base):
     """A game's record, as hashed by the entry that ended the game."""
 
     __tablename__ = "records"

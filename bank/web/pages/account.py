@@ -18,7 +18,7 @@ from bank.web.downloads import receipt_download
 from bank.web.forms.base import Form, text
 from bank.web.guards import allow, me, signed_in
 from bank.web.pages.door import new_password_field, welcome
-from bank.web.views.entries import listing
+from bank.web.views.entries import journal_page
 
 blueprint = Blueprint("account", __name__)
 
@@ -33,7 +33,7 @@ class PasswordForm(Form):
 @blueprint.get("/statement")
 @allow(Role.PLAYER)
 def statement() -> ResponseReturnValue:
-    return page("player/statement.html", listing=listing(Filter(player_account(me().id))))
+    return page("player/statement.html", journal=journal_page(Filter(player_account(me().id))))
 
 
 @blueprint.get("/statement/<id:number>/receipt.json")

@@ -26,7 +26,7 @@ from bank.web.forms.period import PeriodForm
 from bank.web.guards import allow
 from bank.web.ids import id_argument
 from bank.web.pages.live import follow
-from bank.web.views.entries import Names, listing
+from bank.web.views.entries import Names, journal_page
 
 blueprint = Blueprint("audit", __name__, url_prefix="/audit")
 
@@ -106,11 +106,11 @@ def luck() -> ResponseReturnValue:
 @blueprint.get("/staff")
 @allow(*OVERSEERS)
 def staff() -> ResponseReturnValue:
-    actions = listing(Filter(at_staffs_discretion=True))
+    actions = journal_page(Filter(at_staffs_discretion=True))
     voids = [line.entry for line in actions.lines if line.entry.kind is EntryKind.VOID]
     games = {entry.number: get_game(reading(), entry.data["game"]) for entry in voids}
     what_if = {number: (game, payouts_if_played_out(game)) for number, game in games.items()}
-    return page("auditor/staff.html", listing=actions, what_if=what_if)
+    return page("auditor/staff.html", journal=actions, what_if=what_if)
 
 
 @blueprint.get("/export/<form>")

@@ -24,7 +24,7 @@ from bank.web.forms.money import worth
 from bank.web.forms.transfer import TransferForm, pressed_method
 from bank.web.guards import allow, me
 from bank.web.pages.live import follow
-from bank.web.views.entries import listing
+from bank.web.views.entries import journal_page
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
 
@@ -125,7 +125,7 @@ def player(account_id: int) -> ResponseReturnValue:
         buy_in_room=buy_in_room(reading(), account_id, now()),
         chips=ledger.balance(reading(), account),
         games=unfinished_games(reading(), account_id),
-        listing=listing(Filter(account)),
+        journal=journal_page(Filter(account)),
         form=form,
     )
 

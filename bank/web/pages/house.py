@@ -11,7 +11,7 @@ from bank.games.finding import games_with_status, get_game
 from bank.games.holds import decline, release, require_declinable
 from bank.games.settling import void_game
 from bank.games.tallies import tonight
-from bank.nights.alerts import worries
+from bank.nights.alerts import alerts
 from bank.odds import Kind, Odds
 from bank.refusals import why_not
 from bank.store.models import Status
@@ -45,7 +45,7 @@ def overview() -> ResponseReturnValue:
         running=running,
         held=games_with_status(session, Status.HELD),
         waiting=waiting,
-        worries=list(worries(night, tables, running, waiting, bankroll, now())),
+        alerts=list(alerts(night, tables, running, waiting, bankroll, now())),
         players_covered=Odds.players_covered,
     )
 

@@ -29,7 +29,7 @@ from bank.web.forms.fields import WholeField
 from bank.web.forms.period import PeriodForm
 from bank.web.guards import allow, me
 from bank.web.ids import LARGEST_ID
-from bank.web.views.entries import Names, listing
+from bank.web.views.entries import Names, journal_page
 from bank.web.views.journal_names import entries_naming
 
 blueprint = Blueprint("journal", __name__, url_prefix="/journal")
@@ -74,9 +74,9 @@ def entries() -> ResponseReturnValue:
     form.table.choices = options({"": "Any", **{str(table.id): table.name for table in tables}})
     if (chosen := form.chosen()) is None:
         return page("auditor/journal.html", 422, form=form)
-    found = listing(chosen)
+    found = journal_page(chosen)
     balances = balances_left(reading(), [line.entry for line in found.lines])
-    return page("auditor/journal.html", form=form, listing=found, balances=balances)
+    return page("auditor/journal.html", form=form, journal=found, balances=balances)
 
 
 @blueprint.get("/<id:number>")

@@ -135,19 +135,19 @@ class Names:
 
 
 @dataclass(frozen=True)
-class Listing:
+class JournalPage:
     lines: list[Line]
     account: str | None
     names: Names
     older_url: str | None
 
 
-def listing(chosen: Filter) -> Listing:
+def journal_page(chosen: Filter) -> JournalPage:
     found = read_page(reading(), chosen, id_argument("before"))
     older_url = None
     if found.older:
         arguments = urlencode(request.args.to_dict() | {"before": str(found.older)})
         older_url = f"{request.script_root}{request.path}?{arguments}"
-    return Listing(
+    return JournalPage(
         found.lines, chosen.account, Names(line.entry for line in found.lines), older_url
     )

@@ -13,7 +13,6 @@ from bank.store.models import Status
 from bank.web.context import reading
 from bank.web.guards import me
 
-Record = dict[str, Any]
 _RULINGS = (EntryKind.VOID, EntryKind.DECLINE, EntryKind.CORRECTION)
 
 
@@ -50,7 +49,7 @@ def is_owed_the_reason(viewer: Person, entry: Entry) -> bool:
     return player_account(viewer.id) in dict(entry.legs)
 
 
-def changes_between(game: GameState, before: Record, after: Record) -> list[str]:
+def changes_between(game: GameState, before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     changes: dict[int, list[str]] = {}
     for was, frame in zip(before["frames"], after["frames"], strict=True):
         if was != frame:
@@ -66,7 +65,7 @@ def changes_between(game: GameState, before: Record, after: Record) -> list[str]
     ]
 
 
-def _recount(was: Record, frame: Record) -> str:
+def _recount(was: dict[str, Any], frame: dict[str, Any]) -> str:
     if frame["point"] == "H":
         return "H missed → made" if frame["count"] else "H made → missed"
     return f"{frame['point']}s counted {was['count']} → {frame['count']}"

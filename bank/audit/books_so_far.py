@@ -124,7 +124,7 @@ class CashBox:
 
 
 @dataclass(slots=True)
-class Memory:
+class BooksSoFar:
     findings: Findings = field(default_factory=Findings)
     # Of the entry being read.
     number: int = 0

@@ -3,8 +3,17 @@ posted them."""
 
 from operator import itemgetter
 
-from bank.audit.correction_kind import keep_correctable
-from bank.audit.memory import Data, Held, Legs, Malformed, Memory, OpenGame, PaidSeat, whole
+from bank.audit.books_so_far import (
+    BooksSoFar,
+    Data,
+    Held,
+    Legs,
+    Malformed,
+    OpenGame,
+    PaidSeat,
+    whole,
+)
+from bank.audit.entries.corrections import keep_correctable
 from bank.ledger import HOUSE, escrow_account, held_account, player_account
 from bank.odds import Pot
 from bank.rules import Pace
@@ -14,17 +23,17 @@ _SHARED_TERMS = ("table", "odds", "pace", "dice", "commitment")
 _table_and_odds = itemgetter("table", "odds")
 
 
-def fee(memory: Memory, data: Data, legs: Legs) -> Legs:
+def fee(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     game_id, player = whole(data, "game"), whole(data, "player")
-    game = _unfinished(memory, game_id, data)
-    _check_terms(memory, game, data)
+    game = _unfinished(books, game_id, data)
+    _check_terms(books, game, data)
     if player in game.seats:
         raise Malformed(f"the fees of player {player}", "one", "a second")
     account = player_account(player)
     paid = -legs.get(account, 0)
     reserve = game.published.reserve(paid)
     if game.seats and isinstance(game.published.odds.terms, Pot):
-        memory.findings.compare("the pot's fee", next(iter(game.seats.values())).fee, paid)
+        books.findings.compare("the pot's fee", next(iter(game.seats.values())).fee, paid)
     due = {account: -paid, escrow_account(game_id): paid + reserve}
     if reserve:
         due[HOUSE] = -reserve
@@ -32,17 +41,17 @@ def fee(memory: Memory, data: Data, legs: Legs) -> Legs:
     return due
 
 
-def leave(memory: Memory, data: Data, _legs: Legs) -> Legs:
-    game, player = memory.open_games.get(whole(data, "game")), whole(data, "player")
+def leave(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    game, player = books.open_games.get(whole(data, "game")), whole(data, "player")
     if game is None or player not in game.seats:
         raise Malformed(f"player {player}", "a seat in an unfinished game", None)
-    memory.findings.compare("its table", game.terms["table"], data["table"])
+    books.findings.compare("its table", game.terms["table"], data["table"])
     return {account: -amount for account, amount in game.seats.pop(player).legs.items()}
 
 
-def settlement(memory: Memory, data: Data, legs: Legs) -> Legs:
+def settlement(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     """Only the record can say what each payout should be. Here they are kept within bounds."""
-    game_id, game = _end(memory, data)
+    game_id, game = _end(books, data)
     if not game.seats:
         raise Malformed("the fees of a settled game", "at least one", None)
     odds = game.published.odds
@@ -52,100 +61,100 @@ def settlement(memory: Memory, data: Data, legs: Legs) -> Legs:
         account, holding = player_account(player), held_account(game_id, player)
         payout = due[account] = seat.payout = legs.get(account, 0) + legs.get(holding, 0)
         if payout < 0 or (pot is None and payout > seat.fee + seat.reserve):
-            memory.findings.add(f"the payout of player {player}", "one that the odds allow", payout)
+            books.findings.add(f"the payout of player {player}", "one that the odds allow", payout)
         if odds.approve_over is not None and payout > odds.approve_over:
             due[account], due[holding] = 0, payout
-            memory.held[game_id, player] = Held(data["table"], seat.fee, payout)
+            books.held[game_id, player] = Held(data["table"], seat.fee, payout)
     if pot:
         fees = sum(seat.fee for seat in game.seats.values())
-        memory.findings.compare("the pot's payouts", fees - pot.rake_from(fees), sum(due.values()))
+        books.findings.compare("the pot's payouts", fees - pot.rake_from(fees), sum(due.values()))
     if game.terms.get("dice") == "entered":
-        keep_correctable(memory, game_id, game, data.get("record"))
-    return _with_escrow_emptied(memory, game_id, due)
+        keep_correctable(books, game_id, game, data.get("record"))
+    return _with_escrow_emptied(books, game_id, due)
 
 
-def void(memory: Memory, data: Data, _legs: Legs) -> Legs:
-    game_id, game = _end(memory, data)
+def void(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    game_id, game = _end(books, data)
     due = {}
     for player, seat in game.seats.items():
         due[player_account(player)] = seat.payout = seat.fee
-    return _with_escrow_emptied(memory, game_id, due)
+    return _with_escrow_emptied(books, game_id, due)
 
 
-def release(memory: Memory, data: Data, _legs: Legs) -> Legs:
-    holding, account, held = _take_held(memory, data)
+def release(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    holding, account, held = _take_held(books, data)
     return {holding: -held.payout, account: held.payout}
 
 
-def decline(memory: Memory, data: Data, _legs: Legs) -> Legs:
-    holding, account, held = _take_held(memory, data)
-    memory.correctable.pop(data["game"], None)
+def decline(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    holding, account, held = _take_held(books, data)
+    books.correctable.pop(data["game"], None)
     return {holding: -held.payout, account: held.fee, HOUSE: held.payout - held.fee}
 
 
-def _unfinished(memory: Memory, game_id: int, data: Data) -> OpenGame:
-    if (game := memory.open_games.get(game_id)) is not None:
+def _unfinished(books: BooksSoFar, game_id: int, data: Data) -> OpenGame:
+    if (game := books.open_games.get(game_id)) is not None:
         return game
-    if game_id in memory.finished:
+    if game_id in books.finished:
         raise Malformed("the game", "one that is not over", "one that had already ended")
     whole(data, "table")
-    published = memory.odds.get(whole(data, "odds"))
+    published = books.odds.get(whole(data, "odds"))
     if published is None:
         raise Malformed("its odds", "a version published earlier", f"version {data['odds']}")
-    game = memory.open_games[game_id] = OpenGame(data, published, {})
+    game = books.open_games[game_id] = OpenGame(data, published, {})
     return game
 
 
-def _check_terms(memory: Memory, game: OpenGame, data: Data) -> None:
+def _check_terms(books: BooksSoFar, game: OpenGame, data: Data) -> None:
     if data is not game.terms:
         for term in _SHARED_TERMS:
-            memory.findings.compare(f"its {term}", game.terms.get(term), data.get(term))
+            books.findings.compare(f"its {term}", game.terms.get(term), data.get(term))
     if data["pace"] not in _PACES:
-        memory.findings.add("its pace", " or ".join(Pace), data["pace"])
+        books.findings.add("its pace", " or ".join(Pace), data["pace"])
     if data["dice"] == "derived":
         if not (data.get("commitment") and data.get("seed_hash")):
-            memory.findings.add("derived dice", "a commitment and a seed hash", "one missing")
+            books.findings.add("derived dice", "a commitment and a seed hash", "one missing")
     elif data["dice"] != "entered":
-        memory.findings.add("its dice", "derived or entered", data["dice"])
+        books.findings.add("its dice", "derived or entered", data["dice"])
 
 
-def _end(memory: Memory, data: Data) -> tuple[int, OpenGame]:
+def _end(books: BooksSoFar, data: Data) -> tuple[int, OpenGame]:
     game_id = whole(data, "game")
-    game = memory.recorded = _unfinished(memory, game_id, data)
-    del memory.open_games[game_id]
-    memory.finished.add(game_id)
-    memory.games_ended += 1
+    game = books.recorded = _unfinished(books, game_id, data)
+    del books.open_games[game_id]
+    books.finished.add(game_id)
+    books.games_ended += 1
     if (due := _table_and_odds(game.terms)) != (found := _table_and_odds(data)):
-        memory.findings.add("its table and odds", due, found)
+        books.findings.add("its table and odds", due, found)
     if type(data.get("record")) is not str:
-        memory.findings.add("its record", "a hash", data.get("record"))
+        books.findings.add("its record", "a hash", data.get("record"))
     if "entered_by" in data or game.terms.get("dice") == "entered":
-        game.scorers = _scorers(memory, game, data.get("entered_by"))
+        game.scorers = _scorers(books, game, data.get("entered_by"))
     return game_id, game
 
 
-def _scorers(memory: Memory, game: OpenGame, listed: object) -> list[int] | None:
+def _scorers(books: BooksSoFar, game: OpenGame, listed: object) -> list[int] | None:
     if game.terms.get("dice") == "derived":
-        memory.findings.add("who entered its dice", "nobody, as they were derived", listed)
+        books.findings.add("who entered its dice", "nobody, as they were derived", listed)
     elif type(listed) is list and all(type(scorer) is int for scorer in listed):
         return listed
     else:
-        memory.findings.add("who entered its dice", "a list of staff", listed)
+        books.findings.add("who entered its dice", "a list of staff", listed)
     return None
 
 
-def _with_escrow_emptied(memory: Memory, game_id: int, payouts: Legs) -> Legs:
+def _with_escrow_emptied(books: BooksSoFar, game_id: int, payouts: Legs) -> Legs:
     account = escrow_account(game_id)
-    escrow = memory.balances.get(account, 0)
+    escrow = books.balances.get(account, 0)
     payouts[HOUSE] = escrow - sum(payouts.values())
     payouts[account] = -escrow
     return payouts
 
 
-def _take_held(memory: Memory, data: Data) -> tuple[str, str, Held]:
+def _take_held(books: BooksSoFar, data: Data) -> tuple[str, str, Held]:
     game_id, player = whole(data, "game"), whole(data, "player")
-    held = memory.held.pop((game_id, player), None)
+    held = books.held.pop((game_id, player), None)
     if held is None:
         raise Malformed(f"player {player}", "a payout waiting for the banker", None)
-    memory.findings.compare("its table", held.table, data["table"])
+    books.findings.compare("its table", held.table, data["table"])
     return held_account(game_id, player), player_account(player), held

@@ -2,23 +2,23 @@
 
 import orjson
 
-from bank.audit.memory import Data, Legs, Malformed, Memory, OpenGame, PaidSeat, whole
+from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, OpenGame, PaidSeat, whole
 from bank.ledger import HOUSE, player_account
 from bank.odds import Pot
 
 
-def keep_correctable(memory: Memory, game_id: int, game: OpenGame, record_hash: object) -> None:
+def keep_correctable(books: BooksSoFar, game_id: int, game: OpenGame, record_hash: object) -> None:
     terms = {term: game.terms.get(term) for term in ("table", "odds", "pace", "dice")}
     seats = [(player, seat.fee, seat.reserve, seat.payout) for player, seat in game.seats.items()]
     # orjson leaves a kilobyte of room after short text, which the copy sheds.
     packed = orjson.dumps((terms, seats, game.scorers, record_hash))
-    memory.correctable[game_id] = bytes(memoryview(packed))
+    books.correctable[game_id] = bytes(memoryview(packed))
 
 
-def correction(memory: Memory, data: Data, legs: Legs) -> Legs:
+def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     """As with a settlement, only the record can say what each payout should be."""
-    game_id, findings = whole(data, "game"), memory.findings
-    game, latest_record = _recall(memory, game_id)
+    game_id, findings = whole(data, "game"), books.findings
+    game, latest_record = _recall(books, game_id)
     for term in ("table", "odds"):
         findings.compare(f"its {term}", game.terms[term], data[term])
     findings.compare("the record that it replaces", latest_record, data["replaces"])
@@ -34,20 +34,20 @@ def correction(memory: Memory, data: Data, legs: Legs) -> Legs:
             findings.add(f"the payout of player {player}", "one that the odds allow", seat.payout)
     if is_pot:
         findings.compare("the change in the pot's payouts", 0, sum(due.values()))
-    if memory.actor is None:
+    if books.actor is None:
         findings.add("its actor", "the banker who corrected it", None)
     else:
-        game.scorers = sorted({*(game.scorers or ()), memory.actor})
-    memory.recorded = game
-    keep_correctable(memory, game_id, game, data["record"])
+        game.scorers = sorted({*(game.scorers or ()), books.actor})
+    books.recorded = game
+    keep_correctable(books, game_id, game, data["record"])
     return due | {HOUSE: -sum(due.values())}
 
 
-def _recall(memory: Memory, game_id: int) -> tuple[OpenGame, object]:
-    if (packed := memory.correctable.get(game_id)) is None:
+def _recall(books: BooksSoFar, game_id: int) -> tuple[OpenGame, object]:
+    if (packed := books.correctable.get(game_id)) is None:
         raise Malformed("the game", "a settled real-dice game with no win declined", "another")
     terms, rows, scorers, record_hash = orjson.loads(packed)
     seats = {player: PaidSeat(fee, reserve, None, {}, paid) for player, fee, reserve, paid in rows}
-    if any((game_id, player) in memory.held for player in seats):
+    if any((game_id, player) in books.held for player in seats):
         raise Malformed("the game", "one that is paid in full", "a payout waiting for the banker")
-    return OpenGame(terms, memory.odds[terms["odds"]], seats, scorers), record_hash
+    return OpenGame(terms, books.odds[terms["odds"]], seats, scorers), record_hash

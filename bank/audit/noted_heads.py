@@ -8,24 +8,24 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bank.audit.receipts import Receipt
-from bank.audit.report import Report, key_fingerprint
+from bank.audit.report import AuditReport, key_fingerprint
 
 _HEAD = re.compile(r"([1-9][0-9]{0,14}):([0-9a-f]{64})")
 _NO_KEY = " A head names no key, so it could also be another bank's. A receipt would tell."
 
 
-class Head(NamedTuple):
+class NotedHead(NamedTuple):
     number: int
     hash: str
 
     @classmethod
-    def parse(cls, text: str) -> "Head | None":
+    def parse(cls, text: str) -> "NotedHead | None":
         """It may have been typed from paper, in groups or in capitals."""
         found = _HEAD.fullmatch(re.sub(r"[\s,]", "", text).lower())
         return cls(int(found[1]), found[2]) if found else None
 
 
-def receipt_fault(receipt: Receipt, report: Report, hashes: Mapping[int, str]) -> str | None:
+def receipt_fault(receipt: Receipt, report: AuditReport, hashes: Mapping[int, str]) -> str | None:
     if flaw := receipt.flaw():
         return f"the receipt is forged or altered: {flaw}. It says nothing about the export."
     if report.public_key and bytes.fromhex(receipt.public_key).hex() != report.public_key:
@@ -33,11 +33,11 @@ def receipt_fault(receipt: Receipt, report: Report, hashes: Mapping[int, str]) -
             f"signed by another bank: its key is {key_fingerprint(receipt.public_key)}, "
             f"and the export's is {key_fingerprint(report.public_key)}."
         )
-    fault = _difference(Head(receipt.number, receipt.hash), report, hashes)
+    fault = _difference(NotedHead(receipt.number, receipt.hash), report, hashes)
     return fault and fault + _restores(report, receipt.number, str(receipt.entry.get("at")))
 
 
-def head_fault(head: Head, report: Report, hashes: Mapping[int, str]) -> str | None:
+def head_fault(head: NotedHead, report: AuditReport, hashes: Mapping[int, str]) -> str | None:
     fault = _difference(head, report, hashes)
     if fault is None:
         return None
@@ -49,7 +49,7 @@ def head_fault(head: Head, report: Report, hashes: Mapping[int, str]) -> str | N
     return fault + _restores(report, head.number) + _NO_KEY
 
 
-def _restores(report: Report, number: int, posted_at: str = "") -> str:
+def _restores(report: AuditReport, number: int, posted_at: str = "") -> str:
     """Those that could have lost this entry. They explain a fault, but do not excuse it."""
     return "".join(
         f" The bank was restored from a backup in entry {restore.entry}, at {restore.at}, "
@@ -59,7 +59,7 @@ def _restores(report: Report, number: int, posted_at: str = "") -> str:
     )
 
 
-def _difference(head: Head, report: Report, hashes: Mapping[int, str]) -> str | None:
+def _difference(head: NotedHead, report: AuditReport, hashes: Mapping[int, str]) -> str | None:
     found = hashes.get(head.number)
     if found == head.hash:
         return None

@@ -1,0 +1,3 @@
+from tests.audit.conftest import night
+
+__all__ = ["night"]
