@@ -6,7 +6,7 @@ from hashlib import sha256
 import orjson
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed
-from bank.audit.kinds import RULES
+from bank.audit.entries import RULES
 from bank.audit.records import check_game_record
 from bank.audit.report import AuditReport, shown
 from bank.ledger import CASH, EntryKind
