@@ -59,7 +59,7 @@ def device(chromium):
 
 
 @pytest.fixture
-def hall(chromium, tmp_path):
+def hall(tmp_path):
     """A bank on the real clock, and the server that serves it."""
     url = sqlite_url(tmp_path / "hall")
     store = open_store(url)

@@ -1,0 +1,110 @@
+"""Banks in which every control can be found, and what people would type there."""
+
+from bank.accounts import Role
+from bank.accounts.codes import issue_code
+from bank.accounts.logins import issue_token
+from bank.cashier import queue
+from bank.cashier.closing import stop_new_games
+from bank.cashier.settings import revise_settings
+from bank.ops.setup import setup_token
+from bank.rules import FrameResult, Point
+from bank.rules.move import parse_move
+from bank.tables.entering import Entrant, enter
+from bank.tables.gathering import start_game
+from bank.tables.holds import decline
+from bank.tables.playing import make_move
+from bank.tables.scoring import confirm_sheets, enter_frame
+from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, PASSWORD, POT, START, Club
+
+# By the field's name. A field that is not named here is left as it was drawn.
+ANSWERS = {
+    "amount": "20",
+    "counted": "100000",
+    "daily_loss": "500",
+    "days": "3",
+    "name": "Fay",
+    "old_password": PASSWORD,
+    "password": "another cup of dice",
+    "reason": "A slip of the finger",
+    "title": "The Crown",
+    "wifi_name": "The Crown",
+}
+ANSWERS_BY_ROUTE = {
+    "door.sign_in": {"name": "Ann", "password": PASSWORD},
+    "door.use_code": {"name": "Di"},
+    "lab.bring_in": {"pasted": "Total\tOdds\n90+\t3 to 1"},
+    "people.person": {"role": "cashier"},
+    "scoring.correct": {"1-1": "4"},
+    "scoring.seat": {"name": "Di"},
+}
+
+
+def new_bank(store):
+    """Each scene gives the names of its people, with the address at which each begins."""
+    with store.read() as session:
+        return [(None, f"/set-up/{setup_token(session)}")]
+
+
+def busy_night(store):
+    club = _selling_chips(store)
+    ann, bob, cy, di = (club.player(name, 1000) for name in ("Ann", "Bob", "Cy", "Di"))
+    club.player("Eve", 0)
+    club.person("Cass", Role.CASHIER)
+    club.person("Audrey", Role.AUDITOR)
+    club.do(issue_token, ann, "Bot", club.now)
+    for player, is_buy_in in ((ann, True), (bob, True), (cy, False)):
+        club.do(queue.ask, is_buy_in, 50, player, club.now)
+
+    club.play(club.table(name="Corner table"), ann)
+    generous = club.table(ALWAYS_HELD, "Held")
+    club.play(generous, ann)
+    club.play(generous, bob)
+    declined = club.play(generous, ann).id
+    club.do(decline, declined, ann.id, "A die fell off the table", club.banker, club.now)
+    for moves in ([], ["throw"], ["throw", "declare H"]):
+        game = club.enter(club.table(name=f"After {len(moves)} moves"), ann)
+        for step, move in enumerate(moves):
+            club.do(make_move, game, step, parse_move(move), ann, club.now)
+    for name, seats in (("Gathering pot", 3), ("Running pot", 2)):
+        pot = club.table(POT, name, seats=seats, turn_seconds=0)
+        club.enter(pot, ann)
+        club.enter(pot, bob)
+
+    _real_dice(club, "Paid", [di], frames=7, is_confirmed=True)
+    _real_dice(club, "To confirm", [bob], frames=7)
+    _real_dice(club, "Scoring", [cy], frames=3)
+    _real_dice(club, "Seating", [bob, cy])
+    code = club.do(issue_code, di.id, club.banker, club.now)
+    names = (None, "Ann", "Cass", "Audrey", "Banker")
+    return [(None, f"/code?name=Di&code={code}"), *((name, "/") for name in names)]
+
+
+def closing_time(store):
+    club = _selling_chips(store)
+    club.play(club.table(), club.player("Ann"))
+    club.player("Bob")
+    club.do(stop_new_games, True, club.banker, club.now)
+    return [("Banker", "/")]
+
+
+SCENES = (busy_night, closing_time, new_bank)
+
+
+def _selling_chips(store):
+    club = Club(store)
+    club.do(revise_settings, {"chips": "sold"}, club.banker, START)
+    return club
+
+
+def _real_dice(club, name, players, frames=0, is_confirmed=False):
+    table = club.table(ALWAYS_TRIPLES, name, is_scored=True, seats=3)
+    for player in players:
+        game = club.offer(table, player)
+        club.do(enter, game, Entrant(player, 10), club.banker, club.now)
+    if frames:
+        club.do(start_game, game, club.banker, club.now)
+    for point in list(Point)[:frames]:
+        result = FrameResult(point, 1)
+        club.do(enter_frame, game, club.game(game).version, 1, result, club.banker, club.now)
+    if is_confirmed:
+        club.do(confirm_sheets, game, club.game(game).version, club.banker, club.now)
