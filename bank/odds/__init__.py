@@ -3,12 +3,12 @@
 Importing this package must stay cheap, so nothing here may import NumPy.
 """
 
-from bank.odds.document import odds_from_document
-from bank.odds.files import read_odds
+from bank.odds.kinds.payouts import Stake
+from bank.odds.kinds.terms import Band, BeatTheBank, Kind, PayTable, Pot
 from bank.odds.model import Odds
-from bank.odds.payouts import Stake
-from bank.odds.spelling import parse_returns, parse_share, parse_totals
-from bank.odds.terms import Band, BeatTheBank, Kind, PayTable, Pot
+from bank.odds.reading.document import odds_from_document
+from bank.odds.reading.files import read_odds
+from bank.odds.reading.spelling import parse_returns, parse_share, parse_totals
 from bank.odds.wording import returns_wording, share_wording
 
 __all__ = [

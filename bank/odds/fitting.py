@@ -9,10 +9,10 @@ from itertools import islice
 from math import ceil, log
 from typing import TypeVar
 
+from bank.odds.kinds.terms import BeatTheBank, PayTable, Pot, Terms
 from bank.odds.model import Odds
 from bank.odds.round_odds import FINE_LADDER, LADDER, nearest_rung
 from bank.odds.solver import best_return, price
-from bank.odds.terms import BeatTheBank, PayTable, Pot, Terms
 from bank.refusals import BadOdds
 
 MOST_PROPOSALS = 3

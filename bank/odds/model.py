@@ -10,11 +10,11 @@ from typing import Any
 
 import tomli_w
 
+from bank.odds.kinds.payouts import Stake, settle
+from bank.odds.kinds.terms import BeatTheBank, Kind, PayTable, Pot, Terms
+from bank.odds.kinds.worst_case import worst_case
 from bank.odds.limits import DEFAULT_MAX_FEE, DEFAULT_MIN_FEE
-from bank.odds.payouts import Stake, settle
-from bank.odds.terms import BeatTheBank, Kind, PayTable, Pot, Terms
 from bank.odds.wording import returns_wording, share_wording
-from bank.odds.worst_case import worst_case
 from bank.refusals import FeeOutOfRange
 from bank.rules import HouseRules, Sheet
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from bank.odds.kinds.terms import PayTable, Pot
 from bank.odds.model import Odds
 from bank.odds.solver.choosing import SCORE_DECIMALS, ties_with
 from bank.odds.solver.hooligan_chances import Aim
 from bank.odds.solver.move_values import Position
 from bank.odds.solver.solutions import best_play, score_play
-from bank.odds.terms import PayTable, Pot
 from bank.refusals import IllegalMove
 from bank.rules import Frame, Keep, Move, Play, Roll
 

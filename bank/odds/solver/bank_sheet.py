@@ -4,12 +4,12 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from bank.odds.kinds.terms import BeatTheBank
 from bank.odds.solver.hooligan_chances import Aim, declared_hooligan
 from bank.odds.solver.number_chances import declared_number
 from bank.odds.solver.sheets import Floats, Indices, declarable
 from bank.odds.solver.spread import spread
 from bank.odds.solver.throws import SHAPES, throws_for
-from bank.odds.terms import BeatTheBank
 from bank.rules import HouseRules, Point
 from bank.rules.dice import FACES
 

@@ -7,9 +7,9 @@ from math import fsum, sqrt
 
 import numpy as np
 
+from bank.odds.kinds.terms import BeatTheBank, PayTable
 from bank.odds.solver.bank_sheet import against_the_bank
 from bank.odds.solver.sheets import Floats
-from bank.odds.terms import BeatTheBank, PayTable
 from bank.rules import HouseRules
 
 

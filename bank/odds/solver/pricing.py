@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
 
+from bank.odds.kinds.terms import Band, BeatTheBank, PayTable, Pot
 from bank.odds.model import Odds
 from bank.odds.solver.outlook import Outlook, outlook
 from bank.odds.solver.policy import frame_endings
@@ -12,7 +13,6 @@ from bank.odds.solver.rounding import least_favourable_fee
 from bank.odds.solver.sheets import Floats
 from bank.odds.solver.solutions import best_play, score_play
 from bank.odds.solver.spread import spread
-from bank.odds.terms import Band, BeatTheBank, PayTable, Pot
 from bank.rules import HouseRules
 
 LEAST_USUAL_RETURN = 0.75

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from bank.odds.kinds.terms import BeatTheBank, PayTable
 from bank.odds.solver.bank_sheet import against_the_bank
 from bank.odds.solver.induction import Prizes, Solution, solve
 from bank.odds.solver.sheets import count_of_totals
-from bank.odds.terms import BeatTheBank, PayTable
 from bank.rules import HouseRules
 
 

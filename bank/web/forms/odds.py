@@ -29,8 +29,8 @@ from bank.odds import (
     read_odds,
 )
 from bank.odds.limits import MAX_BANDS
-from bank.odds.places import Places
-from bank.odds.sections import SECTION_KINDS
+from bank.odds.reading.key_lines import KeyLines
+from bank.odds.reading.sections import SECTION_KINDS
 from bank.refusals import BadOdds
 from bank.web.forms.base import Form, options, text
 from bank.web.forms.fields import WholeField
@@ -206,7 +206,7 @@ class OddsForm(Form):
             document["bank"] = self._section("bank")
         else:
             document["pot"] = self._section("pot") | {"split": self._split()}
-        return odds_from_document(document, Places(names_keys=False))
+        return odds_from_document(document, KeyLines(names_keys=False))
 
     @property
     def _rows(self) -> list[BandRow]:

@@ -2,11 +2,11 @@
 
 import re
 
-from bank.odds.decoding import decode
-from bank.odds.document import odds_from_document
 from bank.odds.model import Odds
-from bank.odds.spreadsheet import read_spreadsheet
-from bank.odds.toml_text import read_toml
+from bank.odds.reading.decoding import decode
+from bank.odds.reading.document import odds_from_document
+from bank.odds.reading.spreadsheet import read_spreadsheet
+from bank.odds.reading.toml_text import read_toml
 from bank.refusals import BadOdds
 
 _SECTION_OR_KIND = re.compile(
@@ -22,10 +22,10 @@ def read_odds(data: bytes | str, *, name: str | None = None) -> Odds:
     text = _unfenced(decode(data))
     if not text.strip():
         raise BadOdds("The odds file is empty.")
-    document, places = read_toml(text) if _is_toml(text) else read_spreadsheet(text)
+    document, lines = read_toml(text) if _is_toml(text) else read_spreadsheet(text)
     if name:
         document.setdefault("name", name)
-    return odds_from_document(document, places)
+    return odds_from_document(document, lines)
 
 
 def _unfenced(text: str) -> str:

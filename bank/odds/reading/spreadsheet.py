@@ -5,11 +5,11 @@ from collections.abc import Callable
 from itertools import dropwhile
 from typing import Any
 
-from bank.odds.cells import Row, read_rows
-from bank.odds.columns import LAYOUTS, Columns, columns_named, columns_of, is_header
-from bank.odds.places import KeyPath, Places
-from bank.odds.spelling import parse_returns, parse_totals, plain
-from bank.odds.terms import Kind
+from bank.odds.kinds.terms import Kind
+from bank.odds.reading.cells import Row, read_rows
+from bank.odds.reading.columns import LAYOUTS, Columns, columns_named, columns_of, is_header
+from bank.odds.reading.key_lines import KeyLines, KeyPath
+from bank.odds.reading.spelling import parse_returns, parse_totals, plain
 from bank.odds.wording import excerpt
 from bank.refusals import BadOdds
 
@@ -19,7 +19,7 @@ _NO_END = ("", "+", "-", "or more", "and up", "and over")
 _STARTS_A_BAND = re.compile(r"(?:under ?|[<>=≤≥]+ ?)?[0-9]")
 
 
-def read_spreadsheet(text: str) -> tuple[dict[str, Any], Places]:
+def read_spreadsheet(text: str) -> tuple[dict[str, Any], KeyLines]:
     columns, rows = _table(read_rows(text, _makes_sense))
     pays: dict[str, str] = {}
     lines: dict[KeyPath, int] = {}
@@ -36,7 +36,7 @@ def read_spreadsheet(text: str) -> tuple[dict[str, Any], Places]:
             )
         pays[totals] = row.at(columns.odds)
         lines["pays", totals] = row.line
-    return {"kind": Kind.PAY_TABLE.value, "pays": pays}, Places(lines, names_keys=False)
+    return {"kind": Kind.PAY_TABLE.value, "pays": pays}, KeyLines(lines, names_keys=False)
 
 
 def _table(rows: list[Row]) -> tuple[Columns, list[Row]]:

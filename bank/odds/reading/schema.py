@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from bank.odds import limits
-from bank.odds.places import KeyPath, Places
+from bank.odds.reading.key_lines import KeyLines, KeyPath
 from bank.odds.wording import excerpt
 from bank.rules import HouseRules
 
@@ -102,14 +102,14 @@ _PROBLEMS = {
 }
 
 
-def check_shape(document: dict[str, Any], places: Places) -> OddsFile:
+def check_schema(document: dict[str, Any], lines: KeyLines) -> OddsFile:
     try:
         return OddsFile.model_validate(document)
     except ValidationError as failure:
         # A misspelt key also makes the right one missing, and the misspelling is the cause.
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
         path = tuple(key for key in error["loc"] if isinstance(key, str))
-        raise places.refuse(path, _problem(error, path)) from None
+        raise lines.refuse(path, _problem(error, path)) from None
 
 
 def _problem(error: ErrorDetails, path: KeyPath) -> str:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from bank.odds.terms import BeatTheBank, PayTable, Pot, Terms
+from bank.odds.kinds.terms import BeatTheBank, PayTable, Pot, Terms
 from bank.rules import HouseRules, Point
 from bank.rules.dice import DICE_IN_HAND, FACES
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bank.odds.cells import Row
-from bank.odds.spelling import plain
+from bank.odds.reading.cells import Row
+from bank.odds.reading.spelling import plain
 from bank.refusals import BadOdds
 
 _TOTAL_WORDS = ("total", "totals", "score", "scores", "points", "band", "bands", "range")

@@ -5,7 +5,7 @@ import tomllib
 from typing import Any
 
 from bank.odds.limits import MAX_NOTES_LENGTH
-from bank.odds.places import KeyPath, Places
+from bank.odds.reading.key_lines import KeyLines, KeyPath
 from bank.odds.wording import excerpt
 from bank.refusals import BadOdds
 
@@ -27,7 +27,7 @@ _TRUE_OR_FALSE = re.compile(r"(?<==)[ \t]*+(?:true|false)(?=[ \t]*+(?:#|$))", re
 _ODD_SPACES = str.maketrans("\u00a0\u202f", "  ")
 
 
-def read_toml(text: str) -> tuple[dict[str, Any], Places]:
+def read_toml(text: str) -> tuple[dict[str, Any], KeyLines]:
     """The document, its keys in lower case, and where they stand. Valid TOML is never mended."""
     try:
         document = _load(text)
@@ -37,8 +37,8 @@ def read_toml(text: str) -> tuple[dict[str, Any], Places]:
             document = _load(text)
         except tomllib.TOMLDecodeError as error:
             raise _unreadable(text, str(error)) from None
-    places = Places.in_toml(text)
-    return _lower_keys(document, (), places), places
+    lines = KeyLines.in_toml(text)
+    return _lower_keys(document, (), lines), lines
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -72,12 +72,12 @@ def _unreadable(text: str, complaint: str) -> BadOdds:
     return BadOdds(f"Line {number} ({excerpt(lines[number - 1].strip())}) {advice}")
 
 
-def _lower_keys(table: dict[str, Any], path: KeyPath, places: Places) -> dict[str, Any]:
+def _lower_keys(table: dict[str, Any], path: KeyPath, lines: KeyLines) -> dict[str, Any]:
     lowered: dict[str, Any] = {}
     for typed, value in table.items():
         key = typed.lower()
         if key in lowered:
-            raise places.refuse((*path, key), "This is set twice. Keep only one of them.")
+            raise lines.refuse((*path, key), "This is set twice. Keep only one of them.")
         is_section = not path and isinstance(value, dict)
-        lowered[key] = _lower_keys(value, (key,), places) if is_section else value
+        lowered[key] = _lower_keys(value, (key,), lines) if is_section else value
     return lowered

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from bank.odds.kinds.terms import Kind
 from bank.odds.model import Odds
-from bank.odds.places import Places
-from bank.odds.sections import read_terms
-from bank.odds.shape import OddsFile, check_shape
-from bank.odds.terms import Kind
+from bank.odds.reading.key_lines import KeyLines
+from bank.odds.reading.schema import OddsFile, check_schema
+from bank.odds.reading.sections import read_terms
 from bank.refusals import BadHouseRule, BadOdds
 from bank.rules import HouseRules
 
@@ -16,25 +16,25 @@ _LINE_BREAK = re.compile(r"[\n\r\x85\u2028\u2029]")
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def odds_from_document(document: dict[str, Any], places: Places | None = None) -> Odds:
+def odds_from_document(document: dict[str, Any], lines: KeyLines | None = None) -> Odds:
     """Raises only BadOdds, whose `field` is the dotted path of the key to blame."""
     if not isinstance(document, dict):
         raise BadOdds("Odds must be a set of named settings, as in an odds file.")
-    places = places or Places()
-    file = check_shape(document, places)
-    _check_text(file, places)
-    terms = read_terms(file, places)
+    lines = lines or KeyLines()
+    file = check_schema(document, lines)
+    _check_text(file, lines)
+    terms = read_terms(file, lines)
     if file.fee.min > file.fee.max:
-        raise places.refuse(
+        raise lines.refuse(
             ("fee", "min"),
             f"The smallest fee ({file.fee.min:,}) is above the largest ({file.fee.max:,}).",
         )
     if file.hints and terms.kind is Kind.POT:
-        raise places.refuse(("hints",), "A pot never has hints, since players play each other.")
+        raise lines.refuse(("hints",), "A pot never has hints, since players play each other.")
     return Odds(
         name=file.name.strip(),
         terms=terms,
-        rules=_house_rules(file, places),
+        rules=_house_rules(file, lines),
         min_fee=file.fee.min,
         max_fee=file.fee.max,
         approve_over=file.approve_over,
@@ -43,19 +43,19 @@ def odds_from_document(document: dict[str, Any], places: Places | None = None) -
     )
 
 
-def _check_text(file: OddsFile, places: Places) -> None:
+def _check_text(file: OddsFile, lines: KeyLines) -> None:
     if not file.name.strip():
-        raise places.refuse(("name",), "The name cannot be blank.")
+        raise lines.refuse(("name",), "The name cannot be blank.")
     if _LINE_BREAK.search(file.name):
-        raise places.refuse(("name",), "The name must be on one line.")
+        raise lines.refuse(("name",), "The name must be on one line.")
     for key, text in (("name", file.name), ("notes", file.notes)):
         if _UNSTORABLE.search(text):
-            raise places.refuse((key,), "This holds a character that cannot be stored.")
+            raise lines.refuse((key,), "This holds a character that cannot be stored.")
 
 
-def _house_rules(file: OddsFile, places: Places) -> HouseRules:
+def _house_rules(file: OddsFile, lines: KeyLines) -> HouseRules:
     try:
         return HouseRules(**file.rules.model_dump())
     except BadHouseRule as refusal:
         path = ("rules", refusal.field) if refusal.field else ("rules",)
-        raise places.refuse(path, refusal.message) from None
+        raise lines.refuse(path, refusal.message) from None

@@ -16,7 +16,7 @@ _LONG_QUOTES = re.compile("\"\"\"|'''")
 
 
 @dataclass(frozen=True)
-class Places:
+class KeyLines:
     """The line of each key, where it is known. A form or a stored document has none."""
 
     lines: Mapping[KeyPath, int] = field(default_factory=dict)

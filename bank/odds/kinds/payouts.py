@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 from math import floor
 
-from bank.odds.terms import BeatTheBank, PayTable, Pot, Terms
+from bank.odds.kinds.terms import BeatTheBank, PayTable, Pot, Terms
 from bank.rules import Sheet
 
 
