@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bank.odds import BeatTheBank, Odds, PayTable, Pot, returns_wording, share_wording
+from bank.odds import Band, Odds
 from bank.odds.solver import Outlook, Price
 
 # Of the return. A smaller gap between the two ways of playing is not worth a paragraph.
@@ -13,15 +13,13 @@ def report(odds: Odds, price: Price) -> Iterator[str]:
     yield odds.name
     yield f"Fees from {odds.min_fee:,} to {odds.max_fee:,} chips."
     yield ""
-    if isinstance(odds.terms, Pot):
-        yield from _pot(odds.terms)
-    elif price.best and price.score_play:
+    if price.best is None or price.score_play is None:
+        yield from odds.terms.sentences()
+    else:
         yield from _verdict(price.best, price.score_play)
         yield ""
-        if isinstance(odds.terms, PayTable):
-            yield from _pay_table(odds.terms, price.best)
-        else:
-            yield from _beat_the_bank(odds.terms)
+        yield from _bands(odds.terms.bands, price.best)
+        yield from odds.terms.sentences()
         yield ""
         yield "Chips paid back for every 100 paid in:"
         yield f"{100 * price.best_return:9.2f}  to the best possible play"
@@ -56,28 +54,11 @@ def _verdict(best: Outlook, score_play: Outlook) -> Iterator[str]:
         )
 
 
-def _pay_table(table: PayTable, best: Outlook) -> Iterator[str]:
-    if table.bands:
+def _bands(bands: tuple[Band, ...], best: Outlook) -> Iterator[str]:
+    if bands:
         yield f"{'Total':<10} {'Pays':<12} {'Chance':>7}"
-    for band, chance in zip(table.bands, best.band_chances, strict=True):
+    for band, chance in zip(bands, best.band_chances, strict=True):
         yield f"{band.totals:<10} {band.wording:<12} {chance:>7.2%}  {_how_often(chance)}"
-    if table.hooligan_bonus:
-        yield f"Making H adds {share_wording(table.hooligan_bonus)} of the fee."
-    if table.five_bonus:
-        yield f"Each frame of five or more adds {share_wording(table.five_bonus)} of the fee."
-
-
-def _beat_the_bank(terms: BeatTheBank) -> Iterator[str]:
-    yield f"Beating the bank pays {returns_wording(terms.returns)}."
-    tie = "gives the fee back" if terms.ties_push else "loses"
-    yield f"The bank has a head start of {terms.head_start}, and a tie {tie}."
-
-
-def _pot(pot: Pot) -> Iterator[str]:
-    yield "Players play each other, so the house risks nothing."
-    cap = "" if pot.rake_cap is None else f", up to {pot.rake_cap:,} chips"
-    yield f"It keeps {share_wording(pot.rake)} of each pot{cap}."
-    yield f"The rest is shared from first place down: {', '.join(f'{n}%' for n in pot.split)}."
 
 
 def _how_often(chance: float) -> str:

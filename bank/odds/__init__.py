@@ -3,8 +3,8 @@
 Importing this package must stay cheap, so nothing here may import NumPy.
 """
 
-from bank.odds.kinds.payouts import Stake
-from bank.odds.kinds.terms import Band, BeatTheBank, Kind, PayTable, Pot
+from bank.odds.kinds import KINDS, BeatTheBank, PayTable, Pot
+from bank.odds.kinds.terms import Band, Kind, Stake
 from bank.odds.model import Odds
 from bank.odds.reading.document import odds_from_document
 from bank.odds.reading.files import read_odds
@@ -12,6 +12,7 @@ from bank.odds.reading.spelling import parse_returns, parse_share, parse_totals
 from bank.odds.wording import returns_wording, share_wording
 
 __all__ = [
+    "KINDS",
     "Band",
     "BeatTheBank",
     "Kind",

@@ -9,7 +9,8 @@ from itertools import islice
 from math import ceil, log
 from typing import TypeVar
 
-from bank.odds.kinds.terms import BeatTheBank, PayTable, Pot, Terms
+from bank.odds.kinds import BeatTheBank, PayTable, Pot
+from bank.odds.kinds.terms import Terms
 from bank.odds.model import Odds
 from bank.odds.round_odds import FINE_LADDER, LADDER, nearest_rung
 from bank.odds.solver import best_return, price
@@ -58,6 +59,8 @@ def fit(odds: Odds, edge: float) -> list[Odds]:
             candidates = _banks(odds.terms, overshoot)
         case Pot():
             candidates = _pots(odds.terms, edge)
+        case _:
+            return []
     proposals: list[Terms] = []
     for terms in candidates:
         if terms not in proposals and 0 <= overshoot(terms) <= MOST_OVERSHOOT:

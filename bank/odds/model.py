@@ -10,11 +10,8 @@ from typing import Any
 
 import tomli_w
 
-from bank.odds.kinds.payouts import Stake, settle
-from bank.odds.kinds.terms import BeatTheBank, Kind, PayTable, Pot, Terms
-from bank.odds.kinds.worst_case import worst_case
+from bank.odds.kinds.terms import Kind, Stake, Terms
 from bank.odds.limits import DEFAULT_MAX_FEE, DEFAULT_MIN_FEE
-from bank.odds.wording import returns_wording, share_wording
 from bank.refusals import FeeOutOfRange
 from bank.rules import HouseRules, Sheet
 
@@ -33,7 +30,7 @@ class Odds:
     notes: str = ""
 
     def __post_init__(self) -> None:
-        if self.kind is Kind.POT:
+        if self.terms.is_among_players:
             object.__setattr__(self, "hints", False)
 
     @property
@@ -50,12 +47,12 @@ class Odds:
 
     def payouts(self, stakes: Sequence[Stake], bank: Sheet | None = None) -> list[int]:
         """Everything that comes back to each player. Both lists are in order of play."""
-        return settle(self.terms, stakes, bank)
+        return self.terms.payouts(stakes, bank)
 
     @cached_property
     def worst_case(self) -> Fraction:
         """The most paid for one chip of fee. For a pot it is 1: the house only holds the stakes."""
-        return worst_case(self.terms, self.rules)
+        return self.terms.worst_case(self.rules)
 
     def largest_payout(self, fee: int) -> int:
         return floor(fee * self.worst_case)
@@ -84,29 +81,7 @@ class Odds:
             document["notes"] = self.notes
         document["fee"] = {"min": self.min_fee, "max": self.max_fee}
         document["rules"] = asdict(self.rules)
-        return document | _sections(self.terms)
+        return document | self.terms.to_document()
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.to_document())
-
-
-def _sections(terms: Terms) -> dict[str, Any]:
-    match terms:
-        case PayTable():
-            pays = {band.totals: band.wording for band in terms.bands}
-            shares = {"hooligan": terms.hooligan_bonus, "five": terms.five_bonus}
-            bonus = {key: share_wording(share) for key, share in shares.items() if share}
-            return {"pays": pays, "bonus": bonus} if bonus else {"pays": pays}
-        case BeatTheBank():
-            return {
-                "bank": {
-                    "odds": returns_wording(terms.returns),
-                    "head_start": terms.head_start,
-                    "ties": "push" if terms.ties_push else "lose",
-                }
-            }
-        case Pot():
-            pot: dict[str, Any] = {"split": list(terms.split), "rake": share_wording(terms.rake)}
-            if terms.rake_cap is not None:
-                pot["rake_cap"] = terms.rake_cap
-            return {"pot": pot}

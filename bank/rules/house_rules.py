@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bank.refusals import BadHouseRule
-from bank.rules.dice import DICE_IN_HAND, THROWS_IN_A_FRAME
+from bank.rules.dice import DICE_IN_HAND, FACES, THROWS_IN_A_FRAME
 from bank.rules.point import Point
 
 MOST_HOOLIGAN_POINTS = 100
@@ -32,6 +32,10 @@ class HouseRules:
     def most_in_a_frame(self) -> int:
         """The highest count that a number can reach."""
         return DICE_IN_HAND * THROWS_IN_A_FRAME if self.fresh_dice else DICE_IN_HAND
+
+    @property
+    def highest_total(self) -> int:
+        return sum(FACES) * self.most_in_a_frame + self.hooligan_points
 
     def score(self, point: Point, count: int) -> int:
         return count * (self.hooligan_points if point is Point.H else int(point))

@@ -1,13 +1,15 @@
-"""What each of the three kinds of game pays. `returns` is per chip of fee, the fee included."""
+"""What every kind of game answers for. `returns` is per chip of fee, the fee included."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple, Self
 
+from bank.odds.reading.key_lines import KeyLines
 from bank.odds.wording import returns_wording, totals_wording
-from bank.refusals import BadTable
-from bank.rules import Pace, Sheet
+from bank.rules import HouseRules, Pace, Sheet
 
 
 class Kind(StrEnum):
@@ -34,79 +36,62 @@ class Band:
         return self.low <= total and (self.high is None or total <= self.high)
 
 
-class _Seating:
+class Stake(NamedTuple):
+    fee: int
+    sheet: Sheet
+
+
+class Terms(ABC):
+    """A kind of game is a frozen dataclass of these, with a template in `templates/kinds`."""
+
+    kind: ClassVar[Kind]
+    title: ClassVar[str]
+    sections: ClassVar[dict[str, Any]]
+    """The schema of each of its sections in an odds file. The first must be there."""
     fewest_players: ClassVar[int] = 1
     has_equal_fees: ClassVar[bool] = False
     needs_bank_sheet: ClassVar[bool] = False
     is_among_players: ClassVar[bool] = False
+    """If so, the house only holds the stakes, and there is no best play to hint at."""
+
+    # What a sheet earns by itself, whatever the others hold. Bonuses are shares of the fee.
+    bands: tuple[Band, ...] = ()
+    hooligan_bonus: Fraction = Fraction(0)
+    five_bonus: Fraction = Fraction(0)
+
+    @classmethod
+    @abstractmethod
+    def read(cls, sections: dict[str, Any], lines: KeyLines) -> Self:
+        """From those of its sections that the file has, each already true to its schema."""
+
+    @abstractmethod
+    def to_document(self) -> dict[str, Any]:
+        """Its sections as plain data. A key added since the first release is left out if unused."""
+
+    @abstractmethod
+    def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
+        """Each is exact until it is rounded down, once."""
+
+    @abstractmethod
+    def worst_case(self, rules: HouseRules) -> Fraction:
+        """The most paid for one chip of fee, over the sheets that can really occur."""
+
+    @abstractmethod
+    def sentences(self) -> Iterator[str]:
+        """What it pays besides its bands, in plain text."""
+
+    def require_seating(self, seats: int, pace: Pace) -> None:  # noqa: B027
+        """Refuses a table that this kind cannot be played at. Most can be played at any."""
 
     def rake_from(self, fees: int) -> int:
         return 0
 
-    def require_seating(self, seats: int, pace: Pace) -> None:
-        """Refuses a table that this kind cannot be played at."""
-
-
-@dataclass(frozen=True)
-class PayTable(_Seating):
-    """Bands stand lowest first and never overlap. Bonuses are shares of the fee."""
-
-    kind: ClassVar[Kind] = Kind.PAY_TABLE
-
-    bands: tuple[Band, ...]
-    hooligan_bonus: Fraction = Fraction(0)
-    five_bonus: Fraction = Fraction(0)
-
     def band_for(self, total: int) -> Band | None:
         return next((band for band in self.bands if band.covers(total)), None)
 
+    def bonuses(self, made_hooligan: bool, fives: int) -> Fraction:
+        return self.hooligan_bonus * made_hooligan + self.five_bonus * fives
+
     def returns_at(self, total: int, made_hooligan: bool, fives: int) -> Fraction:
         band = self.band_for(total)
-        bonuses = self.hooligan_bonus * made_hooligan + self.five_bonus * fives
-        return bonuses + (band.returns if band else 0)
-
-    def returns_for(self, sheet: Sheet) -> Fraction:
-        return self.returns_at(sheet.total, sheet.made_hooligan, sheet.fives)
-
-
-@dataclass(frozen=True)
-class BeatTheBank(_Seating):
-    kind: ClassVar[Kind] = Kind.BEAT_THE_BANK
-    needs_bank_sheet: ClassVar[bool] = True
-
-    returns: Fraction
-    head_start: int = 0
-    ties_push: bool = False
-
-    def returns_against(self, total: int, bank_total: int) -> Fraction:
-        lead = total - bank_total - self.head_start
-        if lead > 0:
-            return self.returns
-        return Fraction(1 if lead == 0 and self.ties_push else 0)
-
-
-@dataclass(frozen=True)
-class Pot(_Seating):
-    """`split` is in per cent, first place first. `rake` is a share of the pot."""
-
-    kind: ClassVar[Kind] = Kind.POT
-    fewest_players: ClassVar[int] = 2
-    has_equal_fees: ClassVar[bool] = True
-    is_among_players: ClassVar[bool] = True
-
-    split: tuple[int, ...]
-    rake: Fraction = Fraction(0)
-    rake_cap: int | None = None
-
-    def require_seating(self, seats: int, pace: Pace) -> None:
-        if seats < self.fewest_players:
-            raise BadTable("A pot needs at least two seats.", "seats")
-        if pace is not Pace.TURNS:
-            raise BadTable("A pot is played in turns.", "pace")
-
-    def rake_from(self, fees: int) -> int:
-        rake = fees * self.rake // 1
-        return rake if self.rake_cap is None else min(rake, self.rake_cap)
-
-
-Terms = PayTable | BeatTheBank | Pot
+        return self.bonuses(made_hooligan, fives) + (band.returns if band else 0)

@@ -3,11 +3,13 @@
 import re
 from typing import Any
 
-from bank.odds.kinds.terms import Kind
+from bank.odds.kinds import KINDS, SECTIONS
+from bank.odds.kinds.terms import Kind, Terms
 from bank.odds.model import Odds
 from bank.odds.reading.key_lines import KeyLines
 from bank.odds.reading.schema import OddsFile, check_schema
-from bank.odds.reading.sections import read_terms
+from bank.odds.reading.spelling import plain
+from bank.odds.wording import excerpt
 from bank.refusals import BadHouseRule, BadOdds
 from bank.rules import HouseRules
 
@@ -23,13 +25,13 @@ def odds_from_document(document: dict[str, Any], lines: KeyLines | None = None) 
     lines = lines or KeyLines()
     file = check_schema(document, lines)
     _check_text(file, lines)
-    terms = read_terms(file, lines)
+    terms = _terms(file, lines)
     if file.fee.min > file.fee.max:
         raise lines.refuse(
             ("fee", "min"),
             f"The smallest fee ({file.fee.min:,}) is above the largest ({file.fee.max:,}).",
         )
-    if file.hints and terms.kind is Kind.POT:
+    if file.hints and terms.is_among_players:
         raise lines.refuse(("hints",), "A pot never has hints, since players play each other.")
     return Odds(
         name=file.name.strip(),
@@ -41,6 +43,28 @@ def odds_from_document(document: dict[str, Any], lines: KeyLines | None = None) 
         hints=file.hints is not False,
         notes=file.notes,
     )
+
+
+def _terms(file: OddsFile, lines: KeyLines) -> Terms:
+    kind = _kind(file.kind, lines)
+    sections = {name: each for name, each in file if name in SECTIONS and each is not None}
+    for name in sections:
+        if name not in KINDS[kind].sections:
+            owner = next(other for other in KINDS if name in KINDS[other].sections)
+            problem = f"[{name}] belongs to the kind '{owner}', but this is '{kind}'."
+            raise lines.refuse((name,), problem)
+    if (needed := next(iter(KINDS[kind].sections))) not in sections:
+        raise lines.refuse((needed,), f"The kind '{kind}' needs a [{needed}] section.")
+    return KINDS[kind].read(sections, lines)
+
+
+def _kind(text: str, lines: KeyLines) -> Kind:
+    try:
+        return Kind(plain(text).replace(" ", "-").replace("_", "-"))
+    except ValueError:
+        problem = f"'{excerpt(text)}' is not a kind of game." if text else "This is missing."
+        choices = ", ".join(f"'{kind}'" for kind in Kind)
+        raise lines.refuse(("kind",), f"{problem} Choose from {choices}.") from None
 
 
 def _check_text(file: OddsFile, lines: KeyLines) -> None:

@@ -2,6 +2,7 @@
 
 import re
 
+from bank.odds.kinds import SECTIONS
 from bank.odds.model import Odds
 from bank.odds.reading.decoding import decode
 from bank.odds.reading.document import odds_from_document
@@ -10,7 +11,7 @@ from bank.odds.reading.toml_text import read_toml
 from bank.refusals import BadOdds
 
 _SECTION_OR_KIND = re.compile(
-    r"^[ \t]*+(?:\[[ \t]*+(?:pays|bank|pot|bonus|fee|rules)[ \t]*+\]|kind[ \t]*+=)",
+    rf"^[ \t]*+(?:\[[ \t]*+(?:{'|'.join(SECTIONS)}|fee|rules)[ \t]*+\]|kind[ \t]*+=)",
     re.IGNORECASE | re.MULTILINE,
 )
 # Excel's own first line, "sep=;", is no setting.

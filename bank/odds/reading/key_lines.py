@@ -1,14 +1,15 @@
 """Saying where in an odds file something is wrong."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, TypeVar
 
 from bank.odds.wording import excerpt
 from bank.refusals import BadOdds
 
 KeyPath = tuple[str, ...]
+T = TypeVar("T")
 
 _SECTION = re.compile(r"""\s*\[+\s*["']?([^\]"'\s]+)""")
 _KEY = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+))\s*=""")
@@ -54,6 +55,12 @@ class KeyLines:
         line = self.line(path)
         message = self._placed(f"Line {line}" if line else "", key, problem)
         return BadOdds(message, field="pays" if is_band else dotted or None)
+
+    def parse(self, parse: Callable[[str], T], text: str, *path: str) -> T:
+        try:
+            return parse(text)
+        except BadOdds as refusal:
+            raise self.refuse(path, refusal.message) from None
 
     def refuse_bands(self, first: str, second: str, problem: str) -> BadOdds:
         lines = sorted({self.line(("pays", totals)) or 0 for totals in (first, second)})

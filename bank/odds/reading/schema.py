@@ -1,34 +1,20 @@
 """Which keys an odds file has and of what type, with pydantic's findings put into plain words."""
 
-import datetime
 from difflib import get_close_matches
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from bank.odds import limits
+from bank.odds.kinds import SECTIONS
 from bank.odds.reading.key_lines import KeyLines, KeyPath
+from bank.odds.reading.section import Chips, Section
 from bank.odds.wording import excerpt
 from bank.rules import HouseRules
 
-
-def _as_typed(value: object) -> object:
-    """Pass an unquoted 3 or 03:01:00 on as text, since the spelling check can say more about it."""
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    if is_number or isinstance(value, datetime.date | datetime.time):
-        return str(value)
-    return value
-
-
-Spelling = Annotated[str, BeforeValidator(_as_typed)]
 Fee = Annotated[int, Field(ge=1, le=limits.MAX_FEE)]
-Chips = Annotated[int, Field(ge=0, le=limits.MAX_CHIPS)]
 _USUAL = HouseRules()
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
 
 
 class FeeSection(Section):
@@ -46,24 +32,9 @@ class RulesSection(Section):
     fixed_order: bool = _USUAL.fixed_order
 
 
-class BonusSection(Section):
-    hooligan: Spelling = "0%"
-    five: Spelling = "0%"
-
-
-class BankSection(Section):
-    odds: Spelling
-    head_start: Annotated[int, Field(ge=0, le=limits.MAX_HEAD_START)] = 0
-    ties: str = "lose"
-
-
-class PotSection(Section):
-    split: Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(max_length=limits.MAX_PLACES)]
-    rake: Spelling = "0%"
-    rake_cap: Chips | None = None
-
-
 class OddsFile(Section):
+    """What every file may hold. Each kind of game adds its own sections."""
+
     name: Annotated[str, Field(max_length=limits.MAX_NAME_LENGTH)] = limits.DEFAULT_NAME
     kind: str = ""
     approve_over: Chips | None = None
@@ -71,19 +42,15 @@ class OddsFile(Section):
     notes: Annotated[str, Field(max_length=limits.MAX_NOTES_LENGTH)] = ""
     fee: FeeSection = FeeSection()
     rules: RulesSection = RulesSection()
-    pays: dict[str, Spelling] | None = None
-    bonus: BonusSection | None = None
-    bank: BankSection | None = None
-    pot: PotSection | None = None
 
 
+_KINDS_SECTIONS: dict[str, Any] = {name: (each | None, None) for name, each in SECTIONS.items()}
+_AnyOddsFile = create_model("AnyOddsFile", __base__=OddsFile, **_KINDS_SECTIONS)
 _SECTIONS: dict[KeyPath, type[Section]] = {
-    (): OddsFile,
+    (): _AnyOddsFile,
     ("fee",): FeeSection,
     ("rules",): RulesSection,
-    ("bonus",): BonusSection,
-    ("bank",): BankSection,
-    ("pot",): PotSection,
+    **{(name,): each for name, each in SECTIONS.items() if hasattr(each, "model_fields")},
 }
 _NOT_A_SECTION = "This must be a section: its name in square brackets, then one setting a line."
 _PROBLEMS = {
@@ -104,7 +71,7 @@ _PROBLEMS = {
 
 def check_schema(document: dict[str, Any], lines: KeyLines) -> OddsFile:
     try:
-        return OddsFile.model_validate(document)
+        return _AnyOddsFile.model_validate(document)
     except ValidationError as failure:
         # A misspelt key also makes the right one missing, and the misspelling is the cause.
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")

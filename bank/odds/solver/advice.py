@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bank.odds.kinds.terms import PayTable, Pot
 from bank.odds.model import Odds
 from bank.odds.solver.choosing import SCORE_DECIMALS, ties_with
 from bank.odds.solver.hooligan_chances import Aim
@@ -35,10 +34,7 @@ class Slip(NamedTuple):
 def advise(odds: Odds, frame: Frame) -> list[Advice]:
     """Every legal move, best first. Of moves that tie, the one that scores more comes first."""
     position = _position(odds, frame)
-    earned = 0.0
-    if isinstance(terms := odds.terms, PayTable):
-        sheet = frame.sheet
-        earned = float(terms.hooligan_bonus * sheet.made_hooligan + terms.five_bonus * sheet.fives)
+    earned = float(odds.terms.bonuses(frame.sheet.made_hooligan, frame.sheet.fives))
     return [Advice(move, earned + position.value(move)) for move in _ranked(position, frame)]
 
 
@@ -68,7 +64,7 @@ def slips(odds: Odds, moves: Iterable[Move], roll: Roll) -> list[Slip]:
 def _position(odds: Odds, frame: Frame) -> Position:
     if frame.sheet.rules != odds.rules:
         raise ValueError("This frame is not played under the house rules of these odds.")
-    if isinstance(odds.terms, Pot):
+    if odds.terms.is_among_players:
         return Position(score_play(odds.rules), frame)
     return Position(best_play(odds.terms, odds.rules), frame)
 

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from bank.odds.kinds.terms import BeatTheBank
+from bank.odds.kinds import BeatTheBank
 from bank.odds.solver.hooligan_chances import Aim, declared_hooligan
 from bank.odds.solver.number_chances import declared_number
 from bank.odds.solver.sheets import Floats, Indices, declarable

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
 
-from bank.odds.kinds.terms import Band, BeatTheBank, PayTable, Pot
+from bank.odds.kinds import Pot
+from bank.odds.kinds.terms import Band, Terms
 from bank.odds.model import Odds
 from bank.odds.solver.outlook import Outlook, outlook
 from bank.odds.solver.policy import frame_endings
@@ -68,7 +69,7 @@ def best_return(odds: Odds) -> float:
 @lru_cache(maxsize=32)
 def price(odds: Odds) -> Price:
     terms = odds.terms
-    if isinstance(terms, Pot):
+    if terms.is_among_players:
         returns = best_return(odds)
         return Price(returns, None, None, odds.worst_case, returns, odds.min_fee)
     best, by_score = _outlooks(terms, odds.rules)
@@ -80,12 +81,12 @@ def price(odds: Odds) -> Price:
         worst_case=odds.worst_case,
         rounded_return=best.at_fee(fee)[0] / fee,
         least_favourable_fee=fee,
-        bands=terms.bands if isinstance(terms, PayTable) else (),
+        bands=terms.bands,
     )
 
 
 @lru_cache(maxsize=16)
-def _outlooks(terms: PayTable | BeatTheBank, rules: HouseRules) -> tuple[Outlook, Outlook]:
+def _outlooks(terms: Terms, rules: HouseRules) -> tuple[Outlook, Outlook]:
     solution = best_play(terms, rules)
     sheets = spread(
         partial(frame_endings, solution),

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bank.rules import HouseRules, Point
-from bank.rules.dice import FACES
 from bank.rules.point import POINTS
 
 Floats = NDArray[np.float64]
@@ -40,7 +39,7 @@ def unfinished_sheets(rules: HouseRules) -> list[int]:
 
 def count_of_totals(rules: HouseRules) -> int:
     """How many totals there are from 0 to the highest."""
-    return sum(FACES) * rules.most_in_a_frame + rules.hooligan_points + 1
+    return rules.highest_total + 1
 
 
 @lru_cache(maxsize=32)

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from bank.odds.kinds.terms import BeatTheBank, PayTable
+from bank.odds.kinds import BeatTheBank
+from bank.odds.kinds.terms import Terms
 from bank.odds.solver.bank_sheet import against_the_bank
 from bank.odds.solver.induction import Prizes, Solution, solve
 from bank.odds.solver.sheets import count_of_totals
@@ -12,7 +13,7 @@ from bank.rules import HouseRules
 
 
 @lru_cache(maxsize=16)
-def best_play(terms: PayTable | BeatTheBank, rules: HouseRules) -> Solution:
+def best_play(terms: Terms, rules: HouseRules) -> Solution:
     return solve(prizes_for(terms, rules), rules)
 
 
@@ -21,7 +22,7 @@ def score_play(rules: HouseRules) -> Solution:
     return solve(Prizes(np.arange(count_of_totals(rules), dtype=np.float64)), rules)
 
 
-def prizes_for(terms: PayTable | BeatTheBank, rules: HouseRules) -> Prizes:
+def prizes_for(terms: Terms, rules: HouseRules) -> Prizes:
     if isinstance(terms, BeatTheBank):
         _, push, win = against_the_bank(terms, rules)
         return Prizes(push + win * float(terms.returns))

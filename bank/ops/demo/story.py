@@ -15,7 +15,7 @@ from bank.games.settling import void_game
 from bank.games.tallies import tonight
 from bank.nights.cash_box import Count, cash_taken, close_night, summarise_night
 from bank.nights.closing import stop_new_games
-from bank.odds import Kind, read_odds
+from bank.odds import Odds, read_odds
 from bank.ops.demo.bots import Bots
 from bank.ops.demo.stage import CHIP_VALUE, Stage
 from bank.ops.opening import open_store
@@ -25,11 +25,6 @@ from bank.tables.publishing import presets
 
 BOTS = ("Ace", "Deuce", "Trey", "Cater", "Cinque", "Sice")
 GAMES_A_NIGHT = 15
-SEATING = {
-    Kind.PAY_TABLE: (1, Pace.TURNS),
-    Kind.BEAT_THE_BANK: (4, Pace.TOGETHER),
-    Kind.POT: (3, Pace.TURNS),
-}
 # Every win here is held, so that the banker has a payout to release.
 HIGH_STAKES = """
 name = "High stakes"
@@ -72,7 +67,7 @@ class _Story:
         self.visitor, self.walk_in = stage.admit("Demo player"), stage.admit("Demo walk-in")
         self.bots = [stage.admit(name) for name in BOTS]
         offered = {name: odds for name, (odds, _) in presets().items()}
-        self.tables = [stage.open(odds, *SEATING[odds.kind]) for odds in offered.values()]
+        self.tables = [stage.open(odds, *_seating(odds)) for odds in offered.values()]
         self.high_stakes = stage.open(read_odds(HIGH_STAKES), 1, Pace.TURNS)
         self.cup = stage.open(offered["beat-the-bank"], 2, Pace.TURNS, is_scored=True)
 
@@ -113,3 +108,9 @@ class _Story:
 
     def _with_the_walk_in(self) -> list[Person]:
         return [self.walk_in, self.bots[-1]]
+
+
+def _seating(odds: Odds) -> tuple[int, Pace]:
+    if odds.terms.needs_bank_sheet:
+        return 4, Pace.TOGETHER
+    return 3 if odds.terms.is_among_players else 1, Pace.TURNS

@@ -18,19 +18,10 @@ from wtforms import (
     TextAreaField,
 )
 
-from bank.odds import (
-    Band,
-    Kind,
-    Odds,
-    PayTable,
-    odds_from_document,
-    parse_returns,
-    parse_totals,
-    read_odds,
-)
+from bank.odds import KINDS, Band, Odds, odds_from_document, parse_returns, parse_totals, read_odds
+from bank.odds.kinds import SECTIONS
 from bank.odds.limits import MAX_BANDS
 from bank.odds.reading.key_lines import KeyLines
-from bank.odds.reading.sections import SECTION_KINDS
 from bank.refusals import BadOdds
 from bank.web.forms.base import Form, options, text
 from bank.web.forms.fields import WholeField
@@ -81,12 +72,7 @@ class OddsForm(Form):
     """A field named `fee_min` is the document's `fee.min`."""
 
     name = StringField("Name")
-    kind = RadioField(
-        "Kind of game",
-        choices=options(
-            {Kind.PAY_TABLE: "Pay table", Kind.BEAT_THE_BANK: "Beat the bank", Kind.POT: "Pot"}
-        ),
-    )
+    kind = RadioField("Kind of game", choices=options({kind: KINDS[kind].title for kind in KINDS}))
     pays = FieldList(FormField(BandRow), "What each total pays", max_entries=MAX_BANDS + SPARE_ROWS)
     bonus_hooligan = StringField("Bonus for H", description="A share of the fee, like 25%.")
     bonus_five = StringField(
@@ -177,12 +163,9 @@ class OddsForm(Form):
     @property
     def mistakes(self) -> list[Field]:
         """The other kinds' fields are out of sight, so a slip in one must not stop the price."""
-        return [
-            field
-            for field in self
-            if field.errors
-            and SECTION_KINDS.get(field.name.partition("_")[0]) in (None, self.kind.data)
-        ]
+        shown = KINDS[self.kind.data].sections if self.kind.data in KINDS else {}
+        hidden = SECTIONS.keys() - shown
+        return [field for field in self if field.errors and field.name.split("_")[0] not in hidden]
 
     def checked(self) -> Odds | None:
         """The odds so far, or None with a message beside whatever is wrong."""
@@ -193,33 +176,30 @@ class OddsForm(Form):
             return None
 
     def odds(self) -> Odds:
-        kind = Kind(self.kind.data)
-        document: dict[str, Any] = {"name": text(self.name), "kind": kind.value}
-        document |= {"fee": self._section("fee"), "rules": self._section("rules")}
-        document["hints"] = self.hints.data and kind is not Kind.POT
+        kind = KINDS[self.kind.data]
+        document = {name: self._section(name) for name in ("fee", "rules", *kind.sections)}
+        document |= {"name": text(self.name), "kind": kind.kind.value}
+        document["hints"] = self.hints.data and not kind.is_among_players
         document["notes"] = text(self.notes).strip().replace("\r\n", "\n")
         if self.approve_over.data is not None:
             document["approve_over"] = self.approve_over.data
-        if kind is Kind.PAY_TABLE:
-            document |= {"pays": self._bands(), "bonus": self._section("bonus")}
-        elif kind is Kind.BEAT_THE_BANK:
-            document["bank"] = self._section("bank")
-        else:
-            document["pot"] = self._section("pot") | {"split": self._split()}
         return odds_from_document(document, KeyLines(names_keys=False))
 
     @property
     def _rows(self) -> list[BandRow]:
         return [row.form for row in self.pays]
 
-    def _section(self, name: str) -> dict[str, Any]:
-        return {
-            field.name.removeprefix(f"{name}_"): field.data
+    def _section(self, name: str) -> Any:
+        if name == self.pays.name:
+            return {text(row.totals): text(row.pays) for row in self._rows if not row.is_blank}
+        values = {
+            field.name.removeprefix(f"{name}_"): self._split()
+            if field is self.pot_split
+            else field.data
             for field in self
             if field.name.startswith(f"{name}_")
-            and field.data is not None
-            and str(field.data).strip()
         }
+        return {key: each for key, each in values.items() if each is not None and str(each).strip()}
 
     def _mark_overlaps(self) -> None:
         """The reader stops at the first pair, and knows no rows. Here every one is marked."""
@@ -232,9 +212,6 @@ class OddsForm(Form):
             if (end := inf if high is None else high) > reach:
                 furthest, reach = row, end
 
-    def _bands(self) -> dict[str, str]:
-        return {text(row.totals): text(row.pays) for row in self._rows if not row.is_blank}
-
     def _split(self) -> list[int]:
         shares = re.findall(r"[^\s,;/%]+", text(self.pot_split))
         if not all(re.fullmatch(r"[0-9]{1,3}", share) for share in shares):
@@ -243,7 +220,6 @@ class OddsForm(Form):
 
 
 def _bands_in(cells: str) -> tuple[Band, ...]:
-    terms = read_odds(cells).terms
-    if not (isinstance(terms, PayTable) and terms.bands):
+    if not (bands := read_odds(cells).terms.bands):
         raise BadOdds("These odds have no bands. Use “Import a file or pasted cells”, above.")
-    return terms.bands
+    return bands

@@ -12,7 +12,7 @@ from bank.games.holds import decline, release, require_declinable
 from bank.games.settling import void_game
 from bank.games.tallies import tonight
 from bank.nights.alerts import alerts
-from bank.odds import Kind, Odds
+from bank.odds import Odds
 from bank.refusals import why_not
 from bank.store.models import Status
 from bank.tables.managing import list_tables
@@ -92,7 +92,7 @@ def decline_payout(game_id: int, account_id: int) -> ResponseReturnValue:
         f"their fee of {seat.fee:,} back, and the books will show a declined win. "
         f"The other {(seat.payout or 0) - seat.fee:,} go to the house."
     )
-    if game.odds.kind is Kind.POT:
+    if game.odds.terms.is_among_players:
         intro += " They are not shared among the other players in the pot."
     if game.is_scored:
         intro += " If the sheet was mistyped, correct it instead: you cannot do so afterwards."

@@ -10,7 +10,7 @@ from wtforms import FileField, StringField, TextAreaField
 
 from bank import ledger
 from bank.accounts import Role
-from bank.odds import Kind, Odds, parse_share, read_odds
+from bank.odds import Odds, parse_share, read_odds
 from bank.odds.fitting import fit
 from bank.odds.risk import MOST_GAMES, night_risk
 from bank.refusals import BadOdds, FeeOutOfRange
@@ -116,7 +116,7 @@ def _show(
 
 def _answer(asked: Questions, odds: Odds) -> dict[str, Any]:
     answers: dict[str, Any] = {}
-    if asked.validate() and odds.kind is not Kind.POT:
+    if asked.validate() and not odds.terms.is_among_players:
         try:
             odds.require_fee(asked.fee.value)
             answers["night"] = night_risk(

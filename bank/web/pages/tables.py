@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from wtforms import BooleanField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
-from bank.odds import Kind, Odds
+from bank.odds import Odds
 from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Pace
 from bank.store.models import OddsVersion, Table
@@ -117,11 +117,11 @@ class TableForm(Form):
     )
 
     def plan(self, session: Session) -> TablePlan:
-        is_pot = get_version(session, self.odds.data).odds.kind is Kind.POT
+        is_shared = get_version(session, self.odds.data).odds.terms.fewest_players > 1
         return TablePlan(
             text(self.name),
             self.odds.data,
-            self.seats.data or (USUAL_POT_SEATS if is_pot else 1),
+            self.seats.data or (USUAL_POT_SEATS if is_shared else 1),
             Pace(self.pace.data),
             self.turn_seconds.data,
             self.is_scored.data,

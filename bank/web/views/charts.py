@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from bank.odds import Odds, PayTable
+from bank.odds import Odds
 
 WIDTH, HEIGHT = 400, 120
 SHADES = 4
@@ -29,10 +29,9 @@ class Histogram:
 
 def histograms(odds: Odds, *distributions: Sequence[float]) -> list[Histogram]:
     """All on the same scales, so that they can be compared by eye."""
-    bands = odds.terms.bands if isinstance(odds.terms, PayTable) else ()
     longest = max(map(len, distributions))
     last_likely = max(sum(chance < 0.9995 for chance in accumulate(each)) for each in distributions)
-    last_band = max((band.low + 5 for band in bands if band.low < longest), default=0)
+    last_band = max((band.low + 5 for band in odds.terms.bands if band.low < longest), default=0)
     totals = range(max(last_likely, last_band, 40) + 1)
     tallest, width = max(map(max, distributions)), WIDTH / len(totals)
     shades = _shades(odds, totals)
@@ -50,8 +49,6 @@ def histograms(odds: Odds, *distributions: Sequence[float]) -> list[Histogram]:
 
 
 def _shades(odds: Odds, totals: range) -> list[int]:
-    if not isinstance(odds.terms, PayTable):
-        return [0] * len(totals)
     prizes = sorted({band.returns for band in odds.terms.bands if band.returns})
     shade = {prize: 1 + rank * SHADES // len(prizes) for rank, prize in enumerate(prizes)}
     bands = map(odds.terms.band_for, totals)

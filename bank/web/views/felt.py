@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
-from bank.odds import Odds, PayTable
+from bank.odds import Odds
 from bank.rules import (
     Declare,
     Frame,
@@ -164,8 +164,6 @@ def pressed_moves(sent: MultiDict[str, str]) -> list[Move]:
 
 
 def bonuses(odds: Odds, sheet: Sheet) -> list[Bonus]:
-    if not isinstance(odds.terms, PayTable):
-        return []
     earned = [Bonus("making H", odds.terms.hooligan_bonus)] if sheet.made_hooligan else []
     earned += [
         Bonus(_made(point, count).lower(), odds.terms.five_bonus)
@@ -181,8 +179,6 @@ def prizes(odds: Odds, fee: int, felt: Felt) -> tuple[Prize | None, Prize | None
     Both count the bonuses already earned.
     """
     terms, rules, sheet = odds.terms, odds.rules, felt.sheet_so_far
-    if not isinstance(terms, PayTable):
-        return None, None
 
     def prize_at(total: int) -> Prize:
         return Prize(total, floor(fee * terms.returns_at(total, sheet.made_hooligan, sheet.fives)))

@@ -11,7 +11,6 @@ from bank.games.corrections import is_correctable
 from bank.games.positions import bank_play, order_throws, played_for
 from bank.games.seats import Mover, SeatState
 from bank.games.state import GameState
-from bank.odds import Kind
 from bank.odds.solver import Advice, Slip, advise, slips
 from bank.rules import Dice, Pace, Play, Point, Sheet, Throw, parse_move
 from bank.store.models import Status
@@ -194,7 +193,7 @@ class ResultView(GameView):
     def slips(self) -> list[Slip] | None:
         """My choices that cost chips. None where best play is not defined, or I made no choice."""
         game, mine = self.game, self.mine
-        if mine is None or game.odds.kind is Kind.POT or game.status is Status.VOID:
+        if mine is None or game.odds.terms.is_among_players or game.status is Status.VOID:
             return None
         if all(made.is_by_the_service or made.move == str(Throw()) for made in mine.moves):
             return None

@@ -1,0 +1,103 @@
+"""Players pay the same fee, and the best totals share it out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby, pairwise
+from math import floor
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
+
+from bank.odds.kinds.terms import Kind, Stake, Terms
+from bank.odds.limits import MAX_PLACES
+from bank.odds.reading.key_lines import KeyLines
+from bank.odds.reading.section import Chips, Section, Spelling
+from bank.odds.reading.spelling import parse_share
+from bank.odds.wording import share_wording
+from bank.refusals import BadTable
+from bank.rules import HouseRules, Pace, Sheet
+
+
+class PotSection(Section):
+    split: Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(max_length=MAX_PLACES)]
+    rake: Spelling = "0%"
+    rake_cap: Chips | None = None
+
+
+@dataclass(frozen=True)
+class Pot(Terms):
+    """`split` is in per cent, first place first. `rake` is a share of the pot."""
+
+    kind = Kind.POT
+    title = "Pot"
+    sections: ClassVar = {"pot": PotSection}
+    fewest_players = 2
+    has_equal_fees = True
+    is_among_players = True
+
+    split: tuple[int, ...]
+    rake: Fraction = Fraction(0)
+    rake_cap: int | None = None
+
+    @classmethod
+    def read(cls, sections: dict[str, Any], lines: KeyLines) -> Self:
+        pot = sections["pot"]
+        if sum(pot.split) != 100:
+            problem = f"The shares add up to {sum(pot.split)}, and must add up to 100."
+            raise lines.refuse(("pot", "split"), problem)
+        if any(lower > higher for higher, lower in pairwise(pot.split)):
+            raise lines.refuse(("pot", "split"), "No place may get more than the place above it.")
+        rake = lines.parse(parse_share, pot.rake, "pot", "rake")
+        if rake >= 1:
+            raise lines.refuse(("pot", "rake"), "The rake must be less than 100%.")
+        return cls(tuple(pot.split), rake, pot.rake_cap)
+
+    def to_document(self) -> dict[str, Any]:
+        cap = {} if self.rake_cap is None else {"rake_cap": self.rake_cap}
+        return {"pot": {"split": list(self.split), "rake": share_wording(self.rake), **cap}}
+
+    def require_seating(self, seats: int, pace: Pace) -> None:
+        if seats < self.fewest_players:
+            raise BadTable("A pot needs at least two seats.", "seats")
+        if pace is not Pace.TURNS:
+            raise BadTable("A pot is played in turns.", "pace")
+
+    def rake_from(self, fees: int) -> int:
+        rake = fees * self.rake // 1
+        return rake if self.rake_cap is None else min(rake, self.rake_cap)
+
+    def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
+        fees, totals = sum(fee for fee, _ in stakes), [sheet.total for _, sheet in stakes]
+        return _share_out(fees - self.rake_from(fees), self.split, totals)
+
+    def worst_case(self, rules: HouseRules) -> Fraction:
+        """The players pay each other, so no more goes out than came in."""
+        return Fraction(1)
+
+    def sentences(self) -> Iterator[str]:
+        yield "Players play each other, so the house risks nothing."
+        cap = "" if self.rake_cap is None else f", up to {self.rake_cap:,} chips"
+        yield f"It keeps {share_wording(self.rake)} of each pot{cap}."
+        yield f"The rest is shared from first place down: {', '.join(f'{n}%' for n in self.split)}."
+
+
+def _share_out(prize: int, split: Sequence[int], totals: Sequence[int]) -> list[int]:
+    # The sort is stable, so tied players stay in order of play.
+    ranking = sorted(range(len(totals)), key=lambda player: -totals[player])
+    places = split[: len(totals)]
+    payouts = [0] * len(totals)
+    winners: list[int] = []
+    for _, group in groupby(ranking, key=lambda player: totals[player]):
+        tied = list(group)
+        pooled = sum(places[len(winners) : len(winners) + len(tied)])
+        if not pooled:
+            break
+        share = floor(prize * Fraction(pooled, sum(places) * len(tied)))
+        for player in tied:
+            payouts[player] = share
+        winners += tied
+    # Each winner lost less than a chip to rounding, so one pass hands out all that is left.
+    for player in winners[: prize - sum(payouts)]:
+        payouts[player] += 1
+    return payouts
