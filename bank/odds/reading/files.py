@@ -4,7 +4,7 @@ import re
 
 from bank.odds.kinds import SECTIONS
 from bank.odds.model import Odds
-from bank.odds.reading.decoding import decode
+from bank.odds.reading.decoding import odds_text
 from bank.odds.reading.document import odds_from_document
 from bank.odds.reading.spreadsheet import read_spreadsheet
 from bank.odds.reading.toml_text import read_toml
@@ -20,7 +20,7 @@ _SETTING = re.compile(r"""(?!"?sep=)(?:"[^"]*+"|'[^']*+'|[\w.+-]++)\s*+=""", re.
 
 def read_odds(data: bytes | str, *, name: str | None = None) -> Odds:
     """Read TOML, CSV or pasted cells, or raise BadOdds. `name` is for a file that has none."""
-    text = _unfenced(decode(data))
+    text = _unfenced(odds_text(data))
     if not text.strip():
         raise BadOdds("The odds file is empty.")
     document, lines = read_toml(text) if _is_toml(text) else read_spreadsheet(text)
