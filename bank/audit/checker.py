@@ -9,8 +9,9 @@ from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed
 from bank.audit.entries import RULES
 from bank.audit.records import check_game_record
 from bank.audit.report import AuditReport, shown
-from bank.ledger import CASH, EntryKind
 from bank.ledger.entries import NO_HASH, note_hash, timestamp
+from bank.ledger.kinds import EntryKind
+from bank.ledger.names import CASH
 from bank.refusals import Refusal
 
 # A note's salt and text.

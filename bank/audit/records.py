@@ -5,7 +5,7 @@ import orjson
 from bank.audit.books_so_far import Data, Malformed, OpenGame
 from bank.audit.report import Findings
 from bank.fairness import check_record, seed_hash, sha256_hex
-from bank.ledger import EntryKind
+from bank.ledger.kinds import EntryKind
 from bank.refusals import UnreadableFile
 
 

@@ -12,12 +12,10 @@ from bank.cashier.chips import value_terms, value_terms_at
 from bank.cashier.transfers import Method, transfer_draft
 from bank.ledger import CASH, Draft, Entry, EntryKind, Leg
 from bank.ledger.journal import Line, read_line
+from bank.ledger.kinds import Trait
 from bank.refusals import AlreadyReversed, BadAmount, NotReversible
 from bank.store.settings import Chips, read_settings
 from bank.store.text import require_reason
-
-TRANSFERS = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL)
-REVERSIBLE = (*TRANSFERS, EntryKind.DIFFERENCE)
 
 
 def reverse(session: Session, number: int, reason: str, actor: Person, now: datetime) -> Entry:
@@ -64,14 +62,14 @@ def undoing(entry: Entry, reason: str | None = None) -> Draft:
 
 
 def require_correctable(session: Session, line: Line) -> None:
-    if line.entry.kind not in TRANSFERS:
+    if not line.entry.kind.is_transfer:
         raise NotReversible("Only the amount of a deposit or a withdrawal can be corrected.")
     require_reversible(session, line)
 
 
 def require_reversible(session: Session, line: Line) -> None:
     entry = line.entry
-    if entry.kind not in REVERSIBLE:
+    if Trait.REVERSIBLE not in entry.kind.traits:
         raise NotReversible("Only a deposit, a withdrawal or a cash difference can be reversed.")
     if line.reversed_by:
         raise AlreadyReversed(
@@ -87,7 +85,7 @@ def _require_same_worth(session: Session, paid: Entry) -> None:
     """Otherwise tonight's box would be expected to give back a sum that it never took."""
     then, settings = value_terms_at(session, paid.number), read_settings(session)
     # A value named later is what those chips were sold for. A difference is kept in money.
-    is_only_named = not then and paid.kind is not EntryKind.DIFFERENCE
+    is_only_named = not then and paid.kind.is_transfer
     if settings.chips is Chips.PLAY or not (then == value_terms(settings) or is_only_named):
         raise NotReversible(
             f"What a chip is worth has changed since entry {paid.number}, so it cannot be "

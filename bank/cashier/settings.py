@@ -49,7 +49,7 @@ def _require_nothing_to_count(session: Session, field: str) -> None:
         )
     of_tonight = JournalEntry.number > night.after_entry
     undone = set(session.scalars(select(JournalEntry.reverses).where(of_tonight)))
-    kinds = (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL, EntryKind.REVERSAL)
+    kinds = [kind for kind in EntryKind if kind.is_transfer or kind is EntryKind.REVERSAL]
     transfers = select(JournalEntry.body, JournalEntry.hash).where(
         of_tonight, JournalEntry.kind.in_(kinds)
     )

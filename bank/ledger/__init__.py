@@ -1,7 +1,8 @@
 """One append-only, hash-chained, double-entry journal. It knows ids and amounts, not games."""
 
 from bank.ledger.books import Books, balance, lock
-from bank.ledger.entries import MOST_CHIPS, Draft, Entry, EntryKind, Leg, require_amount
+from bank.ledger.entries import MOST_CHIPS, Draft, Entry, Leg, require_amount
+from bank.ledger.kinds import EntryKind
 from bank.ledger.names import CASH, HOUSE, escrow_account, held_account, player_account
 
 __all__ = [

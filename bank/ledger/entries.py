@@ -3,39 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 import orjson
 
 from bank.fairness import sha256_hex
+from bank.ledger.kinds import EntryKind
 from bank.refusals import BadAmount
 
 MOST_CHIPS = 1_000_000_000
 NO_HASH = "0" * 64
-
-
-class EntryKind(StrEnum):
-    OPENED = "opened"
-    DEPOSIT = "deposit"
-    WITHDRAWAL = "withdrawal"
-    REVERSAL = "reversal"
-    FEE = "fee"
-    LEAVE = "leave"
-    SETTLEMENT = "settlement"
-    VOID = "void"
-    RELEASE = "release"
-    DECLINE = "decline"
-    ODDS = "odds"
-    TABLE = "table"
-    CHIPS = "chips"
-    ROLE = "role"
-    ACCESS = "access"
-    ERASURE = "erasure"
-    CORRECTION = "correction"
-    DIFFERENCE = "difference"
-    NIGHT = "night"
-    RESTORE = "restore"
 
 
 class Leg(NamedTuple):

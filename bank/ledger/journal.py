@@ -8,7 +8,8 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Text, cast, func, literal, select
 from sqlalchemy.orm import Session, aliased
 
-from bank.ledger.entries import Entry, EntryKind
+from bank.ledger.entries import Entry
+from bank.ledger.kinds import EntryKind, Heading
 from bank.refusals import NotFound
 from bank.store.models import Head, JournalEntry, JournalLeg, Note
 from bank.store.models.journal import AT_STAFFS_DISCRETION
@@ -150,6 +151,13 @@ def movements(session: Session, account: str, after: int) -> Counter[str]:
         .where(JournalLeg.account == account, JournalLeg.entry > after)
     )
     return Counter({name: int(chips) for name, chips in session.execute(query.group_by(kind))})
+
+
+def movements_by_heading(session: Session, account: str, after: int) -> Counter[Heading | None]:
+    moved: Counter[Heading | None] = Counter()
+    for kind, chips in movements(session, account, after).items():
+        moved[EntryKind(kind).heading] += chips
+    return moved
 
 
 def last_before(session: Session, moment: datetime) -> int:

@@ -11,20 +11,11 @@ from sqlalchemy.orm import Session
 from bank.cashier.chips import value_terms_at
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.ledger.journal import read_line
+from bank.ledger.kinds import Heading, Trait
 from bank.ledger.names import owner_of
 from bank.odds import Kind
 from bank.reports.balances import Position, position_after
 from bank.store.models import JournalEntry, Note, OddsVersion
-
-_FEES = (EntryKind.FEE, EntryKind.LEAVE, EntryKind.VOID)
-_PAYOUTS = (EntryKind.SETTLEMENT, EntryKind.DECLINE, EntryKind.CORRECTION)
-_NOTABLE = (
-    EntryKind.VOID,
-    EntryKind.REVERSAL,
-    EntryKind.DECLINE,
-    EntryKind.CORRECTION,
-    EntryKind.DIFFERENCE,
-)
 
 
 class Till(NamedTuple):
@@ -107,11 +98,11 @@ def summarise(session: Session, after: int, through: int) -> Summary:
         entry = summary.last = Entry.parse(*row)
         summary.first = summary.first or entry
         to_players = sum(leg.amount for leg in entry.legs if owner_of(leg.account))
-        if entry.kind in _FEES:
+        if entry.kind.heading is Heading.FEES:
             summary.fees -= to_players
-        elif entry.kind in _PAYOUTS:
+        elif entry.kind.heading is Heading.PAYOUTS:
             summary.payouts += to_players
-        elif any(leg.account == CASH for leg in entry.legs):
+        elif entry.kind.heading:
             _count_money(session, summary, entry)
         if entry.kind is EntryKind.SETTLEMENT:
             summary.games += 1
@@ -124,7 +115,7 @@ def summarise(session: Session, after: int, through: int) -> Summary:
         if entry.kind is EntryKind.NIGHT:
             summary.shares.append(_unshared(summary, entry))
         is_empty_void = entry.kind is EntryKind.VOID and not to_players
-        if entry.kind in _NOTABLE and not is_empty_void:
+        if Trait.NOTABLE in entry.kind.traits and not is_empty_void:
             summary.notable.append(entry)
     if any(rest := _unshared(summary, None)):
         summary.shares.append(rest)
@@ -146,14 +137,14 @@ def _unshared(summary: Summary, closing: Entry | None) -> Share:
 def _count_money(session: Session, summary: Summary, entry: Entry) -> None:
     is_reversal = entry.kind is EntryKind.REVERSAL
     original = read_line(session, entry.data["reverses"]).entry if is_reversal else entry
-    if original.kind is EntryKind.DIFFERENCE:
+    if original.kind.heading is Heading.CASH_DIFFERENCES:
         summary.differences += entry.amount(HOUSE)
         summary.cash_found -= Decimal(original.data["over"]) if is_reversal else 0
         return
     flow = summary.tills[
         Till(original.data["player"] is None, original.data["method"], original.actor)
     ]
-    if original.kind is EntryKind.DEPOSIT:
+    if original.kind.heading is Heading.CHIPS_IN:
         flow.taken_in -= entry.amount(CASH)
     else:
         flow.paid_out += entry.amount(CASH)

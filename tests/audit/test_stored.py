@@ -2,8 +2,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from sqlalchemy import event
 
-from bank.audit.entries import RULES
 from bank.audit.stored import audit
 from bank.cashier.transfers import Transfer, deposit
 from bank.ledger import EntryKind
@@ -26,8 +26,17 @@ def told(report):
     return "\n".join(map(str, report.findings))
 
 
-def test_every_kind_of_entry_has_a_rule():
-    assert set(RULES) == set(EntryKind)
+def test_an_audit_only_reads(club, night):
+    verbs = set()
+    with club.store.read() as session:
+
+        @event.listens_for(session.connection(), "before_cursor_execute")
+        def note(_connection, _cursor, statement, *_):
+            verbs.add(statement.split()[0])
+
+        assert audit(session).is_sound
+        assert not (session.new or session.dirty or session.deleted)
+    assert verbs == {"SELECT"}
 
 
 def test_an_honest_night_is_sound(club, night):

@@ -3,7 +3,7 @@
 import orjson
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, OpenGame, PaidSeat, whole
-from bank.ledger import HOUSE, player_account
+from bank.ledger.names import HOUSE, player_account
 from bank.odds import Pot
 
 

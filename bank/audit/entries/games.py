@@ -14,7 +14,7 @@ from bank.audit.books_so_far import (
     whole,
 )
 from bank.audit.entries.corrections import keep_correctable
-from bank.ledger import HOUSE, escrow_account, held_account, player_account
+from bank.ledger.names import HOUSE, escrow_account, held_account, player_account
 from bank.odds import Pot
 from bank.rules import Pace
 

@@ -1,10 +1,11 @@
-"""Entries about money: what a chip is worth, and the cash box when a night closes."""
+"""Entries about money: chips in and out, what one is worth, and the count of the cash box."""
 
 import re
 from decimal import Decimal
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, Transferred, whole
-from bank.ledger import CASH, HOUSE, MOST_CHIPS
+from bank.ledger.entries import MOST_CHIPS
+from bank.ledger.names import CASH, HOUSE, player_account
 
 _DECIMAL = re.compile(r"-?[0-9]{1,28}(\.[0-9]{1,28})?")
 
@@ -18,6 +19,47 @@ def decimal(data: Data, key: str) -> Decimal:
 
 def _value(data: Data) -> Decimal | None:
     return decimal(data, "chip_value") if "chip_value" in data else None
+
+
+def deposit(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
+    return _transfer(books, data, legs, +1)
+
+
+def withdrawal(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
+    return _transfer(books, data, legs, -1)
+
+
+def _transfer(books: BooksSoFar, data: Data, legs: Legs, sign: int) -> Legs:
+    account = _account_of(data)
+    amount = legs.get(account, 0) * sign
+    if not 1 <= amount <= MOST_CHIPS:
+        raise Malformed(f"the amount for {account}", f"1 to {MOST_CHIPS:,} chips", amount)
+    if (method := data["method"]) not in ("cash", "card", "free"):
+        raise Malformed("its method", "cash, card or free", method)
+    books.reversibles.add(books.number, Transferred(account, method), amount * sign)
+    if method == "cash":
+        books.box.chips_bought += amount * sign
+    return {account: amount * sign, CASH: -amount * sign}
+
+
+def _account_of(data: Data) -> str:
+    return HOUSE if data.get("player") is None else player_account(whole(data, "player"))
+
+
+def reversal(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    number = whole(data, "reverses")
+    undone = books.reversibles.take(number)
+    if undone is None:
+        raise Malformed("what it reverses", "a transfer not yet reversed", f"entry {number}")
+    (account, method, over), amount = undone
+    books.findings.compare("whose chips it moves", account, _account_of(data))
+    books.findings.compare("its method", method, data["method"])
+    if over is not None:
+        books.findings.compare("the difference it undoes", over, decimal(data, "over"))
+        books.box.found -= over
+    elif method == "cash":
+        books.box.chips_bought -= amount
+    return {account: -amount, CASH: amount}
 
 
 def chips(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:

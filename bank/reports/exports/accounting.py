@@ -4,7 +4,6 @@ itself confirms that the entries add up to them."""
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
-from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from sqlalchemy.orm import Session
@@ -108,7 +107,6 @@ def _stored_balances(tables: RawTables, used: dict[str, None]) -> Counter[str]:
     return balances
 
 
-@lru_cache(maxsize=4096)
 def _beancount_name(account: str) -> str:
     return f"{'Equity' if account == CASH else 'Assets'}:{account.capitalize()}"
 

@@ -16,7 +16,8 @@ from bank.cashier import queue
 from bank.cashier.exclusion import exclude_player
 from bank.games.tallies import tonight
 from bank.ledger import player_account
-from bank.ledger.journal import movements
+from bank.ledger.journal import movements_by_heading
+from bank.ledger.kinds import Heading
 from bank.refusals import why_not
 from bank.web.actions import Done, form_page, page, press_and_return, submit
 from bank.web.context import now, reading
@@ -63,7 +64,10 @@ def purse() -> ResponseReturnValue:
         asked=asked,
         obstacle=asked and queue.obstacle_to(session, asked, now()),
         no_buy_in=why_not(queue.require_bookable, session, player.id, True, 1, now()),
-        moved=movements(session, player_account(player.id), tonight(session).after_entry),
+        Heading=Heading,
+        moved=movements_by_heading(
+            session, player_account(player.id), tonight(session).after_entry
+        ),
         limits=limits_of(session, player.id, now()),
         held=held_wins(player.id),
     )

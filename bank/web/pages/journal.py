@@ -10,8 +10,6 @@ from wtforms import SelectField, StringField
 from bank.accounts import OVERSEERS, Role
 from bank.accounts.shortfalls import require_chips_back
 from bank.cashier.reversals import (
-    REVERSIBLE,
-    TRANSFERS,
     correct_amount,
     require_correctable,
     require_reversible,
@@ -20,6 +18,7 @@ from bank.cashier.reversals import (
 )
 from bank.ledger import CASH, EntryKind
 from bank.ledger.journal import Filter, balances_left, read_line
+from bank.ledger.kinds import Trait
 from bank.refusals import Refusal, why_not
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, form_page, go, page, submit
@@ -123,13 +122,13 @@ def correct_entry(number: int) -> ResponseReturnValue:
 
 def _entry_page(number: int, form: ReasonForm) -> ResponseReturnValue:
     line = read_line(reading(), number)
-    may_mend = me().role is Role.BANKER and line.entry.kind in REVERSIBLE
+    may_mend = me().role is Role.BANKER and Trait.REVERSIBLE in line.entry.kind.traits
     obstacle = why_not(require_reversible, reading(), line)
     return page(
         "auditor/entry.html",
         line=line,
         names=Names([line.entry]),
         form=form if may_mend and (form.errors or not line.reversed_by) else None,
-        may_correct=line.entry.kind in TRANSFERS and not obstacle,
+        may_correct=line.entry.kind.is_transfer and not obstacle,
         obstacle=obstacle or why_not(require_chips_back, reading(), undoing(line.entry).legs),
     )

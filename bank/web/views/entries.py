@@ -9,8 +9,9 @@ from flask import request
 
 from bank.accounts.people import names_of
 from bank.cashier.cash import money
-from bank.ledger import CASH, HOUSE, Entry, EntryKind, held_account
+from bank.ledger import CASH, HOUSE, Entry
 from bank.ledger.journal import Filter, Line, read_page
+from bank.ledger.kinds import Facts
 from bank.ledger.names import owner_of
 from bank.reports.periods import Summary
 from bank.tables.managing import get_table
@@ -19,21 +20,6 @@ from bank.web.direction import isolated
 from bank.web.ids import id_argument
 from bank.web.views.figures import signed
 
-_WORDING = {
-    EntryKind.OPENED: "The books were opened",
-    EntryKind.REVERSAL: "Entry {reverses} reversed",
-    EntryKind.FEE: "Fee for game {game}",
-    EntryKind.LEAVE: "Left game {game}, fee returned",
-    EntryKind.SETTLEMENT: "Game {game} settled",
-    EntryKind.VOID: "Game {game} voided, fees returned",
-    EntryKind.RELEASE: "Payout from game {game} released",
-    EntryKind.DECLINE: "Win in game {game} declined, fee returned",
-    EntryKind.ODDS: "Odds version {odds} published",
-    EntryKind.CORRECTION: "Game {game}'s sheet corrected",
-    EntryKind.NIGHT: "Night {night} closed",
-    EntryKind.RESTORE: "The bank was restored from a backup",
-}
-_CHIPS = {"play": "for play", "sold": "sold", "charity": "sold for charity"}
 _MOST_NAMED = 4
 THE_SERVICE = "The service"
 CHIPS_ISSUED = "Chips issued"
@@ -79,47 +65,23 @@ class Names:
         """The ledger's `cash` falls as money comes in, and mixes the box with cards and gifts."""
         return [
             ShownLeg(SOURCES[entry.data["method"]], -amount, None)
-            if account == CASH
+            if account == CASH and "method" in entry.data
             else ShownLeg(self.account(account), amount, account)
             for account, amount in entry.legs
         ]
 
     def describe(self, entry: Entry, account: str | None = None) -> str:
         """With a player's account, from that player's side."""
-        data, owner = entry.data, owner_of(account or "")
-        if entry.kind in (EntryKind.DEPOSIT, EntryKind.WITHDRAWAL):
-            is_in = entry.kind is EntryKind.DEPOSIT
-            if data["player"] is None:
-                return f"{'Into' if is_in else 'Out of'} the bankroll ({data['method']})"
-            if data["method"] == "free":
-                return "Chips given" if is_in else "Chips given back"
-            return f"{'Buy-in' if is_in else 'Cash-out'} ({data['method']})"
-        if entry.kind is EntryKind.ODDS and data["risk_accepted"]:
-            warning = f"warned of a {float(data['best_return']):.1%} return"
-            return f"{_WORDING[entry.kind].format_map(data)}, though {warning}"
-        if entry.kind is EntryKind.TABLE:
-            name = get_table(reading(), data["table"]).name
-            if "was" in data:
-                return f"{name} re-priced from odds version {data['was']} to {data['odds']}"
-            return f"{name} opened with odds version {data['odds']}"
-        if entry.kind is EntryKind.DIFFERENCE:
-            if not (over := entry.amount(HOUSE)):
-                return "The cash box was out by less than a chip"
-            return f"The cash box was {'over' if over > 0 else 'short'}"
-        if entry.kind is EntryKind.CHIPS:
-            words, value = f"Chips are {_CHIPS[data['chips']]}", data.get("chip_value")
-            return f"{words}, at {money(value, data['currency'])} each" if value else words
-        if entry.kind is EntryKind.ACCESS:
-            return f"A one-time code was made for {self.person(data['account'])}"
-        if entry.kind is EntryKind.ERASURE:
-            return f"Account {data['account']}'s name was erased"
-        if entry.kind is EntryKind.ROLE:
-            return f"{self.person(data['account'])} made {data['role']}"
-        if entry.kind is EntryKind.SETTLEMENT and account and owner:
-            if held := entry.amount(held_account(data["game"], owner)):
-                return f"Game {data['game']}: {held:,} held for the banker's release"
-            return f"Game {data['game']}: {'payout' if entry.amount(account) else 'no prize'}"
-        return _WORDING[entry.kind].format_map(data)
+        data, wording = dict(entry.data), entry.kind.wording
+        if callable(wording):
+            wording = wording(Facts(data, dict(entry.legs), owner_of(account or "")))
+        if "{person}" in wording:
+            data["person"] = self.person(data["account"])
+        if "{table_name}" in wording:
+            data["table_name"] = get_table(reading(), data["table"]).name
+        if "{price}" in wording:
+            data["price"] = money(data["chip_value"], data["currency"])
+        return wording.format_map(data) or entry.kind.capitalize()
 
     def movements(self, entry: Entry) -> str:
         """Who gained or lost chips, to follow a description. The house is named only if no player

@@ -9,11 +9,12 @@ from bank.games.seats import SeatState
 from bank.games.state import GameState
 from bank.ledger import Entry, EntryKind, player_account
 from bank.ledger.journal import Filter, read_page
+from bank.ledger.kinds import Trait
 from bank.store.models import Status
 from bank.web.context import reading
 from bank.web.guards import me
 
-_RULINGS = (EntryKind.VOID, EntryKind.DECLINE, EntryKind.CORRECTION)
+_RULINGS = tuple(kind for kind in EntryKind if Trait.RULING in kind.traits)
 
 
 class Ruling(NamedTuple):

@@ -1,0 +1,50 @@
+"""Entries that move no chips: opening the bank, odds, tables, people and restores."""
+
+import re
+
+from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, Published, whole
+from bank.audit.report import Restore
+from bank.odds import odds_from_document
+
+_FORMAT = 1
+
+
+def opened(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    books.findings.compare("the number of the entry that opens the bank", 1, books.number)
+    books.findings.compare("the journal's format", _FORMAT, data["format"])
+    if not re.fullmatch("[0-9a-f]{64}", data["public_key"]):
+        books.findings.add("the public key", "64 hex digits", data["public_key"])
+    elif books.public_key is None:
+        books.public_key = data["public_key"]
+    return {}
+
+
+def odds(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    version = whole(data, "odds")
+    if version in books.odds:
+        raise Malformed(f"odds version {version}", "to be published once", "it published again")
+    books.odds[version] = Published(data["document"], odds_from_document(data["document"]), {})
+    return {}
+
+
+def table(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    """A table from release 1.0.0 is first heard of when it is re-priced."""
+    table, version = whole(data, "table"), whole(data, "odds")
+    if version not in books.odds:
+        raise Malformed("its odds", "a version published earlier", f"version {version}")
+    if table in books.tables:
+        books.findings.compare("the odds that it replaces", books.tables[table], data.get("was"))
+    books.tables[table] = version
+    return {}
+
+
+def about_a_person(_books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    whole(data, "account")
+    return {}
+
+
+def restore(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    if (ends := whole(data, "backup_ends")) != books.number - 1:
+        raise Malformed("the last entry of its backup", books.number - 1, ends)
+    books.restores.append(Restore(books.number, books.at))
+    return {}
