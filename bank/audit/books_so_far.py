@@ -27,14 +27,6 @@ def whole(data: Data, key: str) -> int:
 class Published(NamedTuple):
     document: Data
     odds: Odds
-    # By fee. Exact fractions are too slow to work out again for every entry.
-    reserves: dict[int, int]
-
-    def reserve(self, fee: int) -> int:
-        if (reserve := self.reserves.get(fee)) is None:
-            self.odds.require_fee(fee)
-            reserve = self.reserves[fee] = self.odds.reserve(fee)
-        return reserve
 
 
 @dataclass(slots=True)
@@ -143,8 +135,8 @@ class BooksSoFar:
     held: dict[tuple[int, int], Held] = field(default_factory=dict)
     reversibles: Reversibles = field(default_factory=Reversibles)
     games_ended: int = 0
-    # Settled real-dice games, packed, by number.
-    correctable: dict[int, bytes] = field(default_factory=dict)
+    # Settled real-dice games by number, as JSON, which takes far less memory.
+    correctable: dict[int, str] = field(default_factory=dict)
     nights_closed: int = 0
     box: CashBox = field(default_factory=CashBox)
     restores: list[Restore] = field(default_factory=list)

@@ -18,7 +18,6 @@ from bank.refusals import Refusal
 NoteText = tuple[str, str]
 # What reading JSON of the wrong shape can raise.
 _MISSHAPEN = (TypeError, ValueError, AttributeError, IndexError, OverflowError)
-_TIME_MARKS = "--T::.Z"
 
 
 class Checker:
@@ -35,6 +34,7 @@ class Checker:
         stored_hash: str,
         record: bytes | None = None,
         note: NoteText | None = None,
+        record_is_faultless: bool = False,
     ) -> Data | None:
         """Takes the next entry. Returns its fields, unless they are too damaged to be booked."""
         books, findings = self.books, self.findings
@@ -63,7 +63,7 @@ class Checker:
             if note is not None:
                 findings.compare("the hash of its note", fields.get("note"), note_hash(*note))
             if not self.books_only:
-                self._check_record(fields, record)
+                self._check_record(fields, record, record_is_faultless)
         except Malformed as fault:
             findings.add(*fault.args)
         except Refusal as refusal:
@@ -105,14 +105,12 @@ class Checker:
                 findings.entry = books.number = number
         if fields["previous"] != previous:
             findings.add("its link to the entry before", previous, fields["previous"])
-        if at != books.at or not at:
-            # Times of this one shape sort as text.
-            datetime.fromisoformat(at)
-            if at[4:20:3] + at[23:] != _TIME_MARKS:
-                raise Malformed("its time", timestamp(datetime.fromisoformat(at)), at)
-            if at < books.at:
-                findings.add("its time", f"{books.at} or later", at)
-            books.at = at
+        if at != (spelled := timestamp(datetime.fromisoformat(at))):
+            raise Malformed("its time", spelled, at)
+        # Times of this one shape sort as text.
+        if at < books.at:
+            findings.add("its time", f"{books.at} or later", at)
+        books.at = at
         if (actor := fields["actor"]) is not None and type(actor) is not int:
             findings.add("its actor", "an account's number", actor)
             actor = None
@@ -122,15 +120,13 @@ class Checker:
 
     def _read_legs(self, listed: list[tuple[str, int]]) -> Legs:
         legs = {}
-        total = 0
         for account, amount in listed:
             if type(amount) is not int or type(account) is not str:
                 raise Malformed("a leg", "an account and whole chips", [account, amount])
             legs[account] = amount
-            total += amount
         if len(legs) != len(listed) or type(listed) is not list:
             raise Malformed("its legs", "a list with each account once", listed)
-        if total:
+        if total := sum(legs.values()):
             self.findings.add("the sum of its legs", 0, total)
         return legs
 
@@ -144,7 +140,7 @@ class Checker:
             elif amount:
                 del balances[account]
 
-    def _check_record(self, fields: Data, record: bytes | None) -> None:
+    def _check_record(self, fields: Data, record: bytes | None, is_faultless: bool) -> None:
         game = self.books.recorded
         if game is None:
             if record is not None:
@@ -152,7 +148,7 @@ class Checker:
         elif record is None:
             self.findings.add("the game's record", "one", None)
         else:
-            check_game_record(self.findings, fields, game, record)
+            check_game_record(self.findings, fields, game, record, is_faultless)
             self.replayed += fields["kind"] != EntryKind.CORRECTION
 
 

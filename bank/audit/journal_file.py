@@ -10,6 +10,8 @@ from typing import NamedTuple
 import orjson
 
 from bank.audit.checker import Checker, NoteText
+from bank.audit.json_file import first_words
+from bank.audit.replaying import replayed_ahead
 from bank.audit.report import AuditReport, Progress
 from bank.fairness import sha256_hex
 from bank.refusals import UnreadableFile
@@ -29,9 +31,7 @@ class ExportedEntry(NamedTuple):
 
 
 def is_journal(file: io.BufferedReader) -> bool:
-    """Going by how it begins. Nothing is used up, so the file may be a pipe."""
-    start = file.peek()
-    text = start.decode(json.detect_encoding(start), errors="replace")
+    text = first_words(file)
     return bool(_FIRST_KEY.match(text)) and '"signature":' not in text
 
 
@@ -41,8 +41,8 @@ def check_journal(
     """The report, and the true hash of each wanted entry that is there. Progress is in bytes."""
     checker, hashes = Checker(), {}
     size = os.fstat(file.fileno()).st_size if file.seekable() else 0
-    for line in _lines(file):
-        checker.check(*line)
+    for line, is_faultless in replayed_ahead(_lines(file)):
+        checker.check(*line, is_faultless)
         if checker.books.number in wanted:
             hashes[checker.books.number] = sha256_hex(line.body)
         if progress and size and not checker.entries % _LINES_A_STEP:

@@ -1,6 +1,7 @@
 """Reading a record or a receipt that has been downloaded, mailed, or saved again by an editor."""
 
 import json
+from io import BufferedReader
 from typing import Any, BinaryIO
 
 import orjson
@@ -10,6 +11,12 @@ from bank.refusals import UnreadableFile
 # A full table of a hundred makes about 250 KB, and far more once indented and saved as UTF-16.
 LARGEST_RECORD_MB = 8
 _LARGEST_RECORD = LARGEST_RECORD_MB * 1024 * 1024
+
+
+def first_words(file: BufferedReader) -> str:
+    """Nothing is used up, so the file may be a pipe."""
+    start = file.peek()
+    return start.decode(json.detect_encoding(start), errors="replace")
 
 
 def read_json(file: BinaryIO) -> Any:

@@ -9,11 +9,13 @@ from bank.ledger.kinds import EntryKind
 from bank.refusals import UnreadableFile
 
 
-def check_game_record(findings: Findings, entry: Data, game: OpenGame, body: bytes) -> None:
+def check_game_record(
+    findings: Findings, entry: Data, game: OpenGame, body: bytes, is_faultless: bool
+) -> None:
     findings.compare("the hash of its record", entry["data"].get("record"), sha256_hex(body))
     try:
         record = orjson.loads(body)
-        faults = check_record(record)
+        faults = [] if is_faultless else check_record(record)
     except (orjson.JSONDecodeError, UnreadableFile) as error:
         raise Malformed("its record", "a readable one", f"this: {error}".rstrip(".")) from None
     for fault in faults:

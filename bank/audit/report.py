@@ -70,6 +70,10 @@ class Findings:
             words = shown(subject), shown(expected), shown(found)
             self.first.append(Finding(self.entry, self.game, *words))
 
+    def extend(self, later: "Findings") -> None:
+        self.count += later.count
+        self.first = (self.first + later.first)[:MOST_FINDINGS]
+
     def compare(self, subject: str, expected: object, found: object) -> None:
         if expected != found:
             self.add(subject, expected, found)

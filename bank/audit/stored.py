@@ -1,18 +1,17 @@
 """Auditing a database: its journal, and every table that repeats what the journal says."""
 
-from itertools import islice
-from math import inf
-
 from sqlalchemy.orm import Session
 
+from bank.audit.books_so_far import Data
 from bank.audit.checker import Checker
-from bank.audit.report import AuditReport, Progress
-from bank.audit.stored_legs import LegsDigest, StoredLegs
+from bank.audit.replaying import replayed_ahead
+from bank.audit.report import AuditReport, Findings, Progress
+from bank.audit.stored_legs import StoredLegs
 from bank.fairness import canonical
 from bank.store.keys import public_key
-from bank.store.raw_tables import RawTables, Row
+from bank.store.raw_tables import EntryRow, RawTables
 
-_BATCH = 500
+_ENTRIES_A_STEP = 500
 _MISFILED_RECORDS = """
     SELECT r.entry, e.game_id, r.game_id FROM records r LEFT JOIN entries e ON e.number = r.entry
     WHERE e.game_id IS NULL OR e.game_id <> r.game_id
@@ -27,11 +26,7 @@ def audit(
     with RawTables(session) as tables:
         head = list(tables.rows(f"SELECT number, hash, {tables.as_text('at')} FROM head"))
         total = next(tables.rows("SELECT max(number) FROM entries"))[0] or 0
-        digest = LegsDigest()
-        _check_journal(checker, tables, digest, progress, total)
-        if not digest.matches(tables):
-            # Read again only to say where; all else that this reading finds is known already.
-            _check_journal(Checker(books_only=True), tables, StoredLegs(checker.findings, tables))
+        _check_journal(checker, tables, progress, total)
         checker.findings.entry = checker.findings.game = None
         ending = (checker.books.number, checker.hash, _as_stored(checker.books.at))
         checker.findings.compare("its head", ending, head[0] if head else None)
@@ -40,7 +35,8 @@ def audit(
         _check_key(checker, session)
         if not books_only:
             _check_games(checker, tables)
-            for checker.findings.entry, game, filed_under in tables.rows(_MISFILED_RECORDS):
+            for entry, game, filed_under in tables.rows(_MISFILED_RECORDS):
+                checker.findings.entry = entry
                 checker.findings.add("the game that its record is filed under", game, filed_under)
     if progress:
         progress(total, total)
@@ -48,47 +44,32 @@ def audit(
 
 
 def _check_journal(
-    checker: Checker,
-    tables: RawTables,
-    stored_legs: LegsDigest | StoredLegs,
-    progress: Progress | None = None,
-    total: int = 0,
+    checker: Checker, tables: RawTables, progress: Progress | None, total: int
 ) -> None:
-    findings, check, balance = checker.findings, checker.check, checker.books.balances.get
+    stored_legs, balances = StoredLegs(tables), checker.books.balances
     rows = tables.entries(with_records=not checker.books_only)
-    while True:
-        legs: list[Row] = []
-        games: dict[int, int | None] = {}
-        checked = checker.entries
-        batch = islice(rows, _BATCH)
-        # Reading ahead is faster than turn and turn about, but records are too large for it.
-        for row in list(batch) if checker.books_only else batch:
-            body, stored_hash, record, salt, text, number, kind, at, game, table, undone = row
-            fields = check(body, stored_hash, record, None if text is None else (salt, text))
-            if fields is None:
-                continue
-            about = fields["data"]
-            if number != fields["number"]:
-                findings.add("its number column", fields["number"], number)
-            if kind != fields.get("kind"):
-                findings.add("its kind column", fields.get("kind"), kind)
-            if at != (due := _as_stored(fields["at"])):
-                findings.add("its at column", due, at)
-            if game != about.get("game"):
-                findings.add("its game_id column", about.get("game"), game)
-            if table != about.get("table"):
-                findings.add("its table_id column", about.get("table"), table)
-            if undone != about.get("reverses"):
-                findings.add("its reverses column", about.get("reverses"), undone)
-            games[number] = findings.game
-            for account, amount in fields["legs"]:
-                legs.append((number, account, amount, balance(account, 0)))
-        if checker.entries == checked:
-            break
-        stored_legs.expect(legs, games, number if type(number) is int else inf)
-        if progress:
+    replayed = ((row, False) for row in rows) if checker.books_only else replayed_ahead(rows)
+    for row, is_faultless in replayed:
+        note = None if row.note is None else (row.salt, row.note)
+        if fields := checker.check(row.body, row.hash, row.record, note, is_faultless):
+            _check_columns(checker.findings, fields, row)
+            legs = [
+                (account, amount, balances.get(account, 0)) for account, amount in fields["legs"]
+            ]
+            stored_legs.compare(row.number, checker.findings.game, legs)
+        if progress and not checker.entries % _ENTRIES_A_STEP:
             progress(checker.entries, total)
-    stored_legs.expect([], {}, inf)
+    checker.findings.extend(stored_legs.finish())
+
+
+def _check_columns(findings: Findings, fields: Data, row: EntryRow) -> None:
+    about = fields["data"]
+    findings.compare("its number column", fields["number"], row.number)
+    findings.compare("its kind column", fields.get("kind"), row.kind)
+    findings.compare("its at column", _as_stored(fields["at"]), row.at)
+    findings.compare("its game_id column", about.get("game"), row.game_id)
+    findings.compare("its table_id column", about.get("table"), row.table_id)
+    findings.compare("its reverses column", about.get("reverses"), row.reverses)
 
 
 def _as_stored(at: str) -> str:

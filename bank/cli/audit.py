@@ -9,7 +9,7 @@ import click
 from bank.audit.report import key_fingerprint
 from bank.cli.errors import FOUND_A_FAULT
 from bank.cli.options import data_option, is_empty, open_used_bank
-from bank.cli.reporting import progress_bar, seldom_collecting, show_report, show_verdict
+from bank.cli.reporting import progress_bar, show_report, show_verdict
 
 
 @click.command()
@@ -25,7 +25,7 @@ def audit(as_json: bool, books_only: bool, data: Path | None) -> None:
     from bank.audit import stored
 
     store = open_used_bank(data)
-    with store.read() as session, progress_bar() as progress, seldom_collecting():
+    with store.read() as session, progress_bar() as progress:
         report = stored.audit(session, books_only=books_only, progress=progress)
     if as_json:
         key = report.public_key and key_fingerprint(report.public_key)

@@ -1,9 +1,10 @@
 """Telling the bank's own kinds of file apart by how they begin, since names prove nothing."""
 
-import json
 import re
 from io import BufferedReader
 from pathlib import Path
+
+from bank.audit.json_file import first_words
 
 _SQLITE_MARK = b"SQLite format 3\0"
 _EXPORT_STARTS = {
@@ -28,6 +29,5 @@ def is_backup(file: BufferedReader) -> bool:
 
 def accounting_export(file: BufferedReader) -> str | None:
     """In words, which of the exports made for other programs this is, if it is one."""
-    start = file.peek()
-    text = start.decode(json.detect_encoding(start), errors="replace")
+    text = first_words(file)
     return next((kind for kind, begins in _EXPORT_STARTS.items() if begins.match(text)), None)

@@ -1,6 +1,5 @@
 """How `audit` and `verify` show their progress and what they found."""
 
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,17 +27,6 @@ def show_verdict(finding_count: int) -> None:
         click.secho(f"The books are NOT sound. Findings: {finding_count:,}", fg="red")
     else:
         click.secho("The books are sound.", fg="green", bold=True)
-
-
-@contextmanager
-def seldom_collecting() -> Iterator[None]:
-    """A replay makes millions of short-lived objects, and no cycles for the collector to find."""
-    usual = gc.get_threshold()
-    gc.set_threshold(20_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @contextmanager

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bank.audit.json_file import read_json
 from bank.audit.report import MOST_FINDINGS, shown
 from bank.cli.errors import FOUND_A_FAULT
 from bank.cli.file_kinds import accounting_export, is_backup
-from bank.cli.reporting import progress_bar, seldom_collecting, show_report, show_verdict
+from bank.cli.reporting import progress_bar, show_report, show_verdict
 from bank.refusals import UnreadableFile
 
 if TYPE_CHECKING:
@@ -51,7 +52,6 @@ def verify(file: Path, receipts: tuple[Path, ...], heads: tuple[str, ...]) -> No
       hooligan verify books.jsonl --receipt hooligan-receipt-40.json
     """
     from bank.audit.journal_file import is_journal
-    from bank.audit.json_file import read_json
 
     with file.open("rb") as source:
         if is_journal(source):
@@ -91,7 +91,6 @@ def _refuse_other_copies_of_the_books(source: BufferedReader) -> None:
 
 def _receipt_in(saved: BufferedReader) -> "Receipt":
     from bank.audit.journal_file import is_journal
-    from bank.audit.json_file import read_json
     from bank.audit.receipts import read_receipt
 
     kind = "a backup or a bank's database" if is_backup(saved) else accounting_export(saved)
@@ -124,7 +123,7 @@ def _verify_journal(
         with path.open("rb") as saved, _naming(path):
             receipts[click.format_filename(path)] = _receipt_in(saved)
     wanted = {head.number for head in heads} | {receipt.number for receipt in receipts.values()}
-    with _naming(file), progress_bar() as progress, seldom_collecting():
+    with _naming(file), progress_bar() as progress:
         report, hashes = check_journal(source, wanted, progress)
     show_report(report)
 

@@ -4,13 +4,14 @@ damaged values."""
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy.orm import Session
 
 Row = tuple[Any, ...]
 
-_BATCH = 200
+# The record of a full table is about 250 KB.
+_BATCH = 100
 _AS_BYTES = {"sqlite": "CAST({} AS BLOB)", "postgresql": "convert_to({}, 'UTF8')"}
 _AS_TEXT = {"sqlite": "{}", "postgresql": "to_char({}, 'YYYY-MM-DD HH24:MI:SS.US')"}
 _ENTRIES = """
@@ -18,6 +19,20 @@ _ENTRIES = """
            e.number, e.kind, {at}, e.game_id, e.table_id, e.reverses
     FROM entries e LEFT JOIN notes n ON n.entry = e.number {join} ORDER BY e.number
 """
+
+
+class EntryRow(NamedTuple):
+    body: bytes
+    hash: str
+    record: bytes | None
+    salt: str
+    note: str | None
+    number: int
+    kind: str
+    at: str
+    game_id: int | None
+    table_id: int | None
+    reverses: int | None
 
 
 class RawTables(ExitStack):
@@ -32,13 +47,9 @@ class RawTables(ExitStack):
     def rows(self, query: str) -> Iterator[Row]:
         result = self._connection.exec_driver_sql(query, execution_options={"stream_results": True})
         self.enter_context(result)
-        if self._dialect == "sqlite":
-            # The driver's cursor streams tuples itself, in half the time.
-            return iter(result.cursor)  # type: ignore[call-overload,no-any-return]
         return map(tuple, chain.from_iterable(result.partitions(_BATCH)))
 
-    def entries(self, *, with_records: bool) -> Iterator[Row]:
-        """Body, hash, record, salt and note, and then the columns that are kept for searching."""
+    def entries(self, *, with_records: bool) -> Iterator[EntryRow]:
         as_bytes = _AS_BYTES[self._dialect].format
         query = _ENTRIES.format(
             body=as_bytes("e.body"),
@@ -46,4 +57,4 @@ class RawTables(ExitStack):
             record=as_bytes("r.body") if with_records else "NULL",
             join="LEFT JOIN records r ON r.entry = e.number" if with_records else "",
         )
-        return self.rows(query)
+        return map(EntryRow._make, self.rows(query))

@@ -103,9 +103,7 @@ def test_tampering_is_found(one_game, statement, finding):
     assert finding in told(report)
 
 
-def test_stored_legs_are_held_to_the_journal_across_batches(club, night, monkeypatch):
-    monkeypatch.setattr("bank.audit.stored._BATCH", 4)
-    monkeypatch.setattr("bank.audit.stored_legs._ROWS_A_READ", 3)
+def test_stored_legs_are_held_to_the_journal_in_its_order(club, night):
     assert club.read(audit).is_sound
     posted = [fields["number"] for fields, _ in journal_of(club) if fields["legs"]]
     tamper(club.store, "DELETE FROM legs WHERE entry < 9")
@@ -130,14 +128,6 @@ def test_a_leg_stored_twice_is_found(club):
         run("ALTER TABLE loose RENAME TO legs")
 
     club.store.write(double_the_legs)
-    assert "its stored legs" in told(club.read(audit))
-
-
-def test_a_sum_of_hashes_under_a_known_key_is_not_trusted(club, monkeypatch):
-    monkeypatch.setenv("PYTHONHASHSEED", "7")
-    # As if the rows had been chosen to collide.
-    monkeypatch.setattr("bank.audit.stored_legs._sum_of_hashes", lambda _rows: 0)
-    tamper(club.store, "UPDATE legs SET balance = balance + 1")
     assert "its stored legs" in told(club.read(audit))
 
 

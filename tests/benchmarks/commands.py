@@ -23,8 +23,11 @@ class Cost(NamedTuple):
 
 
 def cost_of(*command):
-    """The command must succeed. Its memory is sampled every 20 ms."""
-    peak, start = 0, time.perf_counter()
+    """The command must succeed.
+
+    Time is summed over its processes, and memory is that of the largest. Both are sampled every 20 ms.
+    """
+    peak, used, start = 0, {}, time.perf_counter()
     with tempfile.TemporaryFile() as said:
         environment = os.environ | {"LC_ALL": "C.UTF-8"}
         # An installed copy does not compile its source at every start.
@@ -32,11 +35,13 @@ def cost_of(*command):
         process = psutil.Popen(command, stdout=said, stderr=subprocess.STDOUT, env=environment)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                peak, used = max(peak, process.memory_info().rss), process.cpu_times()
+                for each in (process, *process.children(recursive=True)):
+                    peak, times = max(peak, each.memory_info().rss), each.cpu_times()
+                    used[each.pid] = times.user + times.system
             time.sleep(0.02)
         said.seek(0)
         assert process.returncode == 0, (command, said.read(2000))
-    return Cost(time.perf_counter() - start, used.user + used.system, peak / 1e6)
+    return Cost(time.perf_counter() - start, sum(used.values()), peak / 1e6)
 
 
 def hooligan(*arguments):
@@ -54,4 +59,10 @@ def audit(url, *options):
 
 
 def memory_row(work, cost):
-    return Row(f"{work}: memory, to the limit", cost.megabytes, MOST_MEGABYTES, "MB", 1)
+    return Row(
+        f"{work}: memory of the largest process, to the limit",
+        cost.megabytes,
+        MOST_MEGABYTES,
+        "MB",
+        1,
+    )

@@ -1,6 +1,6 @@
 """A real-dice game can be corrected at any time, so the little that takes is remembered."""
 
-import orjson
+import json
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, OpenGame, PaidSeat, whole
 from bank.ledger.names import HOUSE, player_account
@@ -10,9 +10,7 @@ from bank.odds import Pot
 def keep_correctable(books: BooksSoFar, game_id: int, game: OpenGame, record_hash: object) -> None:
     terms = {term: game.terms.get(term) for term in ("table", "odds", "pace", "dice")}
     seats = [(player, seat.fee, seat.reserve, seat.payout) for player, seat in game.seats.items()]
-    # orjson leaves a kilobyte of room after short text, which the copy sheds.
-    packed = orjson.dumps((terms, seats, game.scorers, record_hash))
-    books.correctable[game_id] = bytes(memoryview(packed))
+    books.correctable[game_id] = json.dumps((terms, seats, game.scorers, record_hash))
 
 
 def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
@@ -46,7 +44,7 @@ def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
 def _recall(books: BooksSoFar, game_id: int) -> tuple[OpenGame, object]:
     if (packed := books.correctable.get(game_id)) is None:
         raise Malformed("the game", "a settled real-dice game with no win declined", "another")
-    terms, rows, scorers, record_hash = orjson.loads(packed)
+    terms, rows, scorers, record_hash = json.loads(packed)
     seats = {player: PaidSeat(fee, reserve, None, {}, paid) for player, fee, reserve, paid in rows}
     if any((game_id, player) in books.held for player in seats):
         raise Malformed("the game", "one that is paid in full", "a payout waiting for the banker")

@@ -31,8 +31,10 @@ def fee(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
         raise Malformed(f"the fees of player {player}", "one", "a second")
     account = player_account(player)
     paid = -legs.get(account, 0)
-    reserve = game.published.reserve(paid)
-    if game.seats and isinstance(game.published.odds.terms, Pot):
+    odds = game.published.odds
+    odds.require_fee(paid)
+    reserve = odds.reserve(paid)
+    if game.seats and odds.terms.has_equal_fees:
         books.findings.compare("the pot's fee", next(iter(game.seats.values())).fee, paid)
     due = {account: -paid, escrow_account(game_id): paid + reserve}
     if reserve:
@@ -106,9 +108,8 @@ def _unfinished(books: BooksSoFar, game_id: int, data: Data) -> OpenGame:
 
 
 def _check_terms(books: BooksSoFar, game: OpenGame, data: Data) -> None:
-    if data is not game.terms:
-        for term in _SHARED_TERMS:
-            books.findings.compare(f"its {term}", game.terms.get(term), data.get(term))
+    for term in _SHARED_TERMS:
+        books.findings.compare(f"its {term}", game.terms.get(term), data.get(term))
     if data["pace"] not in _PACES:
         books.findings.add("its pace", " or ".join(Pace), data["pace"])
     if data["dice"] == "derived":

@@ -23,7 +23,7 @@ def odds(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     version = whole(data, "odds")
     if version in books.odds:
         raise Malformed(f"odds version {version}", "to be published once", "it published again")
-    books.odds[version] = Published(data["document"], odds_from_document(data["document"]), {})
+    books.odds[version] = Published(data["document"], odds_from_document(data["document"]))
     return {}
 
 
