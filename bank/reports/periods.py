@@ -13,7 +13,6 @@ from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.ledger.journal import read_line
 from bank.ledger.kinds import Heading, Trait
 from bank.ledger.names import owner_of
-from bank.odds import Kind
 from bank.reports.balances import Position, position_after
 from bank.store.models import JournalEntry, Note, OddsVersion
 
@@ -87,7 +86,8 @@ class Summary:
 
 def summarise(session: Session, after: int, through: int) -> Summary:
     summary = Summary(position_after(session, after), position_after(session, through))
-    pots = {each.id for each in session.scalars(select(OddsVersion)) if each.odds.kind is Kind.POT}
+    versions = session.scalars(select(OddsVersion))
+    raked = {version.id for version in versions if version.odds.terms.is_among_players}
     rows = (
         select(JournalEntry.body, JournalEntry.hash, Note.text)
         .outerjoin(Note)
@@ -107,7 +107,7 @@ def summarise(session: Session, after: int, through: int) -> Summary:
         if entry.kind is EntryKind.SETTLEMENT:
             summary.games += 1
             summary.real_dice.update(entry.data.get("entered_by", ()))
-            summary.rake += entry.amount(HOUSE) if entry.data["odds"] in pots else 0
+            summary.rake += entry.amount(HOUSE) if entry.data["odds"] in raked else 0
         if entry.kind is EntryKind.CHIPS and summary.has_money:
             before = value_terms_at(session, entry.number - 1)
             summary.is_revalued |= before != value_terms_at(session, entry.number)

@@ -25,7 +25,7 @@ class Cost(NamedTuple):
 def cost_of(*command):
     """The command must succeed.
 
-    Time is summed over its processes, and memory is that of the largest. Both are sampled every 20 ms.
+    Time is summed over its processes, and memory is that of the largest, sampled every 20 ms.
     """
     peak, used, start = 0, {}, time.perf_counter()
     with tempfile.TemporaryFile() as said:

@@ -4,7 +4,6 @@ import json
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, OpenGame, PaidSeat, whole
 from bank.ledger.names import HOUSE, player_account
-from bank.odds import Pot
 
 
 def keep_correctable(books: BooksSoFar, game_id: int, game: OpenGame, record_hash: object) -> None:
@@ -22,15 +21,15 @@ def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     findings.compare("the record that it replaces", latest_record, data["replaces"])
     if type(data["record"]) is not str or data["record"] == latest_record:
         findings.add("its record", "the hash of a new one", data["record"])
-    is_pot = isinstance(game.published.odds.terms, Pot)
+    is_shared = game.published.odds.terms.is_among_players
     due = {}
     for player, seat in game.seats.items():
         account = player_account(player)
         due[account] = legs.get(account, 0)
         seat.payout += due[account]
-        if seat.payout < 0 or (not is_pot and seat.payout > seat.fee + seat.reserve):
+        if seat.payout < 0 or (not is_shared and seat.payout > seat.fee + seat.reserve):
             findings.add(f"the payout of player {player}", "one that the odds allow", seat.payout)
-    if is_pot:
+    if is_shared:
         findings.compare("the change in the pot's payouts", 0, sum(due.values()))
     if books.actor is None:
         findings.add("its actor", "the banker who corrected it", None)

@@ -15,7 +15,6 @@ from bank.audit.books_so_far import (
 )
 from bank.audit.entries.corrections import keep_correctable
 from bank.ledger.names import HOUSE, escrow_account, held_account, player_account
-from bank.odds import Pot
 from bank.rules import Pace
 
 _PACES = frozenset(pace.value for pace in Pace)
@@ -57,19 +56,20 @@ def settlement(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     if not game.seats:
         raise Malformed("the fees of a settled game", "at least one", None)
     odds = game.published.odds
-    pot = odds.terms if isinstance(odds.terms, Pot) else None
+    is_shared = odds.terms.is_among_players
     due = {}
     for player, seat in game.seats.items():
         account, holding = player_account(player), held_account(game_id, player)
         payout = due[account] = seat.payout = legs.get(account, 0) + legs.get(holding, 0)
-        if payout < 0 or (pot is None and payout > seat.fee + seat.reserve):
+        if payout < 0 or (not is_shared and payout > seat.fee + seat.reserve):
             books.findings.add(f"the payout of player {player}", "one that the odds allow", payout)
         if odds.approve_over is not None and payout > odds.approve_over:
             due[account], due[holding] = 0, payout
             books.held[game_id, player] = Held(data["table"], seat.fee, payout)
-    if pot:
+    if is_shared:
         fees = sum(seat.fee for seat in game.seats.values())
-        books.findings.compare("the pot's payouts", fees - pot.rake_from(fees), sum(due.values()))
+        prizes = fees - odds.terms.rake_from(fees)
+        books.findings.compare("the pot's payouts", prizes, sum(due.values()))
     if game.terms.get("dice") == "entered":
         keep_correctable(books, game_id, game, data.get("record"))
     return _with_escrow_emptied(books, game_id, due)

@@ -10,10 +10,10 @@ from bank.store.raw_tables import RawTables
 
 def write_journal(session: Session, output: BinaryIO) -> None:
     with RawTables(session) as tables:
-        for body, entry_hash, record, salt, text, *_ in tables.entries(with_records=True):
-            line = {"entry": orjson.Fragment(body), "hash": entry_hash}
-            if text is not None:
-                line["note"] = {"salt": salt, "text": text}
-            if record is not None:
-                line["record"] = orjson.Fragment(record)
+        for row in tables.entries(with_records=True):
+            line: dict[str, object] = {"entry": orjson.Fragment(row.body), "hash": row.hash}
+            if row.note is not None:
+                line["note"] = {"salt": row.salt, "text": row.note}
+            if row.record is not None:
+                line["record"] = orjson.Fragment(row.record)
             output.write(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
