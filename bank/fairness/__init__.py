@@ -4,6 +4,7 @@ from bank.fairness.check import check_record
 from bank.fairness.dice_source import BANK_SEAT, DiceSource
 from bank.fairness.facts import GameFacts, LoggedMove, SeatFacts
 from bank.fairness.hashing import canonical, sha256_hex
+from bank.fairness.record import Record
 from bank.fairness.seeds import commitment, require_seed, seed_hash
 from bank.fairness.writing import write_record
 
@@ -12,6 +13,7 @@ __all__ = [
     "DiceSource",
     "GameFacts",
     "LoggedMove",
+    "Record",
     "SeatFacts",
     "canonical",
     "check_record",

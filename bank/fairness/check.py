@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from bank.fairness.dice_source import BANK_SEAT, ORDER_FRAME, DiceSource
-from bank.fairness.finding import Finding, faces, seat_name
+from bank.fairness.finding import BrokenGame, Finding, faces, place_of, seat_name
 from bank.fairness.reading import read_record
-from bank.fairness.record import BrokenGame, FrameRow, Record, ThrowRow, payouts_by_seat
+from bank.fairness.record import FrameRow, Record, ThrowRow, payouts_by_seat, throw_row
 from bank.fairness.replay import replay
 from bank.fairness.seeds import commitment
+from bank.odds import Odds
 from bank.refusals import FeeOutOfRange, ImpossibleFrame
-from bank.rules import Dice, OrderRound, Pace, Sheet
+from bank.rules import FrameResult, Pace, Sheet, Thrown
+from bank.rules.order import OrderThrow
 from bank.rules.point import POINTS
 
 
@@ -18,99 +20,113 @@ def check_record(record: object) -> list[Finding]:
     """All that is wrong with a record. Raises UnreadableFile if it has not the shape of one."""
     findings: list[Finding] = []
     try:
-        for finding in _check(read_record(record)):
+        for finding in _check(*read_record(record)):
             findings.append(finding)
     except BrokenGame as broken:
         findings.append(broken.finding)
     return findings
 
 
-def _check(record: Record) -> Iterator[Finding]:
-    order = tuple(range(1, len(record.seats) + 1))
-    for due, row in zip(order, record.seats, strict=True):
-        if row.seat != due:
-            raise BrokenGame("seats", "seats are numbered from 1", str(due), str(row.seat))
-    yield from _check_entries(record)
-    if record.server_seed is not None:
-        source = DiceSource.of(record.server_seed, [seat.seed for seat in record.seats])
+def _check(record: Record, odds: Odds) -> Iterator[Finding]:
+    order = tuple(range(1, len(record["seats"]) + 1))
+    for due, row in zip(order, record["seats"], strict=True):
+        if row["seat"] != due:
+            raise BrokenGame("seats", "seats are numbered from 1", str(due), str(row["seat"]))
+    yield from _check_entries(record, odds)
+    throws = record.get("throws", [])
+    if record["dice"] == "derived":
+        seeds = [seat["seed"] or "" for seat in record["seats"]]
+        source = DiceSource.of(bytes.fromhex(record["server_seed"] or ""), seeds)
         yield from _check_dice(record, source)
-        opening = source.order_round(len(order), record.pace)
-        _require_order_round(record, opening)
-        order = opening.order
-        frames, sheets = replay(record, order, record.throws[len(opening.throws) :])
+        order, opening = source.order_round(len(order), record["pace"])
+        _require_order_round(throws, opening)
+        frames, sheets = replay(odds, record["pace"], order, throws[len(opening) :])
         yield from _check_frames(record, frames)
     else:
-        if record.throws:
-            yield Finding("throws", "entered dice have no throws", "0", str(len(record.throws)))
-        sheets = _entered_sheets(record)
-    yield from _check_settlement(record, order, sheets)
+        if throws:
+            yield Finding("throws", "entered dice have no throws", "0", str(len(throws)))
+        sheets = _entered_sheets(record, odds)
+    yield from _check_settlement(record, odds, order, sheets)
 
 
-def _check_entries(record: Record) -> Iterator[Finding]:
-    odds, seats = record.odds, record.seats
+def _check_entries(record: Record, odds: Odds) -> Iterator[Finding]:
+    seats = record["seats"]
     fewest = odds.terms.fewest_players
-    if len(seats) < fewest and not record.is_void:
+    if len(seats) < fewest and record["status"] != "void":
         raise BrokenGame("seats", "too few players", f"at least {fewest}", str(len(seats)))
     if (
         odds.terms.is_among_players
-        and record.pace is Pace.TOGETHER
-        and record.server_seed is not None
+        and record["pace"] is Pace.TOGETHER
+        and record["dice"] == "derived"
     ):
         yield Finding("pace", "a pot is played in turn", "turns", "together")
-    for seat, _, fee, _, _ in seats:
+    for row in seats:
+        seat, fee, first = row["seat"], row["fee"], seats[0]["fee"]
         try:
             odds.require_fee(fee)
         except FeeOutOfRange:
             allowed = f"{odds.min_fee} to {odds.max_fee}"
             yield Finding(seat_name(seat), "the fee is out of range", allowed, str(fee))
-        if odds.terms.has_equal_fees and fee != seats[0].fee:
-            yield Finding(seat_name(seat), "fees in a pot differ", str(seats[0].fee), str(fee))
+        if odds.terms.has_equal_fees and fee != first:
+            yield Finding(seat_name(seat), "fees in a pot differ", str(first), str(fee))
 
 
 def _check_dice(record: Record, source: DiceSource) -> Iterator[Finding]:
-    if (due := commitment(source.server_seed)) != record.commitment:
-        yield Finding("commitment", "it is not of this server seed", due, record.commitment)
-    for row in record.throws:
-        if (dice := source.throw(row.seat, row.frame, row.throw, len(row.dice))) != row.dice:
-            yield Finding(row.place, "the seeds give other dice", faces(dice), faces(row.dice))
+    due, found = commitment(source.server_seed), (record["commitment"] or "").lower()
+    if due != found:
+        yield Finding("commitment", "it is not of this server seed", due, found)
+    for row in record["throws"]:
+        listed = row["dice"]
+        dice = source.throw(row["seat"], row["frame"], row["throw"], len(listed))
+        if list(dice) != listed:
+            yield Finding(place_of(row), "the seeds give other dice", faces(dice), faces(listed))
 
 
-def _require_order_round(record: Record, opening: OrderRound) -> None:
+def _require_order_round(throws: list[ThrowRow], opening: Sequence[OrderThrow]) -> None:
     # A record that stops short is caught later, by its unfilled sheets.
-    for (seat, throw, dice), row in zip(opening.throws, record.throws, strict=False):
-        due = ThrowRow(seat, ORDER_FRAME, throw, dice, None, Dice())
-        if row != due:
-            raise BrokenGame(row.place, "the order round differs", _told(due), _told(row))
+    for (seat, throw, dice), row in zip(opening, throws, strict=False):
+        due = _throw_told(throw_row(seat, ORDER_FRAME, throw, Thrown(dice)))
+        if (found := _throw_told(row)) != due:
+            raise BrokenGame(place_of(row), "the order round differs", due, found)
 
 
-def _told(row: ThrowRow) -> str:
-    return f"{row.place}: {faces(row.dice)}, point {row.point or 'none'}, kept {faces(row.kept)}"
+def _throw_told(row: ThrowRow) -> str:
+    point = row["point"] or "none"
+    return f"{place_of(row)}: {faces(row['dice'])}, point {point}, kept {faces(row['kept'])}"
+
+
+def _frame_told(row: FrameRow) -> str:
+    seat = seat_name(row["seat"])
+    return f"{seat} counting {row['count']} for {row['point']} in frame {row['frame']}"
 
 
 def _check_frames(record: Record, made: list[FrameRow]) -> Iterator[Finding]:
-    listed = record.frames
+    listed = record["frames"]
     if made == listed:
         return
-    if record.pace is Pace.TOGETHER:
+    if record["pace"] is Pace.TOGETHER:
         # A frame can end on a declaration, so throws do not show which seat finished first.
-        made, listed = (sorted(rows, key=lambda row: row.seat) for rows in (made, listed))
-    for due, row in zip_longest(made, listed, fillvalue="nothing"):
+        made, listed = (sorted(rows, key=lambda row: row["seat"]) for rows in (made, listed))
+    for due, row in zip_longest(
+        map(_frame_told, made), map(_frame_told, listed), fillvalue="nothing"
+    ):
         if due != row:
-            yield Finding("frames", "the throws make another frame", str(due), str(row))
+            yield Finding("frames", "the throws make another frame", due, row)
             return
 
 
-def _entered_sheets(record: Record) -> dict[int, Sheet]:
-    sheets = {row.seat: Sheet(record.odds.rules) for row in record.seats}
-    if record.odds.terms.needs_bank_sheet:
-        sheets[BANK_SEAT] = Sheet(record.odds.rules)
-    for seat, number, result in record.frames:
+def _entered_sheets(record: Record, odds: Odds) -> dict[int, Sheet]:
+    sheets = {row["seat"]: Sheet(odds.rules) for row in record["seats"]}
+    if odds.terms.needs_bank_sheet:
+        sheets[BANK_SEAT] = Sheet(odds.rules)
+    for row in record["frames"]:
+        seat, number = row["seat"], row["frame"]
         if seat not in sheets:
             raise BrokenGame("frames", "no such seat", "a seat in the game", seat_name(seat))
         if number != (due := len(sheets[seat].frames) + 1):
             raise BrokenGame(seat_name(seat), "a frame is out of sequence", str(due), str(number))
         try:
-            sheets[seat] = sheets[seat].add(result)
+            sheets[seat] = sheets[seat].add(FrameResult(row["point"], row["count"]))
         except ImpossibleFrame as refusal:
             place, found = f"{seat_name(seat)}, frame {number}", f"this: {refusal.message}"
             raise BrokenGame(place, "the frame is impossible", "a legal frame", found) from None
@@ -118,19 +134,20 @@ def _entered_sheets(record: Record) -> dict[int, Sheet]:
 
 
 def _check_settlement(
-    record: Record, order: Sequence[int], sheets: dict[int, Sheet]
+    record: Record, odds: Odds, order: Sequence[int], sheets: dict[int, Sheet]
 ) -> Iterator[Finding]:
     unfilled = [seat for seat, sheet in sheets.items() if not sheet.is_full]
-    payouts = fees = {row.seat: row.fee for row in record.seats}
-    if not record.is_void:
+    payouts = fees = {row["seat"]: row["fee"] for row in record["seats"]}
+    if record["status"] != "void":
         if unfilled:
             place, played = seat_name(unfilled[0]), len(sheets[unfilled[0]].frames)
             raise BrokenGame(place, "the sheet is not full", f"{len(POINTS)} frames", str(played))
-        payouts = payouts_by_seat(record.odds, order, fees, sheets)
-    elif order and not unfilled and record.server_seed is not None:
+        payouts = payouts_by_seat(odds, order, fees, sheets)
+    elif order and not unfilled and record["dice"] == "derived":
         yield Finding("status", "a game played to its end cannot be voided", "finished", "void")
-    for seat, _, _, total, payout in record.seats:
-        due = None if record.is_void else sheets[seat].total
+    for row in record["seats"]:
+        seat, total, payout = row["seat"], row["total"], row["payout"]
+        due = None if record["status"] == "void" else sheets[seat].total
         if total != due:
             yield Finding(seat_name(seat), "the total is wrong", _number(due), _number(total))
         if payout != payouts[seat]:

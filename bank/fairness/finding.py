@@ -1,6 +1,9 @@
 """Something that a record gets wrong."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from bank.fairness.record import ThrowRow
 
 
 class Finding(NamedTuple):
@@ -13,7 +16,19 @@ class Finding(NamedTuple):
         return f"{self.where}: {self.what} (expected {self.expected}, found {self.found})"
 
 
-def faces(dice: tuple[int, ...]) -> str:
+class BrokenGame(Exception):
+    """A finding after which the rest of the game cannot be followed."""
+
+    def __init__(self, where: str, what: str, expected: str, found: str) -> None:
+        self.finding = Finding(where, what, expected, found)
+
+
+def place_of(row: ThrowRow) -> str:
+    frame = f"frame {row['frame']}" if row["frame"] else "order round"
+    return f"{seat_name(row['seat'])}, {frame}, throw {row['throw']}"
+
+
+def faces(dice: Iterable[int]) -> str:
     return " ".join(map(str, dice)) or "none"
 
 

@@ -1,65 +1,74 @@
-"""A game record as typed values. Its shape can be trusted; what it says cannot, until checked."""
+"""The shape of a game record, as it is written, read, and served by the API."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from bank.fairness.dice_source import BANK_SEAT
-from bank.fairness.finding import Finding, seat_name
 from bank.odds import Odds, Stake
-from bank.rules import Dice, FrameResult, Pace, Point, Sheet
+from bank.rules import FrameResult, Pace, Point, Sheet, Thrown
 
 FORMAT = 1
+MOST_SEATS = 1000
+
+Whole = Annotated[int, Field(strict=True, gt=-(2**53), lt=2**53)]
+Faces = Annotated[list[Annotated[int, Field(strict=True, ge=1, le=6)]], Field(max_length=5)]
+Hex = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")]
 
 
-class SeatRow(NamedTuple):
-    seat: int
-    seed: str
-    fee: int
-    total: int | None
-    payout: int
+class SeatRow(TypedDict):
+    seat: Whole
+    account: Whole
+    seed: NotRequired[str | None]
+    seed_by_server: NotRequired[bool]
+    fee: Whole
+    total: Whole | None
+    payout: Whole
 
 
-class FrameRow(NamedTuple):
-    seat: int
-    frame: int
-    result: FrameResult
-
-    def __str__(self) -> str:
-        point, count = self.result
-        return f"{seat_name(self.seat)} counting {count} for {point} in frame {self.frame}"
+class FrameRow(TypedDict):
+    seat: Whole
+    frame: Whole
+    point: Point
+    count: Whole
 
 
-class ThrowRow(NamedTuple):
-    seat: int
-    frame: int
-    throw: int
-    dice: Dice
+class ThrowRow(TypedDict):
+    seat: Whole
+    frame: Whole
+    throw: Whole
+    dice: Faces
     point: Point | None
-    kept: Dice
-
-    @property
-    def place(self) -> str:
-        frame = f"frame {self.frame}" if self.frame else "order round"
-        return f"{seat_name(self.seat)}, {frame}, throw {self.throw}"
+    kept: Faces
+    auto: NotRequired[bool]
 
 
-class Record(NamedTuple):
-    odds: Odds
+class Record(TypedDict):
+    """What `hooligan verify` needs to check a game."""
+
+    format: Annotated[int, Field(strict=True, ge=1, le=FORMAT)]
+    game: Whole
+    status: Literal["finished", "void"]
+    dice: Literal["derived", "entered"]
     pace: Pace
-    is_void: bool
-    seats: list[SeatRow]
-    frames: list[FrameRow]
-    throws: list[ThrowRow]
-    server_seed: bytes | None
-    """None when the dice were entered."""
-    commitment: str
+    odds: dict[str, Any]
+    commitment: NotRequired[Hex | None]
+    server_seed: NotRequired[Hex | None]
+    entered_by: NotRequired[list[Whole]]
+    seats: Annotated[list[SeatRow], Field(max_length=MOST_SEATS, fail_fast=True)]
+    frames: Annotated[list[FrameRow], Field(fail_fast=True)]
+    throws: NotRequired[Annotated[list[ThrowRow], Field(fail_fast=True)]]
 
 
-class BrokenGame(Exception):
-    """A finding after which the rest of the game cannot be followed."""
+def frame_row(seat: int, number: int, result: FrameResult) -> FrameRow:
+    return {"seat": seat, "frame": number, "point": result.point, "count": result.count}
 
-    def __init__(self, where: str, what: str, expected: str, found: str) -> None:
-        self.finding = Finding(where, what, expected, found)
+
+def throw_row(seat: int, frame: int, number: int, thrown: Thrown) -> ThrowRow:
+    dice, kept = list(thrown.dice), list(thrown.kept)
+    return ThrowRow(seat=seat, frame=frame, throw=number, dice=dice, point=thrown.point, kept=kept)
 
 
 def payouts_by_seat(

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bank.fairness.dice_source import BANK_SEAT
-from bank.fairness.finding import faces, seat_name
-from bank.fairness.record import BrokenGame, FrameRow, Record, ThrowRow
+from bank.fairness.finding import BrokenGame, faces, place_of, seat_name
+from bank.fairness.record import FrameRow, ThrowRow, frame_row
+from bank.odds import Odds
 from bank.refusals import IllegalMove
 from bank.rules import Dice, Frame, Pace, Point, Sheet, bank_move, to_move
 from bank.rules.choices import DECLARE, ONLY_THROW
@@ -12,34 +13,34 @@ from bank.rules.move import Keep
 
 
 def replay(
-    record: Record, order: Sequence[int], throws: Sequence[ThrowRow]
+    odds: Odds, pace: Pace, order: Sequence[int], throws: Sequence[ThrowRow]
 ) -> tuple[list[FrameRow], dict[int, Sheet]]:
     """The frames and sheets that these throws make. Raises BrokenGame at the first bad one."""
-    sheets = dict.fromkeys(order, Sheet(record.odds.rules))
-    if record.odds.terms.needs_bank_sheet:
-        sheets[BANK_SEAT] = Sheet(record.odds.rules)
+    sheets = dict.fromkeys(order, Sheet(odds.rules))
+    if odds.terms.needs_bank_sheet:
+        sheets[BANK_SEAT] = Sheet(odds.rules)
     under_way: dict[int, Frame] = {}
     made = []
     for row in throws:
-        frame = under_way.pop(row.seat, None)
+        frame = under_way.pop(row["seat"], None)
         if frame is None:
-            _require_turn(row, order, sheets, record.pace)
-            frame = Frame.start(sheets[row.seat])
+            _require_turn(row, order, sheets, pace)
+            frame = Frame.start(sheets[row["seat"]])
         _require_sequence(frame, row)
         frame = _follow(frame, row)
         if (result := frame.result) is None:
-            under_way[row.seat] = frame
+            under_way[row["seat"]] = frame
         else:
-            sheets[row.seat] = frame.sheet.add(result)
-            made.append(FrameRow(row.seat, row.frame, result))
+            sheets[row["seat"]] = frame.sheet.add(result)
+            made.append(frame_row(row["seat"], row["frame"], result))
     return made, sheets
 
 
 def _require_sequence(frame: Frame, row: ThrowRow) -> None:
     number, throw = len(frame.sheet.frames) + 1, len(frame.throws) + 1
-    if (row.frame, row.throw) != (number, throw):
-        due, found = f"frame {number}, throw {throw}", f"frame {row.frame}, throw {row.throw}"
-        raise BrokenGame(row.place, "this throw is out of sequence", due, found)
+    if (row["frame"], row["throw"]) != (number, throw):
+        due, found = f"frame {number}, throw {throw}", f"frame {row['frame']}, throw {row['throw']}"
+        raise BrokenGame(place_of(row), "this throw is out of sequence", due, found)
 
 
 def _require_turn(
@@ -48,9 +49,11 @@ def _require_turn(
     seats = to_move(order, sheets, pace)
     if not seats and BANK_SEAT in sheets and not sheets[BANK_SEAT].is_full:
         seats = (BANK_SEAT,)
-    if row.seat not in seats:
+    if row["seat"] not in seats:
         expected = " or ".join(map(seat_name, seats)) or "the end of the game"
-        raise BrokenGame(row.place, "this throw is out of turn", expected, seat_name(row.seat))
+        raise BrokenGame(
+            place_of(row), "this throw is out of turn", expected, seat_name(row["seat"])
+        )
 
 
 def _follow(frame: Frame, row: ThrowRow) -> Frame:
@@ -58,39 +61,44 @@ def _follow(frame: Frame, row: ThrowRow) -> Frame:
         frame = _make_moves(frame, row)
     except IllegalMove as refusal:
         found = f"this: {refusal.message}"
-        raise BrokenGame(row.place, "the move is illegal", "a legal move", found) from None
+        raise BrokenGame(place_of(row), "the move is illegal", "a legal move", found) from None
     _, point, kept = frame.throws[-1]
-    if point != row.point:
-        expected, found = str(point), str(row.point or "none")
-        raise BrokenGame(row.place, "the throw counts towards another point", expected, found)
-    if kept != row.kept and not _same_choice(kept, row):
-        raise BrokenGame(row.place, "the wrong dice are set aside", faces(kept), faces(row.kept))
+    if point != row["point"]:
+        expected, found = str(point), str(row["point"] or "none")
+        raise BrokenGame(place_of(row), "the throw counts towards another point", expected, found)
+    if list(kept) != row["kept"] and not _same_choice(kept, row):
+        raise BrokenGame(
+            place_of(row), "the wrong dice are set aside", faces(kept), faces(row["kept"])
+        )
     return frame
 
 
 def _make_moves(frame: Frame, row: ThrowRow) -> Frame:
     """The moves that a listed throw stands for: throwing or passing, declaring, and keeping."""
+    dice, point = Dice(row["dice"]), row["point"]
     passed = frame.throws and frame.point is None
-    frame = frame.pass_(row.dice) if passed else frame.throw(row.dice)
+    frame = frame.pass_(dice) if passed else frame.throw(dice)
     if frame.point is None:
-        if row.seat == BANK_SEAT:
-            _require_bank_move(frame, row, DECLARE[row.point] if row.point else "pass")
-        if row.point is None:
+        if row["seat"] == BANK_SEAT:
+            _require_bank_move(frame, row, DECLARE[point] if point else "pass")
+        if point is None:
             return frame
-        frame = frame.declare(row.point)
+        frame = frame.declare(point)
     if frame.point is Point.H and frame.legal_moves not in ((), ONLY_THROW):
-        if row.seat == BANK_SEAT:
-            _require_bank_move(frame, row, Keep(row.kept))
-        frame = frame.keep(row.kept)
+        if row["seat"] == BANK_SEAT:
+            _require_bank_move(frame, row, Keep(tuple(row["kept"])))
+        frame = frame.keep(row["kept"])
     return frame
 
 
 def _require_bank_move(frame: Frame, row: ThrowRow, made: object) -> None:
     if made != (due := bank_move(frame)):
-        raise BrokenGame(row.place, "the bank left its fixed way of playing", str(due), str(made))
+        raise BrokenGame(
+            place_of(row), "the bank left its fixed way of playing", str(due), str(made)
+        )
 
 
 def _same_choice(kept: Dice, row: ThrowRow) -> bool:
     """From 4 5 4, keeping 5 4 is as true to the order thrown as keeping 4 5."""
-    dice = iter(row.dice)
-    return sorted(kept) == sorted(row.kept) and all(face in dice for face in row.kept)
+    dice = iter(row["dice"])
+    return sorted(kept) == sorted(row["kept"]) and all(face in dice for face in row["kept"])

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bank.fairness.dice_source import BANK_SEAT, ORDER_FRAME, DiceSource
 from bank.fairness.facts import GameFacts, LoggedMove, SeatFacts
-from bank.fairness.record import FORMAT, payouts_by_seat
+from bank.fairness.record import (
+    FORMAT,
+    FrameRow,
+    Record,
+    SeatRow,
+    ThrowRow,
+    frame_row,
+    payouts_by_seat,
+    throw_row,
+)
 from bank.fairness.seeds import commitment, require_seed
 from bank.refusals import GameNotOver
 from bank.rules import FrameResult, Play, Sheet, Thrown, play_bank
-
-Json = dict[str, Any]
 
 
 class _Course(NamedTuple):
@@ -19,28 +26,28 @@ class _Course(NamedTuple):
 
     order: tuple[int, ...]
     sheets: dict[int, Sheet]
-    frames: list[Json]
-    throws: list[Json]
+    frames: list[FrameRow]
+    throws: list[ThrowRow]
 
 
-def write_record(facts: GameFacts, *, void: bool = False) -> Json:
+def write_record(facts: GameFacts, *, void: bool = False) -> Record:
     seats = sorted(facts.seats, key=lambda seat: seat.seat)
-    record: Json = {
-        "format": FORMAT,
-        "game": facts.game,
-        "status": "void" if void else "finished",
-        "pace": str(facts.pace),
-        "odds": facts.odds_document,
-    }
+    record = Record(
+        format=FORMAT,
+        game=facts.game,
+        status="void" if void else "finished",
+        dice="entered" if facts.server_seed is None else "derived",
+        pace=facts.pace,
+        odds=facts.odds_document,
+        seats=[],
+        frames=[],
+    )
     if facts.server_seed is None:
-        record |= {"dice": "entered", "entered_by": list(facts.entered_by)}
+        record["entered_by"] = list(facts.entered_by)
         course = _entered(facts, seats)
     else:
-        record |= {
-            "dice": "derived",
-            "commitment": commitment(facts.server_seed),
-            "server_seed": facts.server_seed.hex(),
-        }
+        record["commitment"] = commitment(facts.server_seed)
+        record["server_seed"] = facts.server_seed.hex()
         source = DiceSource.of(facts.server_seed, [require_seed(seat.seed) for seat in seats])
         course = _derived(facts, seats, source, void)
 
@@ -53,7 +60,8 @@ def write_record(facts: GameFacts, *, void: bool = False) -> Json:
         _seat(facts, seat, None if void else course.sheets[seat.seat].total, payouts[seat.seat])
         for seat in seats
     ]
-    return record | {"frames": course.frames, "throws": course.throws}
+    record["frames"], record["throws"] = course.frames, course.throws
+    return record
 
 
 def _entered(facts: GameFacts, seats: list[SeatFacts]) -> _Course:
@@ -71,8 +79,8 @@ def _derived(facts: GameFacts, seats: list[SeatFacts], source: DiceSource, void:
     if not facts.started:
         return _Course((), {}, [], [])
     order, opening = source.order_round(len(seats), facts.pace)
-    throws = [_throw(seat, ORDER_FRAME, number, Thrown(dice)) for seat, number, dice in opening]
-    frames: list[Json] = []
+    throws = [throw_row(seat, ORDER_FRAME, number, Thrown(dice)) for seat, number, dice in opening]
+    frames: list[FrameRow] = []
     plays = dict.fromkeys(order, Play.start(facts.odds.rules))
     rolls = {seat: source.roll_for(seat) for seat in order}
     # Declaring and keeping fill in a throw that is already listed, so each place is remembered.
@@ -84,8 +92,8 @@ def _derived(facts: GameFacts, seats: list[SeatFacts], source: DiceSource, void:
         frame = play.frame
         if frame is None or not frame.throws:
             frame = play.finished[-1]
-            frames.append(_frame(seat, number, play.sheet.frames[-1]))
-        row = _throw(seat, number, len(frame.throws), frame.throws[-1])
+            frames.append(frame_row(seat, number, play.sheet.frames[-1]))
+        row = throw_row(seat, number, len(frame.throws), frame.throws[-1])
         if auto:
             row["auto"] = True
         place = places.setdefault((seat, number, len(frame.throws)), len(throws))
@@ -100,7 +108,7 @@ def _derived(facts: GameFacts, seats: list[SeatFacts], source: DiceSource, void:
         sheets[BANK_SEAT] = bank.sheet
         frames += _frames(BANK_SEAT, bank.sheet.frames)
         for number, frame in enumerate(bank.finished, 1):
-            throws += (_throw(BANK_SEAT, number, *throw) for throw in enumerate(frame.throws, 1))
+            throws += (throw_row(BANK_SEAT, number, *throw) for throw in enumerate(frame.throws, 1))
     return _Course(order, sheets, frames, throws)
 
 
@@ -109,29 +117,14 @@ def _in_order_made(seats: list[SeatFacts]) -> list[tuple[int, LoggedMove]]:
     return sorted(moves, key=lambda pair: pair[1].tick)
 
 
-def _seat(facts: GameFacts, seat: SeatFacts, total: int | None, payout: int) -> Json:
-    row: Json = {"seat": seat.seat, "account": seat.account}
+def _seat(facts: GameFacts, seat: SeatFacts, total: int | None, payout: int) -> SeatRow:
+    row = SeatRow(seat=seat.seat, account=seat.account, fee=seat.fee, total=total, payout=payout)
     if facts.server_seed is not None:
         row["seed"] = seat.seed
         if seat.seed_by_server:
             row["seed_by_server"] = True
-    return row | {"fee": seat.fee, "total": total, "payout": payout}
+    return row
 
 
-def _frames(seat: int, results: Iterable[FrameResult]) -> list[Json]:
-    return [_frame(seat, number, result) for number, result in enumerate(results, 1)]
-
-
-def _frame(seat: int, number: int, result: FrameResult) -> Json:
-    return {"seat": seat, "frame": number, "point": str(result.point), "count": result.count}
-
-
-def _throw(seat: int, frame: int, number: int, thrown: Thrown) -> Json:
-    return {
-        "seat": seat,
-        "frame": frame,
-        "throw": number,
-        "dice": list(thrown.dice),
-        "point": None if thrown.point is None else str(thrown.point),
-        "kept": list(thrown.kept),
-    }
+def _frames(seat: int, results: Iterable[FrameResult]) -> list[FrameRow]:
+    return [frame_row(seat, number, result) for number, result in enumerate(results, 1)]

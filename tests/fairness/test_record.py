@@ -56,7 +56,7 @@ def test_honest_records_verify(kind, pace, seed):
         record = json.loads(canonical(write_record(game)))
         assert check_record(record | {"comment": "unknown keys are let be"}) == []
         listed = [(row["point"], row["count"]) for row in record["frames"] if row["seat"] == 1]
-        assert tuple(listed) == facts.seats[0].sheet.frames
+        assert tuple(listed) == facts.seats[0].frames
 
 
 @pytest.mark.parametrize(("kind", "pace"), GAMES)

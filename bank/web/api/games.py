@@ -1,6 +1,6 @@
 """One game, from the offer to its record."""
 
-from typing import Any, Literal, NotRequired, cast
+from typing import Any, cast
 
 import orjson
 from pydantic import Field
@@ -9,13 +9,14 @@ from typing_extensions import TypedDict
 
 from bank.accounts import DESK
 from bank.audit.receipts import receipt_for
+from bank.fairness import Record
 from bank.fairness.seeds import LONGEST_SEED
 from bank.games import entering, gathering, holds, offers, playing, rematches, settling
 from bank.games.finding import get_game, unfinished_games, with_every_seat
 from bank.games.records import latest_entry, record_text
 from bank.odds.solver import advise
 from bank.refusals import NoHints, NotYourTurn
-from bank.rules import Pace, parse_move
+from bank.rules import parse_move
 from bank.web.api.game_json import Game, game_json
 from bank.web.api.inputs import Amount, Body, Id, ReasonBody
 from bank.web.api.routing import BANKER, PLAYER, SIGNED_IN, perform, route
@@ -65,22 +66,6 @@ class Hint(TypedDict):
 
     step: int
     moves: list[Choice]
-
-
-class Record(TypedDict):
-    """What `hooligan verify` needs to check a game."""
-
-    format: int
-    game: int
-    status: Literal["finished", "void"]
-    dice: Literal["derived", "entered"]
-    pace: Pace
-    odds: dict[str, Any]
-    commitment: NotRequired[str | None]
-    server_seed: NotRequired[str | None]
-    seats: list[dict[str, Any]]
-    frames: list[dict[str, Any]]
-    throws: NotRequired[list[dict[str, Any]]]
 
 
 class Receipt(TypedDict):
