@@ -21,7 +21,7 @@ from bank.fairness import check_record
 # Starting processes takes longer than checking this many entries without them.
 SMALL_JOURNAL = 2000
 _PROCESSES = min(os.cpu_count() or 1, 4)
-_BATCH_BYTES = 500_000
+_BATCH_BYTES = 200_000
 
 
 class _Entry(Protocol):

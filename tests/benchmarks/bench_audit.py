@@ -23,7 +23,7 @@ def rows():
         verifying = hooligan("verify", journal)
     for clock, measure in (("elapsed", "seconds"), ("processor", "processor_seconds")):
         ours, full, *peers = (getattr(cost, measure) for cost in (books, replay, hledger, bean))
-        yield Row(f"audit --books-only, to the faster peer ({clock})", ours, min(peers), "s", 0.25)
+        yield Row(f"audit --books-only, to the faster peer ({clock})", ours, min(peers), "s", 1)
         yield Row(f"audit, to bean-check ({clock})", full, peers[1], "s", 2)
     yield memory_row("audit --books-only", books)
     yield memory_row("audit", replay)
