@@ -149,6 +149,10 @@ def test_a_move_reads_the_token_the_game_and_its_seats_and_nothing_else(app, clu
     game, player = club.enter(club.table(), ann), call(ann)
     with statements_of(service(app).store.engine) as statements:
         player.post(f"/games/{game}/moves", step=0, move="throw")
-    verbs = [text.split()[0] for text in statements if not text.startswith(("BEGIN", "COMMIT"))]
+    verbs = [
+        text.split()[0]
+        for text in statements
+        if not text.startswith(("BEGIN", "COMMIT", "ROLLBACK"))
+    ]
     # PostgreSQL needs a statement of its own for the lock.
     assert verbs == ["SELECT"] * (2 if club.store.is_sqlite else 3) + ["UPDATE"] * 2
