@@ -1,17 +1,19 @@
 """What differs between two sets of odds, in the words of the odds file."""
 
+from dataclasses import asdict
 from typing import NamedTuple
 
 from bank.odds.model import Odds
+from bank.rules.house_rules import RULES
 
 _LABELS = {
     "approve_over": "Hold payouts above",
     "fee min": "Smallest fee",
     "fee max": "Largest fee",
-    "rules hooligan_points": "H scores",
     "bonus hooligan": "Bonus for H",
     "bonus five": "Bonus for five",
     "bank odds": "A win pays",
+    **{f"rules {key}": rule.label for key, rule in RULES.items() if rule.most},
 }
 
 
@@ -32,7 +34,7 @@ def changes(before: Odds, after: Odds) -> list[Change]:
 
 def _flat(odds: Odds) -> dict[str, str]:
     flat: dict[str, str] = {}
-    for key, value in odds.to_document().items():
+    for key, value in (odds.to_document() | {"rules": asdict(odds.rules)}).items():
         section = value if isinstance(value, dict) else {"": value}
         for inner, each in section.items():
             label = f"Total {inner}" if key == "pays" else (inner or key).replace("_", " ")

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import floor
@@ -80,7 +80,7 @@ class Odds:
         if self.notes:
             document["notes"] = self.notes
         document["fee"] = {"min": self.min_fee, "max": self.max_fee}
-        document["rules"] = asdict(self.rules)
+        document["rules"] = self.rules.to_document()
         return document | self.terms.to_document()
 
     def to_toml(self) -> str:

@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement
 
 from bank.refusals import ImpossibleFrame
 from bank.rules.choices import DECLARE, THROW
-from bank.rules.dice import DICE_IN_HAND, FACES, Dice, is_straight
+from bank.rules.dice import DICE_IN_HAND, FACES, Dice
 from bank.rules.frame import Frame
 from bank.rules.house_rules import HouseRules
 from bank.rules.move import Keep, Move
@@ -12,7 +12,7 @@ from bank.rules.play import Play, Roll
 from bank.rules.point import Point
 from bank.rules.sheet import FrameResult, Sheet
 
-IN_EVERY_STRAIGHT = frozenset({2, 3, 4, 5})
+BANK_KEEPS = frozenset({2, 3, 4, 5})
 
 
 def bank_move(frame: Frame) -> Move:
@@ -22,8 +22,8 @@ def bank_move(frame: Frame) -> Move:
         return THROW
     dice = frame.throws[-1].dice
     if frame.point is None:
-        return DECLARE[_point_for(dice, frame.sheet.declarable)]
-    return Keep(tuple(IN_EVERY_STRAIGHT.intersection(dice).difference(frame.kept)))
+        return DECLARE[_point_for(dice, frame.sheet)]
+    return Keep(tuple(BANK_KEEPS.intersection(dice).difference(frame.kept)))
 
 
 def play_bank(rules: HouseRules, roll: Roll) -> Play:
@@ -33,9 +33,10 @@ def play_bank(rules: HouseRules, roll: Roll) -> Play:
     return play
 
 
-def _point_for(dice: Dice, declarable: tuple[Point, ...]) -> Point:
+def _point_for(dice: Dice, sheet: Sheet) -> Point:
+    declarable = sheet.declarable
     numbers = [point for point in declarable if point is not Point.H]
-    if not numbers or (Point.H in declarable and is_straight(dice)):
+    if not numbers or (Point.H in declarable and sheet.rules.straights.are_made_by(dice)):
         return Point.H
     return max(numbers, key=lambda point: (dice.count(int(point)), point))
 
@@ -52,7 +53,7 @@ def require_bank_result(sheet: Sheet, result: FrameResult) -> None:
     fewest = min(
         dice.count(int(point))
         for dice in map(Dice, combinations_with_replacement(FACES, DICE_IN_HAND))
-        if _point_for(dice, sheet.declarable) is point
+        if _point_for(dice, sheet) is point
     )
     if count < fewest:
         raise ImpossibleFrame(

@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import combinations
 
-from bank.rules.dice import fits_a_straight
+from bank.rules.dice import Straights
 from bank.rules.move import Declare, Keep, Move, Pass, Throw
 from bank.rules.point import POINTS, Point
 
@@ -21,11 +21,11 @@ def declarations(points: tuple[Point, ...], may_pass: bool) -> tuple[Move, ...]:
 
 
 @cache
-def keeps(aside: frozenset[int], showing: frozenset[int]) -> tuple[Move, ...]:
+def keeps(straights: Straights, aside: frozenset[int], showing: frozenset[int]) -> tuple[Move, ...]:
     """Every way to add to the dice aside that leaves a straight possible, fewest dice first."""
     return tuple(
         Keep(faces)
         for size in range(len(showing) + 1)
         for faces in combinations(sorted(showing), size)
-        if fits_a_straight((*aside, *faces))
+        if straights.can_grow_from((*aside, *faces))
     )

@@ -1,15 +1,13 @@
 """Dice as they lie on the table."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import NamedTuple, Self
 
 from bank.refusals import BadDice
 
 FACES = range(1, 7)
 DICE_IN_HAND = 5
 THROWS_IN_A_FRAME = 3
-
-_STRAIGHTS = ({1, 2, 3, 4, 5}, {2, 3, 4, 5, 6})
 
 
 class Dice(tuple[int, ...]):
@@ -25,10 +23,16 @@ class Dice(tuple[int, ...]):
         return cls(faces)
 
 
-def is_straight(faces: Iterable[int]) -> bool:
-    return set(faces) in _STRAIGHTS
+class Straights(NamedTuple):
+    """How H is made. The solver's tables for H are worked out from this alone."""
+
+    hands: frozenset[frozenset[int]]
+
+    def are_made_by(self, faces: Iterable[int]) -> bool:
+        return frozenset(faces) in self.hands
+
+    def can_grow_from(self, faces: tuple[int, ...]) -> bool:
+        return len(set(faces)) == len(faces) and any(hand.issuperset(faces) for hand in self.hands)
 
 
-def fits_a_straight(faces: tuple[int, ...]) -> bool:
-    """Whether more dice could make a straight of these."""
-    return len(set(faces)) == len(faces) and not (1 in faces and 6 in faces)
+TRADITIONAL = Straights(frozenset({frozenset({1, 2, 3, 4, 5}), frozenset({2, 3, 4, 5, 6})}))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bank.refusals import IllegalMove
 from bank.rules.choices import DECLARE, ONLY_THROW, PASS, THROW, declarations, keeps
-from bank.rules.dice import DICE_IN_HAND, THROWS_IN_A_FRAME, Dice, is_straight
+from bank.rules.dice import DICE_IN_HAND, THROWS_IN_A_FRAME, Dice
 from bank.rules.move import Declare, Keep, Move, Pass
 from bank.rules.point import Point
 from bank.rules.sheet import FrameResult, Sheet
@@ -112,12 +112,13 @@ class Frame(NamedTuple):
         return Frame(self.sheet, moves, throws, point, kept, self.count + len(hits))
 
     def _shoot_for_hooligan(self, earlier: tuple[Thrown, ...], dice: Dice) -> "Frame":
-        if is_straight(hand := Dice(self.kept + dice)):
+        straights = self.sheet.rules.straights
+        if straights.are_made_by(hand := Dice(self.kept + dice)):
             throws = (*earlier, Thrown(dice, Point.H, dice))
             return Frame(self.sheet, (), throws, Point.H, hand, count=1)
         throws = (*earlier, Thrown(dice, Point.H))
         goes_on = len(throws) < THROWS_IN_A_FRAME
-        moves = keeps(frozenset(self.kept), frozenset(dice)) if goes_on else ()
+        moves = keeps(straights, frozenset(self.kept), frozenset(dice)) if goes_on else ()
         return Frame(self.sheet, moves, throws, Point.H, self.kept)
 
 

@@ -54,11 +54,11 @@ class PayTable(Terms):
         bonus = {key: share_wording(share) for key, share in shares.items() if share}
         return {"pays": pays, "bonus": bonus} if bonus else {"pays": pays}
 
+    def returns_for(self, sheet: Sheet) -> Fraction:
+        return self.returns_at(sheet.total, sheet.made_hooligan, sheet.fives)
+
     def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
-        return [
-            floor(fee * self.returns_at(sheet.total, sheet.made_hooligan, sheet.fives))
-            for fee, sheet in stakes
-        ]
+        return [floor(fee * self.returns_for(sheet)) for fee, sheet in stakes]
 
     def worst_case(self, rules: HouseRules) -> Fraction:
         return max(

@@ -11,10 +11,9 @@ from bank.odds.kinds import SECTIONS
 from bank.odds.reading.key_lines import KeyLines, KeyPath
 from bank.odds.reading.section import Chips, Section
 from bank.odds.wording import excerpt
-from bank.rules import HouseRules
+from bank.rules.house_rules import RULES
 
 Fee = Annotated[int, Field(ge=1, le=limits.MAX_FEE)]
-_USUAL = HouseRules()
 
 
 class FeeSection(Section):
@@ -22,14 +21,12 @@ class FeeSection(Section):
     max: Fee = limits.DEFAULT_MAX_FEE
 
 
-class RulesSection(Section):
-    # HouseRules owns the real range. This only keeps out numbers too long to print.
-    hooligan_points: Annotated[int, Field(ge=-limits.MAX_CHIPS, le=limits.MAX_CHIPS)] = (
-        _USUAL.hooligan_points
-    )
-    passing: bool = _USUAL.passing
-    fresh_dice: bool = _USUAL.fresh_dice
-    fixed_order: bool = _USUAL.fixed_order
+# HouseRules owns the real range. This only keeps out numbers too long to print.
+_Number = Annotated[int, Field(ge=-limits.MAX_CHIPS, le=limits.MAX_CHIPS)]
+_RULES: dict[str, Any] = {
+    key: (_Number if rule.most else bool, rule.default) for key, rule in RULES.items()
+}
+RulesSection = create_model("RulesSection", __base__=Section, **_RULES)
 
 
 class OddsFile(Section):
@@ -41,11 +38,13 @@ class OddsFile(Section):
     hints: bool | None = None
     notes: Annotated[str, Field(max_length=limits.MAX_NOTES_LENGTH)] = ""
     fee: FeeSection = FeeSection()
-    rules: RulesSection = RulesSection()
+    rules: Section
 
 
 _KINDS_SECTIONS: dict[str, Any] = {name: (each | None, None) for name, each in SECTIONS.items()}
-_AnyOddsFile = create_model("AnyOddsFile", __base__=OddsFile, **_KINDS_SECTIONS)
+_AnyOddsFile = create_model(
+    "AnyOddsFile", __base__=OddsFile, rules=(RulesSection, RulesSection()), **_KINDS_SECTIONS
+)
 _SECTIONS: dict[KeyPath, type[Section]] = {
     (): _AnyOddsFile,
     ("fee",): FeeSection,

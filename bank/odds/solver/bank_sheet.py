@@ -5,15 +5,13 @@ from functools import lru_cache, partial
 import numpy as np
 
 from bank.odds.kinds import BeatTheBank
-from bank.odds.solver.hooligan_chances import Aim, declared_hooligan
-from bank.odds.solver.number_chances import declared_number
+from bank.odds.solver.declarations import declarations
+from bank.odds.solver.hooligan_chances import Aim, shapes
 from bank.odds.solver.sheets import Floats, Indices, declarable
 from bank.odds.solver.spread import spread
-from bank.odds.solver.throws import SHAPES, throws_for
+from bank.odds.solver.throws import throws_for
 from bank.rules import HouseRules, Point
 from bank.rules.dice import FACES
-
-_STRAIGHT = len(SHAPES) - 1
 
 
 @lru_cache(maxsize=32)
@@ -37,9 +35,11 @@ def against_the_bank(terms: BeatTheBank, rules: HouseRules) -> tuple[Floats, Flo
 
 def _bank_frame(rules: HouseRules, sheet: int, _totals: Indices) -> dict[Point, Floats]:
     points = declarable(sheet, rules)
-    showing, chances = throws_for(points)
+    showing, chances = throws_for(points, rules.straights)
+    hooligan = shapes(rules.straights).declared
+    is_straight = hooligan[0, Aim.BANK][:, 1]
     liking = [
-        np.where(seen == _STRAIGHT, np.inf, 0)
+        np.where(is_straight[seen], np.inf, 0)
         if point is Point.H
         else seen * len(FACES) + int(point)
         for point, seen in zip(points, showing, strict=True)
@@ -47,7 +47,6 @@ def _bank_frame(rules: HouseRules, sheet: int, _totals: Indices) -> dict[Point, 
     chosen = np.argmax(liking, axis=0)
     endings = {}
     for place, point in enumerate(points):
-        is_number = point is not Point.H
-        ends = declared_number(2, rules.fresh_dice) if is_number else declared_hooligan(2, Aim.BANK)
+        ends = hooligan[2, Aim.BANK] if point is Point.H else declarations(rules).number
         endings[point] = ((chances * (chosen == place)) @ ends[showing[place]])[:, None]
     return endings

@@ -1,17 +1,21 @@
 """The chance of making H, for a player who wants to, one who does not, and the bank."""
 
-from collections import defaultdict
+from collections import Counter
 from enum import Enum, auto
 from functools import cache
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from bank.odds.solver.sheets import Floats
-from bank.odds.solver.throws import SHAPES, falls
 from bank.rules import Keep
-from bank.rules.bank_play import IN_EVERY_STRAIGHT
+from bank.rules.bank_play import BANK_KEEPS
 from bank.rules.choices import keeps
-from bank.rules.dice import DICE_IN_HAND, is_straight
+from bank.rules.dice import DICE_IN_HAND, FACES, THROWS_IN_A_FRAME, Straights
+
+Faces = frozenset[int]
+_DECIMALS = 12
 
 
 class Aim(Enum):
@@ -20,40 +24,56 @@ class Aim(Enum):
     BANK = auto()
 
 
+class Shapes(NamedTuple):
+    """Throws of five dice are of one shape if their chances of H are the same, whatever the aim."""
+
+    of: dict[Faces, int]
+    declared: dict[tuple[int, Aim], Floats]
+    """By throws left and aim: the chances of a miss and a make (columns), by shape (rows)."""
+
+
 @cache
-def hooligan_chance(kept: frozenset[int], throws_left: int, aim: Aim) -> float:
-    """With these dice set aside and the rest about to be thrown."""
-    return sum(
-        chance * _after_throw(kept, faces, throws_left - 1, aim)
-        for faces, chance in _faces_showing(DICE_IN_HAND - len(kept)).items()
+def shapes(straights: Straights) -> Shapes:
+    ways = list(product(range(THROWS_IN_A_FRAME), Aim))
+    throws = list(_faces_showing(DICE_IN_HAND))
+    made = np.array(
+        [[_after_throw(straights, Faces(), faces, *way) for way in ways] for faces in throws]
+    )
+    _, examples, shape = np.unique(
+        made.round(_DECIMALS), return_index=True, return_inverse=True, axis=0
+    )
+    declared = (np.column_stack((1 - chances, chances)) for chances in made[examples].T)
+    return Shapes(
+        dict(zip(throws, shape.ravel().tolist(), strict=True)),
+        dict(zip(ways, declared, strict=True)),
     )
 
 
 @cache
-def declared_hooligan(throws_left: int, aim: Aim) -> Floats:
-    """The chances of a miss and a make (columns), by the shape that H is declared on (rows)."""
-    made = np.array([_after_throw(frozenset(), faces, throws_left, aim) for faces in SHAPES])
-    return np.column_stack((1 - made, made))
+def hooligan_chance(straights: Straights, kept: Faces, throws_left: int, aim: Aim) -> float:
+    """With these dice set aside and the rest about to be thrown."""
+    dice = DICE_IN_HAND - len(kept)
+    return sum(
+        ways / 6**dice * _after_throw(straights, kept, faces, throws_left - 1, aim)
+        for faces, ways in _faces_showing(dice).items()
+    )
 
 
-def _after_throw(kept: frozenset[int], faces: frozenset[int], throws_left: int, aim: Aim) -> float:
-    if is_straight(kept | faces):
+def _after_throw(straights: Straights, kept: Faces, faces: Faces, left: int, aim: Aim) -> float:
+    if straights.are_made_by(kept | faces):
         return 1.0
-    if not throws_left:
+    if not left:
         return 0.0
     if aim is Aim.BANK:
-        return hooligan_chance(kept | (faces & IN_EVERY_STRAIGHT), throws_left, aim)
+        return hooligan_chance(straights, kept | (faces & BANK_KEEPS), left, aim)
     chances = [
-        hooligan_chance(kept.union(move.faces), throws_left, aim)
-        for move in keeps(kept, faces)
+        hooligan_chance(straights, kept.union(move.faces), left, aim)
+        for move in keeps(straights, kept, faces)
         if isinstance(move, Keep)
     ]
     return max(chances) if aim is Aim.MAKE else min(chances)
 
 
 @cache
-def _faces_showing(dice: int) -> dict[frozenset[int], float]:
-    chances: dict[frozenset[int], float] = defaultdict(float)
-    for faces, chance in falls(dice):
-        chances[frozenset(faces)] += chance
-    return dict(chances)
+def _faces_showing(dice: int) -> Counter[Faces]:
+    return Counter(map(Faces, product(FACES, repeat=dice)))

@@ -6,11 +6,12 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from bank.odds.solver.declarations import declarations
+from bank.odds.solver.hooligan_chances import Aim, shapes
 from bank.odds.solver.layout import MOST_CELLS, Batch, lay_out
 from bank.odds.solver.sheets import ALL_OPEN, Floats, Indices, Positions
-from bank.odds.solver.throws import SHAPES, kinds_of, throws_for
+from bank.odds.solver.throws import kinds_of, throws_for
 from bank.rules import HouseRules, Point
-from bank.rules.dice import DICE_IN_HAND
+from bank.rules.dice import DICE_IN_HAND, Straights
 
 # Tables whose last change of odds is at about the same total share a layout.
 _CEILING_STEP = 8
@@ -22,8 +23,6 @@ _UNBUFFERED: Final = "clip"
 _ROOM = 3 * 2 * MOST_CELLS
 # Making H is never worse than missing it, if it is short by no more than a rounding error.
 _AS_GOOD = 1 - 1e-14
-# With only one or two of 2 to 5, a 1 or a 6 is no help towards H. These are places in SHAPES.
-_ALIKE_FOR_MAKING = np.array([0, 1, 1, 3, 3, 5, 6, 7, 8])
 
 
 class Prizes(NamedTuple):
@@ -62,7 +61,7 @@ def solve(prizes: Prizes, rules: HouseRules) -> Solution:
     for batch in layout.batches:
         numbers, hooligan = _outcomes(batch, values, prizes, room)
         wants_hooligan = bool(len(hooligan) and (hooligan[1] >= hooligan[0] * _AS_GOOD).all())
-        split, chances = _plan(batch.points, wants_hooligan)
+        split, chances = _plan(batch.points, rules.straights, wants_hooligan)
         options, *second_throw = _options(numbers, hooligan, rules, wants_hooligan)
         if second_throw:
             passed = chances @ _best_by_throw(second_throw[0], split, room)
@@ -98,7 +97,7 @@ def _options(
 
     The first throw's options come first, then the second's if a pass can lead to it.
     """
-    number_chances, making, missing = declarations(rules.passing, rules.fresh_dice)
+    number_chances, making, missing = declarations(rules)
     declared = number_chances @ numbers
     rows = DICE_IN_HAND + 1
     options = [list(declared[:, row : row + rows]) for row in range(0, len(number_chances), rows)]
@@ -107,7 +106,7 @@ def _options(
         if not wants_hooligan:
             np.maximum(declared, missing @ hooligan, out=declared)
         for throw, best in zip(
-            options, declared.reshape(len(options), len(SHAPES), -1), strict=True
+            options, declared.reshape(len(options), -1, declared.shape[1]), strict=True
         ):
             throw.append(best)
     return options
@@ -140,11 +139,16 @@ def _best_by_throw(options: list[Floats], split: _Split | None, room: Floats) ->
 
 
 @cache
-def _plan(points: tuple[Point, ...], wants_hooligan: bool) -> tuple[_Split | None, Floats]:
+def _plan(
+    points: tuple[Point, ...], straights: Straights, wants_hooligan: bool
+) -> tuple[_Split | None, Floats]:
     """How to compare these points, and the chance of each kind of throw that results."""
-    showing, chances = throws_for(points)
+    showing, chances = throws_for(points, straights)
     if wants_hooligan:
-        showing = np.vstack((showing[:-1], _ALIKE_FOR_MAKING[showing[-1]]))
+        # Some shapes differ only for a player who would rather miss. The first stands for all.
+        making = np.hstack([shapes(straights).declared[left, Aim.MAKE] for left in (1, 2)])
+        alike = np.isclose(making[:, None], making, rtol=0, atol=1e-12).all(axis=2).argmax(axis=1)
+        showing = np.vstack((showing[:-1], alike[showing[-1]]))
     split, kinds = _split(showing)
     return split, np.bincount(kinds, chances).astype(np.float64)
 

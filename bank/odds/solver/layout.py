@@ -21,8 +21,6 @@ from bank.odds.solver.sheets import (
 from bank.odds.solver.throws import throws_for
 from bank.rules import HouseRules, Point
 
-_ENDS = (Point.ONE, Point.SIX)
-_MIDDLES = (Point.TWO, Point.THREE, Point.FOUR, Point.FIVE)
 # Batches this small keep each matrix product under the size at which OpenBLAS wakes its
 # threads, which would only compete with the server's.
 _MOST_POSITIONS = 1280
@@ -64,7 +62,7 @@ def lay_out(rules: HouseRules, ceiling: int) -> Layout:
             size += len(totals[sheet])
         after = [_successors(sheet, totals[sheet], position, rules) for sheet in sheets]
         numbers, hooligan = (np.concatenate(part, axis=-1) for part in zip(*after, strict=True))
-        rows = max(len(throws_for(points).chances), numbers[..., 0].size)
+        rows = max(len(throws_for(points, rules.straights).chances), numbers[..., 0].size)
         most = min(_MOST_POSITIONS, MOST_CELLS // rows)
         for part in np.array_split(np.arange(size - first), -((first - size) // most)):
             positions = slice(first + int(part[0]), first + int(part[-1]) + 1)
@@ -87,16 +85,24 @@ def _groups(rules: HouseRules) -> list[tuple[tuple[Point, ...], list[int]]]:
     """Sheets with their stand-in points, fullest first."""
     groups = defaultdict(list)
     for sheet in unfinished_sheets(rules):
-        groups[sheet.bit_count(), _stand_ins(declarable(sheet, rules))].append(sheet)
+        groups[sheet.bit_count(), _stand_ins(declarable(sheet, rules), rules)].append(sheet)
     return [(points, sheets) for (_, points), sheets in sorted(groups.items())]
 
 
-def _stand_ins(points: tuple[Point, ...]) -> tuple[Point, ...]:
-    """One number falls like any other, except that a straight treats 1 and 6 differently."""
+def _ends_and_middles(rules: HouseRules) -> tuple[list[Point], list[Point]]:
+    """The numbers that some straight does without, and those that every straight needs."""
+    needed = frozenset.intersection(*rules.straights.hands)
+    numbers = [point for point in Point if point is not Point.H]
+    return [n for n in numbers if int(n) not in needed], [n for n in numbers if int(n) in needed]
+
+
+def _stand_ins(points: tuple[Point, ...], rules: HouseRules) -> tuple[Point, ...]:
+    """One number falls like any other, except that straights tell ends from middles."""
+    ends, middles = _ends_and_middles(rules)
     if Point.H not in points:
-        return (*_ENDS, *_MIDDLES)[: len(points)]
-    ends = sum(point in _ENDS for point in points)
-    return (*_ENDS[:ends], *_MIDDLES[: len(points) - 1 - ends], Point.H)
+        return (*ends, *middles)[: len(points)]
+    open_ends = sum(point in ends for point in points)
+    return (*ends[:open_ends], *middles[: len(points) - 1 - open_ends], Point.H)
 
 
 def _successors(
@@ -106,7 +112,8 @@ def _successors(
         point: position[sheet ^ BIT[point]].take(scores(rules)[point][:, None] + totals)
         for point in declarable(sheet, rules)
     }
-    numbers = np.array([after[point] for point in (*_ENDS, *_MIDDLES) if point in after], np.uint16)
+    ends, middles = _ends_and_middles(rules)
+    numbers = np.array([after[point] for point in ends + middles if point in after], np.uint16)
     return (
         numbers.reshape(-1, rules.most_in_a_frame + 1, len(totals)),
         after.get(Point.H, np.empty((0, len(totals)), np.uint16)),

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from bank.odds.solver.choosing import SCORE_DECIMALS, ending_values, ties_with
 from bank.odds.solver.declarations import declarations
+from bank.odds.solver.hooligan_chances import Aim, shapes
 from bank.odds.solver.induction import Solution
 from bank.odds.solver.sheets import Floats, Indices, declarable, unfinished_sheets
 from bank.odds.solver.solutions import score_play
-from bank.odds.solver.throws import SHAPES, throws_for
+from bank.odds.solver.throws import throws_for
 from bank.rules import HouseRules, Point
-from bank.rules.dice import DICE_IN_HAND
+from bank.rules.dice import DICE_IN_HAND, Straights
 
 Ranks = NDArray[np.uint8]
 _SHOWINGS = DICE_IN_HAND + 1
@@ -51,7 +52,7 @@ def _endings(solution: Solution, sheet: int, totals: Indices) -> list[Floats]:
     rules = solution.rules
     points = declarable(sheet, rules)
     values, wants_hooligan = _options(solution, sheet, totals)
-    rows = _rows(points)
+    rows = _rows(points, rules.straights)
     by_throw = [
         _chances_of_moves(options, rows, liking)
         for options, liking in zip(values, _likings(rules)[sheet], strict=True)
@@ -60,7 +61,7 @@ def _endings(solution: Solution, sheet: int, totals: Indices) -> list[Floats]:
         passes = by_throw[0].pop()
         by_throw[1] = [declared * passes for declared in by_throw[1]]
 
-    numbers, making, missing = declarations(rules.passing, rules.fresh_dice)
+    numbers, making, missing = declarations(rules)
     endings = []
     for point, *throws in zip(points, *by_throw, strict=True):
         declared = np.concatenate(throws)
@@ -83,7 +84,7 @@ def _chances_of_moves(options: Floats, rows: _Rows, liking: Ranks) -> list[Float
 
 def _options(solution: Solution, sheet: int, totals: Indices) -> _Options:
     rules = solution.rules
-    numbers, making, missing = declarations(rules.passing, rules.fresh_dice)
+    numbers, making, missing = declarations(rules)
     throws = 1 + rules.passing
     wants_hooligan = None
     parts = []
@@ -108,7 +109,7 @@ def _likings(rules: HouseRules) -> dict[int, list[Ranks]]:
     total = np.zeros(1, np.intp)
     likings: dict[int, list[Ranks]] = {}
     for sheet in unfinished_sheets(rules):
-        of_move = _rows(declarable(sheet, rules)).of_move
+        of_move = _rows(declarable(sheet, rules), rules.straights).of_move
         likings[sheet] = []
         for throw, options in enumerate(_options(solution, sheet, total).values):
             values = options.take(of_move if rules.passing and not throw else of_move[:-1], 0)
@@ -118,10 +119,11 @@ def _likings(rules: HouseRules) -> dict[int, list[Ranks]]:
 
 
 @cache
-def _rows(points: tuple[Point, ...]) -> _Rows:
-    showing, chances = throws_for(points)
+def _rows(points: tuple[Point, ...], straights: Straights) -> _Rows:
+    showing, chances = throws_for(points, straights)
     showing = np.vstack((showing, np.zeros_like(showing[0])))
-    sizes = [len(SHAPES) if point is Point.H else _SHOWINGS for point in points] + [1]
+    shape_count = len(shapes(straights).declared[0, Aim.MAKE])
+    sizes = [shape_count if point is Point.H else _SHOWINGS for point in points] + [1]
     return _Rows(
         showing + np.cumsum([0, *sizes[:-1]])[:, None],
         [(np.arange(n)[:, None] == seen) * chances for n, seen in zip(sizes, showing, strict=True)],

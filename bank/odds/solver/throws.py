@@ -1,4 +1,4 @@
-"""The ways that dice can fall, with those merged that make no difference to the player."""
+"""The ways that five dice can fall, with those merged that make no difference to the player."""
 
 from collections import Counter
 from functools import cache
@@ -8,64 +8,44 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bank.odds.solver.hooligan_chances import shapes
 from bank.odds.solver.sheets import Floats, Indices
 from bank.rules import Point
-from bank.rules.bank_play import IN_EVERY_STRAIGHT
-from bank.rules.dice import DICE_IN_HAND, FACES
-from bank.rules.point import POINTS
+from bank.rules.dice import DICE_IN_HAND, FACES, Straights
 
-# Towards a straight, all that matters in a throw is how many of 2 to 5 show, and whether a 1 or
-# a 6 does. Here is one set of faces for each such shape.
-SHAPES = tuple(
-    frozenset((*sorted(IN_EVERY_STRAIGHT)[:middles], *end))
-    for middles in range(len(IN_EVERY_STRAIGHT) + 1)
-    for end in ((), (1,))
-)[1:]
+_FALLS = tuple(combinations_with_replacement(FACES, DICE_IN_HAND))
+_ORDERS = [
+    factorial(DICE_IN_HAND) / prod(map(factorial, Counter(dice).values())) for dice in _FALLS
+]
+_CHANCES = np.array(_ORDERS) / 6**DICE_IN_HAND
 
 
 class Throws(NamedTuple):
-    """The kinds of throw of five dice that some points can tell apart, in sorted order."""
+    """The kinds of throw that some points can tell apart, in sorted order."""
 
     showing: Indices
-    """By point and kind: how many dice show a number, or for H the place in SHAPES."""
+    """By point and kind: how many dice show a number, or for H their shape."""
     chances: Floats
 
 
-@cache
-def falls(dice: int) -> tuple[tuple[tuple[int, ...], float], ...]:
-    """Each way that this many dice can fall, their order aside, and its chance."""
-    return tuple(
-        (faces, factorial(dice) / prod(map(factorial, Counter(faces).values())) / 6**dice)
-        for faces in combinations_with_replacement(FACES, dice)
-    )
-
-
-def showing(point: Point, dice: tuple[int, ...]) -> int:
-    if point is not Point.H:
-        return dice.count(int(point))
-    middles = len(IN_EVERY_STRAIGHT.intersection(dice))
-    return 2 * middles + (not IN_EVERY_STRAIGHT.issuperset(dice)) - 1
+def showing(point: Point, dice: tuple[int, ...], straights: Straights) -> int:
+    return shapes(straights).of[frozenset(dice)] if point is Point.H else dice.count(int(point))
 
 
 @cache
-def throws_for(points: tuple[Point, ...]) -> Throws:
-    every = _every_throw()
-    seen = every.showing[[POINTS.index(point) for point in points]]
+def throws_for(points: tuple[Point, ...], straights: Straights) -> Throws:
+    seen = np.array([_showing_in_every_fall(point, straights) for point in points])
     kinds = kinds_of(seen)
     examples = np.unique(kinds, return_index=True)[1]
-    return Throws(seen[:, examples], np.bincount(kinds, every.chances).astype(np.float64))
+    return Throws(seen[:, examples], np.bincount(kinds, _CHANCES).astype(np.float64))
 
 
 def kinds_of(seen: Indices) -> Indices:
     """Number throws (columns) in sorted order, alike if they show the same for each point."""
-    codes = np.ravel_multi_index(tuple(seen), (len(SHAPES),) * len(seen))
+    codes = np.ravel_multi_index(tuple(seen), tuple(seen.max(axis=1) + 1))
     return np.unique(codes, return_inverse=True)[1]
 
 
 @cache
-def _every_throw() -> Throws:
-    throws = falls(DICE_IN_HAND)
-    return Throws(
-        np.array([[showing(point, dice) for dice, _ in throws] for point in POINTS]),
-        np.array([chance for _, chance in throws]),
-    )
+def _showing_in_every_fall(point: Point, straights: Straights) -> Indices:
+    return np.array([showing(point, dice, straights) for dice in _FALLS])

@@ -23,6 +23,7 @@ from bank.odds.kinds import SECTIONS
 from bank.odds.limits import MAX_BANDS
 from bank.odds.reading.key_lines import KeyLines
 from bank.refusals import BadOdds
+from bank.rules.house_rules import RULES, Rule
 from bank.web.forms.base import Form, options, text
 from bank.web.forms.fields import WholeField
 
@@ -92,10 +93,6 @@ class OddsForm(Form):
     pot_rake_cap = WholeField("Largest rake", least=0, optional=True, description="Optional.")
     fee_min = WholeField("Smallest fee")
     fee_max = WholeField("Largest fee")
-    rules_hooligan_points = WholeField("H scores", most=100)
-    rules_passing = BooleanField("Players may pass the first throw")
-    rules_fresh_dice = BooleanField("Five set aside earn fresh dice")
-    rules_fixed_order = BooleanField("Points are shot in order, 1 to 6 and then H")
     hints = BooleanField("Players may ask for hints (never in a pot)")
     approve_over = WholeField(
         "Hold payouts above",
@@ -121,6 +118,9 @@ class OddsForm(Form):
         if "pot_split" in data:
             data["pot_split"] = ", ".join(map(str, data["pot_split"]))
         return cls(formdata=None, data=data)
+
+    def rule_fields(self, of_type: str) -> list[Field]:
+        return [field for key in RULES if (field := self[f"rules_{key}"]).type == of_type]
 
     def field_for(self, name: str | None) -> Field | None:
         return super().field_for(name and name.replace(".", "_"))
@@ -217,6 +217,16 @@ class OddsForm(Form):
         if not all(re.fullmatch(r"[0-9]{1,3}", share) for share in shares):
             raise BadOdds("Type whole percentages, first place first, like 70, 30.", "pot.split")
         return [int(share) for share in shares]
+
+
+def _rule_field(rule: Rule) -> Field:
+    if rule.most:
+        return WholeField(rule.label, most=rule.most)
+    return BooleanField(rule.label, default=bool(rule.default))
+
+
+for _key, _rule in RULES.items():
+    setattr(OddsForm, f"rules_{_key}", _rule_field(_rule))
 
 
 def _bands_in(cells: str) -> tuple[Band, ...]:

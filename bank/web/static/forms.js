@@ -50,11 +50,12 @@
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
 
-  // No straight has both a 1 and a 6, so keeping one lets go of the other.
+  // Keeping a die lets go of any that no straight could hold beside it.
   document.addEventListener("change", ({ target }) => {
-    const other = target.name === "die" && target.checked && { 1: 6, 6: 1 }[target.value];
-    const box = other && target.form.querySelector(`[name="die"][value="${other}"]:checked`);
-    if (box) box.checked = false;
+    if (target.name !== "die" || !target.checked) return;
+    for (const box of target.form.querySelectorAll('[name="die"]:checked')) {
+      if (target.dataset.rulesOut.includes(box.value)) box.checked = false;
+    }
   });
 
   document.querySelector("form .refused")?.scrollIntoView({ block: "center" });

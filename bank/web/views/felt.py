@@ -31,6 +31,8 @@ class Die(NamedTuple):
     face: int
     may_keep: bool = False
     suggested: bool = False
+    rules_out: tuple[int, ...] = ()
+    """The faces that no straight could hold beside this one."""
 
 
 class Prize(NamedTuple):
@@ -91,10 +93,11 @@ class Felt:
             return [Die(face) for face in faces]
         plain = bank_move(self.frame)
         suggested = plain.faces if isinstance(plain, Keep) else ()
-        dice = []
+        dice, moves = [], self.frame.legal_moves
         for index, face in enumerate(faces):
-            may_keep = face not in faces[:index] and Keep((face,)) in self.frame.legal_moves
-            dice.append(Die(face, may_keep, may_keep and face in suggested))
+            may_keep = face not in faces[:index] and Keep((face,)) in moves
+            rules_out = {other for other in faces if Keep((face, other)) not in moves} - {face}
+            dice.append(Die(face, may_keep, may_keep and face in suggested, tuple(rules_out)))
         return dice
 
     @property

@@ -42,7 +42,9 @@ def test_listed_figures():
     assert sum(total * p for total, p in enumerate(bank_totals(HouseRules()))) == near(
         63.3538782024
     )
-    assert hooligan_chance(frozenset(), 3, Aim.MAKE) == near(319695199 / 1224440064)
+    assert hooligan_chance(HouseRules().straights, frozenset(), 3, Aim.MAKE) == near(
+        319695199 / 1224440064
+    )
 
 
 def check_against(expected, odds):
