@@ -104,7 +104,8 @@ class Frame(NamedTuple):
         kept = Dice(self.kept + hits)
         goes_on = len(throws) < THROWS_IN_A_FRAME
         if goes_on and len(kept) == DICE_IN_HAND:
-            if self.sheet.rules.fresh_dice:
+            rules = self.sheet.rules
+            if rules.fresh_dice and not (rules.fresh_dice_at_once and self.kept):
                 kept = NO_DICE
             else:
                 goes_on = False

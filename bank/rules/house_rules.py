@@ -47,6 +47,11 @@ class HouseRules:
         label="Points are shot in order, 1 to 6 and then H",
         on="Points are shot in order: 1 to 6, then H.",
     )
+    fresh_dice_at_once: bool = _declared(
+        False,
+        label="Only five in one throw earn fresh dice",
+        on="Five gathered over two throws end the frame, with no fresh dice.",
+    )
 
     def __post_init__(self) -> None:
         for key, rule in RULES.items():

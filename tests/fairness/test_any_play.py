@@ -12,11 +12,13 @@ from bank.fairness import (
 )
 from bank.odds import read_odds
 from bank.rules import Pace, Play
+from bank.rules.house_rules import RULES
 from tests.support.club import SATURDAY
 
 
 def random_record(chance):
-    rule = chance.choice(["", "passing = false", "fresh_dice = false", "fixed_order = true"])
+    key = chance.choice([key for key in RULES if not RULES[key].most])
+    rule = f"{key} = {chance.choice(['true', 'false'])}"
     odds, secret = read_odds(f"{SATURDAY}[rules]\n{rule}"), chance.randbytes(32)
     play, moves, roll = Play.start(odds.rules), [], DiceSource.of(secret, ["a"]).roll_for(1)
     while play.frame:
