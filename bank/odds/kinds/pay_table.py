@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from itertools import pairwise
 from math import floor
 from typing import Any, ClassVar, Self
@@ -90,7 +89,6 @@ def _read_bands(pays: dict[str, str], lines: KeyLines) -> tuple[Band, ...]:
     return tuple(band for _, band in typed)
 
 
-@cache
 def _most_fives_by_total(most_in_a_frame: int) -> dict[int, int]:
     """Every total that the six numbers can make, and the most fives that it can hold."""
     best = {0: 0}

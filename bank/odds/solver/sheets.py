@@ -24,7 +24,6 @@ def bits_of(points: Iterable[Point]) -> int:
     return sum(BIT[point] for point in points)
 
 
-@lru_cache(maxsize=4 * SHEETS)
 def declarable(sheet: int, rules: HouseRules) -> tuple[Point, ...]:
     points = tuple(point for point in POINTS if sheet & BIT[point])
     return points[:1] if rules.fixed_order else points
