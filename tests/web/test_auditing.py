@@ -133,7 +133,7 @@ def test_the_cash_box_is_only_the_box_and_rises_as_money_comes_in(club, auditor)
         "Ann +100 100 Cash box +100",
     ]
     assert legs_shown(auditor.get(f"/journal/{last.number}")) == ["Ann −30 Cash box −30"]
-    assert "Chips issued100,155" in auditor.get("/audit/balances").text
+    assert "Chips issued 100,155" in auditor.get("/audit/balances").text
     assert "Cash box" not in auditor.page.text
 
 
