@@ -17,7 +17,6 @@ from bank.store import keys
 from bank.store.engine import make_engine
 from bank.store.models import Head, Night, Room
 from bank.store.transactions import Store
-from bank.tables.publishing import price_older_versions
 
 JOURNAL_FORMAT = 1
 
@@ -45,6 +44,9 @@ def _bring_up_to_date(store: Store, now: datetime, folder: Path | None = None) -
         schema.upgrade(connection)
         if revision is None:
             _open_books(session, now)
+        # Imported only now: it loads NumPy, which an audit has no memory to spare for.
+        from bank.tables.publishing import price_older_versions
+
         price_older_versions(session)
 
     try:
