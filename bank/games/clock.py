@@ -1,14 +1,16 @@
 """Deadlines: which have fallen due, and what happens then."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.games.finding import lock_game
-from bank.games.playing import carry_on, play_out, with_frame_played
+from bank.games.playing import carry_on, play_out_one, with_frame_played
 from bank.games.seats import Mover
 from bank.games.settling import refund
+from bank.games.storing import save
 from bank.store.models import Game, Room, Status, Table
 from bank.tables.state import TABLE_COLUMNS, TableState
 
@@ -27,7 +29,8 @@ def overdue_games(session: Session, now: datetime) -> list[int]:
 
 
 def run_out(session: Session, game_id: int, now: datetime) -> bool:
-    """Looks again under the game's lock, so a deadline fires once however many processes saw it."""
+    """Looks again under the game's lock, so a deadline fires once however many processes saw it.
+    It plays for one seat at a time, and says whether it did anything."""
     game = lock_game(session, game_id)
     if not game.table.is_due(game.deadline, now):
         return False
@@ -36,12 +39,13 @@ def run_out(session: Session, game_id: int, now: datetime) -> bool:
     elif game.is_scored:
         refund(session, game, "Nobody entered a frame for a day.", None, now)
     elif game.table.turn_seconds is None:
-        play_out(session, game, None, now)
+        played = play_out_one(session, game, None, now)
+        if not played.is_over:
+            # The service's own moves do not break the silence.
+            save(session, played, replace(played, deadline=game.deadline))
     else:
-        played = game
-        for seat in game.to_move:
-            if game.table.is_due(seat.deadline, now):
-                played = with_frame_played(played, seat, Mover.CLOCK)
+        late = [seat for seat in game.to_move if game.table.is_due(seat.deadline, now)]
+        played = with_frame_played(game, late[0], Mover.CLOCK) if late else game
         carry_on(session, game, played, None, now)
     return True
 

@@ -30,13 +30,17 @@ from bank.refusals import (
     NotEnoughChips,
     OddsChanged,
     RealDice,
+    TooManyGames,
     TooManyWaiting,
 )
 from bank.rules import Sheet
 from bank.store.models import Game, Seat, Status
+from bank.tables.room import touch_room
 from bank.tables.state import TableState, require_open
 
 MOST_GAMES_WAITED_FOR = 5
+# Each of a player's pages reads them all.
+MOST_GAMES_UNFINISHED = 20
 # Counted from the latest fee.
 GATHERING_LAPSES = timedelta(minutes=30)
 
@@ -58,7 +62,7 @@ def enter(
     _require_a_seat_for(game, entrant.player)
     _require_fee(game, entrant.fee)
     books = ledger.lock(session, now)
-    _require_few_waiting(session, game, entrant.player)
+    _require_few_unfinished(session, game, entrant.player)
     _require_funds(books.balance, game, entrant)
     limits.require_fee_room(session, entrant.player.id, entrant.fee, books.now)
     admit_game(session, now)
@@ -67,7 +71,11 @@ def enter(
     books.post(_fee_paid(game, seat), actor.id)
     seated = replace(game, seats_read=(*game.seats, seat), deadline=now + GATHERING_LAPSES)
     game = save(session, game, seated)
-    return begin(session, game, actor.id, now) if len(game.seats) == game.table.seats else game
+    if len(game.seats) == game.table.seats:
+        game = begin(session, game, actor.id, now)
+    if game.table.seats > 1:
+        touch_room(session)
+    return game
 
 
 def require_welcome_at(
@@ -87,7 +95,7 @@ def require_may_pay(
     """What `enter` checks, without its locks."""
     require_welcome_at(session, game.table, player, fee, now)
     _require_a_seat_for(game, player)
-    _require_few_waiting(session, game, player)
+    _require_few_unfinished(session, game, player)
     _require_funds(partial(ledger.balance, session), game, Entrant(player, fee))
 
 
@@ -113,13 +121,15 @@ def _require_a_seat_for(game: GameState, player: Person) -> None:
         raise NotAllowed("This game was offered to another player.")
 
 
-def _require_few_waiting(session: Session, game: GameState, player: Person) -> None:
-    if len(game.seats) + 1 == game.table.seats:
-        return
-    unfinished = (
-        select(Game.status).join(Seat).where(Seat.account_id == player.id, Seat.payout.is_(None))
-    )
-    if session.scalars(unfinished).all().count(Status.GATHERING) >= MOST_GAMES_WAITED_FOR:
+def _require_few_unfinished(session: Session, game: GameState, player: Person) -> None:
+    theirs = (Seat.account_id == player.id, Seat.payout.is_(None))
+    unfinished = session.scalars(select(Game.status).join(Seat).where(*theirs)).all()
+    if len(unfinished) >= MOST_GAMES_UNFINISHED:
+        raise TooManyGames(
+            f"You can be in {MOST_GAMES_UNFINISHED} games at once. Finish one first."
+        )
+    would_wait = len(game.seats) + 1 < game.table.seats
+    if would_wait and unfinished.count(Status.GATHERING) >= MOST_GAMES_WAITED_FOR:
         raise TooManyWaiting(
             f"You can wait for {MOST_GAMES_WAITED_FOR} games at once. Leave one first."
         )

@@ -21,7 +21,8 @@ def find_game(session: Session, game_id: int, only_for: int | None = None) -> Ga
     """With `only_for`, that account's seat is the only one read."""
     session.flush()
     query = _WHOLE if only_for is None else _ONE_SEAT
-    found = states_in(query.run(session.connection(), game=game_id, account=only_for))
+    rows = query.run(session.connection(), game=game_id, account=only_for)
+    found = states_in(rows, of_every_seat=only_for is None)
     return found[0] if found else None
 
 

@@ -31,6 +31,7 @@ def leave(
     staying = (each for each in game.seats if each is not seat)
     seats = tuple(each._replace(number=number) for number, each in enumerate(staying, start=1))
     left = replace(game, seats_read=seats, deadline=game.deadline if seats else None)
+    touch_room(session)
     return save(session, game, left)
 
 

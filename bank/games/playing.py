@@ -54,8 +54,12 @@ def set_autopilot(
     return carry_on(session, game, changed, actor.id, now)
 
 
-def play_out(session: Session, game: GameState, actor_id: int | None, now: datetime) -> GameState:
-    changed = game.with_seats(*(seat._replace(on_autopilot=True) for seat in game.seats))
+def play_out_one(
+    session: Session, game: GameState, actor_id: int | None, now: datetime
+) -> GameState:
+    """Hands one more seat to the service. Call it until the game is over, each time in a
+    transaction of its own, so that others' taps get in between."""
+    changed = game.with_seats(game.to_move[0]._replace(on_autopilot=True))
     return carry_on(session, game, changed, actor_id, now)
 
 

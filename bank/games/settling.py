@@ -19,6 +19,7 @@ from bank.games.tallies import count_game, tonight
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, held_account, player_account
 from bank.store.models import Hold, Status, StoredRecord
 from bank.store.text import require_reason
+from bank.tables.room import touch_room
 
 
 def settle(session: Session, game: GameState, actor_id: int | None, now: datetime) -> GameState:
@@ -60,6 +61,8 @@ def refund(
     seats = [seat._replace(payout=seat.fee, has_news=True) for seat in game.seats]
     ended = save(session, game, _ended(game, seats, Status.VOID, now))
     _pay_out(session, ended, record, actor_id, now, reason)
+    if game.status is Status.GATHERING:
+        touch_room(session)
     return ended
 
 

@@ -65,10 +65,11 @@ class GameState:
     rematch_game_id: int | None
     # A move reads only the mover's.
     seats_read: tuple[SeatState, ...]
+    is_whole: bool
 
     @property
-    def is_whole(self) -> bool:
-        return len(self.seats_read) >= len(self.order)
+    def seat_count(self) -> int:
+        return len(self.order or self.seats)
 
     @property
     def seats(self) -> tuple[SeatState, ...]:

@@ -51,13 +51,13 @@ def games_query(*of_seats: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
     )
 
 
-def states_in(rows: Iterable[Row]) -> list[GameState]:
+def states_in(rows: Iterable[Row], *, of_every_seat: bool = True) -> list[GameState]:
     """In the order of their ids."""
     by_game = groupby(sorted(rows, key=itemgetter(0)), key=itemgetter(0))
-    return [_state(list(its_rows)) for _, its_rows in by_game]
+    return [_state(list(its_rows), of_every_seat) for _, its_rows in by_game]
 
 
-def _state(rows: list[Row]) -> GameState:
+def _state(rows: list[Row], of_every_seat: bool) -> GameState:
     plain = dict(zip(_PLAIN_IN_GAME, rows[0], strict=False))
     document, order, bank_frames, scored, *table = rows[0][len(plain) : len(_OF_THE_GAME)]
     odds, cells = parsed_odds(document), (row[len(_OF_THE_GAME) :] for row in rows)
@@ -71,6 +71,7 @@ def _state(rows: list[Row]) -> GameState:
         bank_sheet=_sheet(odds.rules, bank_frames),
         scored=tuple(ScoredFrame(*frame) for frame in scored),
         seats_read=tuple(sorted(seats, key=lambda seat: seat.number)),
+        is_whole=of_every_seat or 0 < len(order) == len(seats),
     )
 
 

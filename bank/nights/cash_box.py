@@ -30,6 +30,7 @@ from bank.reports.standings import keep_leaders
 from bank.store.models import DeskRequest, JournalEntry, Night, Status
 from bank.store.settings import Chips, Settings, read_settings
 from bank.store.text import require_reason
+from bank.tables.room import touch_room
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,7 @@ def close_night(
     session.execute(delete(DeskRequest))
     night.closing_entry = entry.number
     session.add(Night(id=night.id + 1, after_entry=entry.number, is_stopped=True))
+    touch_room(session)
     return entry
 
 

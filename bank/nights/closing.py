@@ -9,7 +9,7 @@ from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.people import PLAYER_ACCOUNT
 from bank.games.finding import lock_game
-from bank.games.playing import play_out
+from bank.games.playing import play_out_one
 from bank.games.settling import refund
 from bank.games.tallies import tonight
 from bank.store.models import Account, Balance, Status
@@ -23,15 +23,16 @@ def stop_new_games(session: Session, is_stopped: bool, actor: Person, now: datet
     touch_room(session)
 
 
-def wind_up(session: Session, game_id: int, actor: Person, now: datetime) -> None:
-    """One game to a transaction, since a game may not be locked after the ledger. A game with
-    real dice is left for its scorer."""
+def wind_up(session: Session, game_id: int, actor: Person, now: datetime) -> bool:
+    """Says whether it must be called again. One game to a transaction, since a game may not be
+    locked after the ledger. A game with real dice is left for its scorer."""
     actor.require(Role.BANKER)
     game = lock_game(session, game_id)
     if game.status is Status.GATHERING:
         refund(session, game, "The night closed before it started.", actor.id, now)
     elif game.status is Status.PLAYING and not game.is_scored:
-        play_out(session, game, actor.id, now)
+        return not play_out_one(session, game, actor.id, now).is_over
+    return False
 
 
 def chip_holders(session: Session) -> list[tuple[Person, int]]:

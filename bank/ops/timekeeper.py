@@ -31,7 +31,7 @@ def tick(store: Store, now: datetime) -> None:
         store.write(partial(beat, now=now))
     for game_id in overdue:
         with _surviving(f"The clock of game {game_id}"):
-            store.write(partial(run_out, game_id=game_id, now=now))
+            store.write_until_done(partial(run_out, game_id=game_id, now=now))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from flask import Flask, current_app, g
 from sqlalchemy.orm import Session
@@ -27,6 +27,8 @@ class Service:
     address: str | None = None
     # By role: whom the demo's one-click sign-in lets a visitor be. Empty in a real bank.
     demo_accounts: dict[str, int] = field(default_factory=dict)
+    # By game: a version, and its crowd's sheets as they were drawn for it.
+    drawn_sheets: dict[int, tuple[object, list[Any]]] = field(default_factory=dict)
 
 
 def service(app: Flask | None = None) -> Service:

@@ -27,6 +27,7 @@ from bank.web.qr import public_url, qr_image
 from bank.web.views import charts, figures
 from bank.web.views.news import news_for
 from bank.web.views.rulings import is_owed_the_reason, rulings
+from bank.web.views.sheets import sheet_rows
 
 
 def when(moment: datetime) -> str:
@@ -95,6 +96,7 @@ def install(app: Flask) -> None:
         visitor=visitor,
         fingerprint=lambda: key_fingerprint(public_key(reading())),
         rulings=rulings,
+        sheet_rows=sheet_rows,
         is_owed_the_reason=is_owed_the_reason,
         public_url=public_url,
         qr_image=qr_image,

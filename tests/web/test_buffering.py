@@ -1,10 +1,11 @@
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+import threading
 
 import pytest
 from flask import Flask
 
 from bank.web.serving.buffering import buffered
+from bank.web.serving.lanes import REFRESH_HEADER, Lane, Lanes
 
 SCOPE = {"method": "GET", "path": "/", "query_string": b"", "headers": [], "http_version": "1.1"}
 
@@ -22,10 +23,50 @@ def test_a_long_page_that_only_half_fits_on_the_disk_says_try_again():
         assert len(sent) < 10
 
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    with ThreadPoolExecutor(1) as threads:
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, usual[1]))
-        try:
-            asyncio.run(buffered(app, threads, dict(SCOPE), receive, send))
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, usual[1]))
+    try:
+        asyncio.run(buffered(app, Lane("test", 1), dict(SCOPE), receive, send))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert sent[0]["status"] == 503 and b"disk is full" in sent[1]["body"]
+
+
+def test_a_page_that_was_given_up_on_while_it_queued_is_not_drawn():
+    app, drawn, lane, may_go_on = Flask(__name__), [], Lane("test", 1), threading.Event()
+    app.add_url_rule("/", "page", lambda: drawn.append("page") or "")
+    messages = iter([{"type": "http.request"}, {"type": "http.disconnect"}])
+
+    async def receive():
+        return next(messages)
+
+    async def queue_behind_a_slow_request():
+        slow = asyncio.create_task(lane.run(may_go_on.wait))
+        page = asyncio.create_task(buffered(app, lane, dict(SCOPE), receive, drawn.append))
+        await asyncio.sleep(0.05)
+        may_go_on.set()
+        await asyncio.gather(slow, page)
+
+    asyncio.run(queue_behind_a_slow_request())
+    assert drawn == []
+
+
+@pytest.mark.parametrize(
+    "crowd",
+    [
+        {"method": "POST", "path": "/sign-up"},
+        {"method": "GET", "path": "/lobby", "headers": [(REFRESH_HEADER, b"1")]},
+        {"method": "GET", "path": "/lobby", "headers": []},
+    ],
+)
+def test_a_tap_is_served_while_any_other_lane_is_full(crowd):
+    lanes, served = Lanes(is_sqlite=True), threading.Event()
+
+    async def tap_behind_the_crowd():
+        queue = asyncio.gather(
+            *(lanes.lane_for(crowd).run(lambda: served.wait(5)) for _ in range(8))
+        )
+        await asyncio.sleep(0)
+        await lanes.lane_for({"method": "POST", "path": "/games/1/moves"}).run(served.set)
+        return await queue
+
+    assert all(asyncio.run(tap_behind_the_crowd()))

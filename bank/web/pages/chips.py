@@ -55,7 +55,7 @@ def purse() -> ResponseReturnValue:
 
     if done := submit(form, ask):
         return done
-    follow("room")
+    follow("lobby")
     session = reading()
     asked = queue.request_of(session, player.id)
     return page(

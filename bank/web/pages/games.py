@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, g, request, url_for
+from flask import Blueprint, current_app, g, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
@@ -10,7 +10,7 @@ from bank import ledger
 from bank.accounts import DESK, Role, limits
 from bank.fairness import commitment
 from bank.games.entering import Entrant, enter, fixed_fee, require_may_pay, require_welcome_at
-from bank.games.finding import get_game, last_fee, was_withdrawn
+from bank.games.finding import get_game, last_fee, was_withdrawn, with_every_seat
 from bank.games.gathering import has_enough_players, leave, start_game
 from bank.games.offers import is_outdated, offer_game
 from bank.games.playing import make_move, set_autopilot
@@ -26,7 +26,8 @@ from bank.web.forms.fee import FeeForm, only_fee
 from bank.web.guards import allow, me, signed_in
 from bank.web.pages.live import follow, part_url
 from bank.web.views.felt import pressed_moves
-from bank.web.views.game import GameView, ResultView
+from bank.web.views.game import CROWD, GameView
+from bank.web.views.result import ResultView
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 
@@ -34,9 +35,8 @@ blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 @blueprint.get("")
 @signed_in
 def show(game_id: int) -> ResponseReturnValue:
-    follow(f"game-{game_id}")
     try:
-        game = get_game(reading(), game_id)
+        game = _for_my_page(reading(), get_game(reading(), game_id, only_for=me().id))
     except NotFound:
         if not was_withdrawn(reading(), game_id):
             raise
@@ -44,6 +44,7 @@ def show(game_id: int) -> ResponseReturnValue:
         said = f"Game {game_id} was withdrawn before anyone paid, because {why}."
         return go(url_for("lobby.tables"), said, "missed")
     g.game_shown = game_id
+    follow(*_subjects_of(game))
     if game.is_scored and not game.is_over:
         if me().role in DESK:
             return go(url_for("scoring.sheets", game_id=game_id))
@@ -62,10 +63,26 @@ def show(game_id: int) -> ResponseReturnValue:
     return page("game/gathering.html", game=game, view=view, may_start=may_start)
 
 
+def _for_my_page(session: Session, game: GameState) -> GameState:
+    """Takes a game of which only my seat was read."""
+    is_enough = game.order and GameView(game, me()).plays_in_a_crowd
+    return game if is_enough else with_every_seat(session, game)
+
+
+def _subjects_of(game: GameState) -> list[str]:
+    """The first is the one whose moves the answer to a tap counts."""
+    view = GameView(game, me())
+    if view.plays_in_a_crowd:
+        return [f"seat-{game.id}-{me().id}", f"sheets-{game.id}"]
+    if game.status is Status.PLAYING:
+        is_slow_news = view.is_crowded and not view.in_turns
+    else:
+        is_slow_news = game.table.seats > CROWD
+    family = "sheets" if is_slow_news and not game.is_scored else "game"
+    return [f"{family}-{each}" for each in (game.id, game.rematch_game_id) if each]
+
+
 def _result_page(game: GameState) -> ResponseReturnValue:
-    if game.rematch_game_id:
-        follow(f"game-{game.id}", f"game-{game.rematch_game_id}")
-        game = get_game(reading(), game.id)
     view, rematch = ResultView(game, me()), standing_rematch(reading(), game, now())
     fee = get_version(reading(), game.table.odds_id).odds.min_fee
     obstacle = view.mine and why_not(require_welcome_at, reading(), game.table, me(), fee, now())
@@ -116,7 +133,7 @@ def _lead_on(why: str, table_id: int | None, form: FeeForm) -> ResponseReturnVal
 
 def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
     # The form must not change under someone who is typing in it.
-    follow("room", refresh=part_url(".paying", game_id=game.id))
+    follow("lobby", refresh=part_url(".paying", game_id=game.id))
     bankroll = ledger.balance(reading(), ledger.HOUSE)
     return page(
         "game/enter.html",
@@ -133,7 +150,7 @@ def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
 @blueprint.get("/paying")
 @allow(Role.PLAYER)
 def paying(game_id: int) -> ResponseReturnValue:
-    follow("room")
+    follow("lobby")
     return page("game/paying_part.html", **_chance_to_pay(game_id))
 
 
@@ -170,12 +187,23 @@ def _chance_to_pay(game_id: int) -> dict[str, Any]:
 def move(game_id: int) -> ResponseReturnValue:
     player, here = me(), url_for(".show", game_id=game_id)
 
-    def play(session: Session) -> None:
+    def play(session: Session) -> GameState:
         step = request.form.get("step", -1, type=int)
         for ahead, chosen in enumerate(pressed_moves(request.form)):
-            make_move(session, game_id, step + ahead, chosen, player, now())
+            game = make_move(session, game_id, step + ahead, chosen, player, now())
+        return game
 
-    return press_and_return(play, here)
+    try:
+        game = write(play)
+    except Refusal as refusal:
+        return go(here, refusal.message, "refused")
+    if "Hooligan-Part" not in request.headers:
+        return go(here)
+    if (game := _for_my_page(reading(), game)).is_over:
+        return go(here)
+    # Not `page`, which would read the balance and the news, and no move changes those.
+    tap = current_app.jinja_env.get_template("game/tap.html")
+    return tap.render(game=game, view=GameView(game, player), me=player)
 
 
 @blueprint.post("/start")

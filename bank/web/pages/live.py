@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from bank.accounts import Role
 from bank.games.setbacks import mark_heard
+from bank.games.topics import TOPIC, versions_of
 from bank.refusals import NotFound
-from bank.tables.room import TOPIC, versions_of
 from bank.web.actions import go, here, local_path, page
 from bank.web.context import reading, write
 from bank.web.guards import allow, me, public, visitor
@@ -18,7 +18,7 @@ blueprint = Blueprint("live", __name__)
 
 
 def follow(*subjects: str, refresh: str | None = None) -> None:
-    """Call before reading what the page shows, so that no change can fall between the two.
+    """Call after any write, so that the version comes from the same snapshot as the page.
 
     A player's page follows that player too. It is refreshed from its own address, unless
     `refresh` gives that of a part.

@@ -27,10 +27,12 @@ blueprint = Blueprint("lobby", __name__)
 @blueprint.get("/lobby")
 @signed_in
 def tables() -> ResponseReturnValue:
-    follow("room")
+    follow("lobby")
     session, tables = reading(), list_tables(reading())
     gathering = {game.table.id: game for game in games_with_status(session, Status.GATHERING)}
-    mine = [get_game(session, game_id) for game_id in unfinished_game_ids(session, me().id)]
+    mine = [
+        get_game(session, game_id, me().id) for game_id in unfinished_game_ids(session, me().id)
+    ]
     limits = limits_of(session, me().id, now())
     fees = {table.id: _least_fee(table, gathering.get(table.id)) for table in tables}
     over_limit = {

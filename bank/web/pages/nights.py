@@ -30,7 +30,7 @@ from bank.reports.standings import leaders, standings
 from bank.store.models import Status
 from bank.store.settings import Chips
 from bank.web.actions import Done, go, page, press, press_and_return, submit
-from bank.web.context import now, reading, settings, write
+from bank.web.context import now, reading, settings, store
 from bank.web.forms.base import ConfirmedForm, text
 from bank.web.forms.money import MoneyField, worth
 from bank.web.forms.transfer import pressed_method
@@ -133,7 +133,7 @@ def play_out_the_rest() -> ResponseReturnValue:
 
     answer = press(find_the_rest, back)
     for game_id in game_ids:
-        write(partial(wind_up, game_id=game_id, actor=banker, now=now()))
+        store().write_until_done(partial(wind_up, game_id=game_id, actor=banker, now=now()))
     return answer
 
 

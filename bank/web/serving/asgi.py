@@ -3,29 +3,31 @@
 import asyncio
 import gc
 import re
-from concurrent.futures import ThreadPoolExecutor
+import sys
 from contextlib import suppress
 from http import HTTPStatus
 
 from flask import Flask
 from werkzeug.http import parse_cookie
 
+from bank.games.topics import TOPIC
 from bank.refusals import TooManyStreams
-from bank.tables.room import TOPIC
 from bank.web.context import service
 from bank.web.factory import create_app
 from bank.web.serving.buffering import Message, Receive, Send, buffered, refuse
+from bank.web.serving.lanes import Lanes
 from bank.web.serving.streams import Hub
 
-THREADS = 8
+# A tap lets go of Python's lock at each statement, and by default would wait 5 ms to get it back.
+SECONDS_A_THREAD_MAY_RUN = 0.0005
 
 _STREAM = re.compile(f"/events/({TOPIC.pattern})")
 
 
 class Gateway:
     def __init__(self, app: Flask) -> None:
-        self._flask, self._threads = app, ThreadPoolExecutor(THREADS, "request")
-        self._service = service(app)
+        self._flask, self._service = app, service(app)
+        self._lanes = Lanes(self._service.store.is_sqlite)
         self._cookie = app.config["SESSION_COOKIE_NAME"]
         self._hub = Hub(self._service.store)
 
@@ -35,7 +37,7 @@ class Gateway:
         elif scope["method"] == "GET" and (stream := _STREAM.fullmatch(scope["path"])):
             await self._stream(stream[1], scope, receive, send)
         else:
-            await buffered(self._flask, self._threads, scope, receive, send)
+            await buffered(self._flask, self._lanes.lane_for(scope), scope, receive, send)
             if scope["method"] != "GET":
                 self._hub.nudge()
 
@@ -46,6 +48,7 @@ class Gateway:
         gc.freeze()
         # Young objects often, so that each pause is short, and all of them seldom.
         gc.set_threshold(1500, 3, 1000)
+        sys.setswitchinterval(SECONDS_A_THREAD_MAY_RUN)
         self._service.timekeeper.start()
         watching = asyncio.create_task(self._hub.watch())
         await send({"type": "lifespan.startup.complete"})

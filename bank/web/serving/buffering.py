@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, MutableMapping
-from concurrent.futures import Executor
 from contextlib import closing, suppress
 from http import HTTPStatus
 from io import BytesIO
@@ -16,19 +15,19 @@ from werkzeug.wsgi import ClosingIterator
 
 from bank.web.errors import PROBLEM_JSON, problem_document
 from bank.web.factory import LARGEST_REQUEST
+from bank.web.serving.lanes import Lane
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 SECONDS_OF_PATIENCE = 30
+_DISCONNECT = "http.disconnect"
 # A longer response waits on disk.
 _PIECE = 256 * 1024
 
 
-async def buffered(
-    app: Flask, threads: Executor, scope: Message, receive: Receive, send: Send
-) -> None:
+async def buffered(app: Flask, lane: Lane, scope: Message, receive: Receive, send: Send) -> None:
     try:
         async with asyncio.timeout(SECONDS_OF_PATIENCE):
             body = await _read_body(scope, receive)
@@ -40,8 +39,22 @@ async def buffered(
 
     # Unbuffered, so that a full disk shows itself at a write and not later.
     with SpooledTemporaryFile(_PIECE, buffering=0) as spool:
-        loop = asyncio.get_running_loop()
-        if opening := await loop.run_in_executor(threads, _answer, app, scope, body, spool):
+        # Nobody will read a page that its browser has given up on. A POST is done all the same.
+        leaving = asyncio.ensure_future(receive()) if scope["method"] == "GET" else None
+
+        def is_abandoned() -> bool:
+            return bool(leaving and leaving.done() and leaving.result()["type"] == _DISCONNECT)
+
+        try:
+            opening = await lane.run(
+                lambda: None if is_abandoned() else _answer(app, scope, body, spool)
+            )
+            if is_abandoned():
+                return
+        finally:
+            if leaving:
+                leaving.cancel()
+        if opening:
             await _deliver(opening, spool, send)
         else:
             detail = "The bank's disk is full. Please try again."
@@ -102,7 +115,7 @@ async def _read_body(scope: Message, receive: Receive) -> bytes | None:
     body, more = bytearray(), True
     while more and max(declared, len(body)) <= LARGEST_REQUEST:
         message = await receive()
-        if message["type"] == "http.disconnect":
+        if message["type"] == _DISCONNECT:
             return None
         body += message.get("body", b"")
         more = message.get("more_body", False)

@@ -2,20 +2,26 @@
 
 import asyncio
 import logging
+import random
+import time
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from bank.games.topics import versions_of
 from bank.refusals import TooManyStreams
 from bank.store.transactions import Store
-from bank.tables.room import versions_of
 
 # Changes made by other processes are noticed this often; this process's own, at once.
 SECONDS_BETWEEN_LOOKS = 0.3
 # However busy the room, the database is not asked more often than this.
 SECONDS_OF_REST = 0.04
+# The more topics there are to look at, the longer the rest: this many times the look.
+REST_TO_WORK = 12
+# These subjects change many times a second in a full hall. A topic hears of them only this often.
+SECONDS_BETWEEN_NEWS = {"sheets": 4.0, "board": 0.7}
 SECONDS_BETWEEN_PINGS = 10
 
 MOST_FOR_ONE_BROWSER = 12
@@ -26,6 +32,11 @@ MOST_IN_ALL = 5000
 _log = logging.getLogger(__name__)
 
 
+def _spread(seconds: float) -> float:
+    """About that long from now, so that a hundred phones do not all ask at one moment."""
+    return time.monotonic() + seconds * random.uniform(0.5, 1.5)
+
+
 class Hub:
     """Watches the database for every topic that someone is listening to."""
 
@@ -33,6 +44,7 @@ class Hub:
         self._store = store
         self._listeners: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
         self._versions: dict[str, str] = {}
+        self._quiet_until: dict[str, float] = {}
         self._open: Counter[str] = Counter()
         self._nudged = asyncio.Event()
 
@@ -46,8 +58,10 @@ class Hub:
                 await asyncio.wait_for(self._nudged.wait(), SECONDS_BETWEEN_LOOKS)
             self._nudged.clear()
             if self._listeners:
+                began = time.monotonic()
                 self._publish(await asyncio.to_thread(self._look, list(self._listeners)))
-                await asyncio.sleep(SECONDS_OF_REST)
+                rest = REST_TO_WORK * (time.monotonic() - began)
+                await asyncio.sleep(min(max(SECONDS_OF_REST, rest), SECONDS_BETWEEN_LOOKS))
 
     def _look(self, topics: list[str]) -> dict[str, str]:
         try:
@@ -58,11 +72,27 @@ class Hub:
             return {}
 
     def _publish(self, versions: dict[str, str]) -> None:
-        for topic, version in versions.items():
-            if topic in self._listeners and self._versions.get(topic) != version:
+        for topic in versions.keys() & self._listeners.keys():
+            if (version := self._paced(topic, versions[topic])) != self._versions.get(topic):
                 self._versions[topic] = version
                 for listener in self._listeners[topic]:
                     listener.set()
+
+    def _paced(self, topic: str, version: str) -> str:
+        """The version to announce: a busy subject keeps its old one until its wait is over."""
+        told = self._versions.get(topic, version)
+        if told == version:
+            return version
+        parts = version.split(",")
+        for place, (subject, old) in enumerate(zip(topic.split(","), told.split(","), strict=True)):
+            wait = SECONDS_BETWEEN_NEWS.get(subject.partition("-")[0])
+            if not wait or parts[place] == old:
+                continue
+            if time.monotonic() < self._quiet_until.setdefault(topic, _spread(wait)):
+                parts[place] = old
+            else:
+                del self._quiet_until[topic]
+        return ",".join(parts)
 
     @contextmanager
     def stream(
@@ -94,6 +124,7 @@ class Hub:
             if not self._listeners[topic]:
                 del self._listeners[topic]
                 self._versions.pop(topic, None)
+                self._quiet_until.pop(topic, None)
 
     async def _events(self, topic: str, changed: asyncio.Event) -> AsyncIterator[bytes]:
         """Only the latest version is ever sent, so a slow listener builds up no backlog."""

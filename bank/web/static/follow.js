@@ -14,13 +14,23 @@
   let heardVersion;
   let refreshing = false;
   let touching = false;
+  // While out of reach, the bank may have been restored from a backup.
+  let mayHaveGoneBack = false;
+
+  // A version is some numbers, of which at least one rises with any change.
+  function isNews(version) {
+    const [heard, shown] = [version, main.dataset.version].map((each) => each.split(/[,.]/));
+    return heard.some((number, place) => number !== shown[place] && (mayHaveGoneBack || !(Number(number) < Number(shown[place]))));
+  }
 
   async function catchUp() {
-    if (isSending() || refreshing || touching || !heardVersion || heardVersion === main.dataset.version) return;
+    if (isSending() || refreshing || touching || !heardVersion || !isNews(heardVersion)) return;
     refreshing = true;
     const version = heardVersion;
     const began = Date.now();
-    if (await load(main.dataset.refresh ?? location.href) && heardVersion === version) heardVersion = null;
+    const isLoaded = await load(main.dataset.refresh ?? location.href, { headers: { "Hooligan-Refresh": "1" } });
+    if (isLoaded) mayHaveGoneBack = false;
+    if (isLoaded && heardVersion === version) heardVersion = null;
     // The slower the server is answering, the longer this page leaves it to those who are moving.
     const rest = Math.max(Number(main.dataset.rest), Math.min(3 * (Date.now() - began), 5000));
     setTimeout(() => { refreshing = false; catchUp(); }, isOffline() ? POLL : rest);
@@ -28,6 +38,7 @@
 
   function hear(version) {
     heardVersion = version;
+    mayHaveGoneBack ||= isOffline();
     setOffline(false);
     catchUp();
   }

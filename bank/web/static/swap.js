@@ -29,7 +29,10 @@ const swapper = !(window.fetch && window.AbortController && Element.prototype.re
     if (felt && felt.dataset.throw === oldThrow) felt.classList.add("still");
 
     Object.assign(main.dataset, freshMain.dataset);
+    // The answer to a tap moves on only the first number of the version, which counts moves.
+    if (freshMain.dataset.moves) main.dataset.version = main.dataset.version.replace(/^\d+/, freshMain.dataset.moves);
     if (!isPart) swapFrame(fresh, freshMain);
+    else if (sending) byId("notices").replaceChildren();
     for (const open of main.querySelectorAll("details[id][open]")) fresh.getElementById(open.id)?.setAttribute("open", "");
     regions(fresh).forEach(swapRegion);
     if (!hadFocus.isConnected || hadFocus === main) refocus(hadFocus);
@@ -138,7 +141,7 @@ const swapper = !(window.fetch && window.AbortController && Element.prototype.re
     const isInLine = sending++ > 0;
     await (lastSending = lastSending.then(() => {
       keepsNotices = isInLine;
-      return load(form.action, { method: "POST", body });
+      return load(form.action, { method: "POST", body, headers: { "Hooligan-Part": "1" } });
     }));
     form.removeAttribute("aria-busy");
     keepsNotices = false;

@@ -2,26 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import cached_property
 
 from bank.accounts import Person
-from bank.accounts.people import names_of
-from bank.games.corrections import is_correctable
-from bank.games.positions import bank_play, order_throws, played_for
+from bank.games.positions import order_throws, played_for
 from bank.games.seats import Mover, SeatState
 from bank.games.state import GameState
-from bank.odds.solver import Advice, Slip, advise, slips
-from bank.rules import Dice, Pace, Play, Point, Sheet, Throw, parse_move
+from bank.odds.solver import Advice, advise
+from bank.rules import Dice, Pace, Point, Sheet
 from bank.store.models import Status
-from bank.web.context import now, reading
+from bank.web.context import now
 from bank.web.views.felt import Bonus, Felt, Prize, bonuses, prizes
 
-# A result this fresh is revealed; an older one is simply shown.
-JUST_NOW = timedelta(seconds=8)
 # More seats than this do not fit a phone's screen together.
 CROWD = 6
-_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 @dataclass(frozen=True)
@@ -39,15 +33,25 @@ class GameView:
 
     @property
     def is_my_turn(self) -> bool:
-        return self.mine in self.to_move and not self.game.table.is_stopped
+        return self._is_mine_to_move and not self.game.table.is_stopped
+
+    @property
+    def _is_mine_to_move(self) -> bool:
+        return self.mine is not None and self.game.is_to_move(self.mine)
 
     @property
     def in_turns(self) -> bool:
-        return self.game.table.pace is Pace.TURNS and len(self.game.seats) > 1
+        return self.game.table.pace is Pace.TURNS and self.game.seat_count > 1
 
     @property
     def is_crowded(self) -> bool:
-        return len(self.game.seats) > CROWD
+        return self.game.seat_count > CROWD
+
+    @property
+    def plays_in_a_crowd(self) -> bool:
+        """Then my page needs only my own seat, and hears of the others' now and then."""
+        is_playing = self.game.status is Status.PLAYING and not self.game.is_scored
+        return is_playing and self.mine is not None and self.is_crowded and not self.in_turns
 
     @property
     def has_frames_left(self) -> bool:
@@ -56,11 +60,6 @@ class GameView:
     @property
     def is_played_for(self) -> bool:
         return self.mine is not None and self.mine.on_autopilot and self.has_frames_left
-
-    @property
-    def has_turns_to_come(self) -> bool:
-        is_mine_to_play = self.has_frames_left and not self.is_played_for
-        return bool(self.to_move) and self.in_turns and is_mine_to_play
 
     @property
     def call(self) -> str:
@@ -130,16 +129,14 @@ class GameView:
     def played_for(self, seat: SeatState) -> set[Point]:
         return played_for(self.game, seat)
 
-    @property
+    @cached_property
     def order_round(self) -> list[tuple[SeatState, list[Dice]]]:
         game, throws = self.game, order_throws(self.game)
         return [(game.seats[number - 1], throws[number]) for number in game.order if throws]
 
     @property
     def seconds_left(self) -> int | None:
-        seat = (
-            self.mine if self.mine in self.to_move else self.to_move[0] if self.in_turns else None
-        )
+        seat = self.mine if self._is_mine_to_move else self.to_move[0] if self.in_turns else None
         due = self.game.table.falls_due(seat.deadline) if seat else None
         return max(0, math.ceil((due - now()).total_seconds())) if due else None
 
@@ -158,52 +155,3 @@ class GameView:
         if not (self.is_my_turn and self.game.odds.hints and frame and len(frame.legal_moves) > 1):
             return []
         return advise(self.game.odds, frame)
-
-
-class ResultView(GameView):
-    """What may be shown only when the game is over."""
-
-    @property
-    def is_fresh(self) -> bool:
-        return self.game.ended_at is not None and now() - self.game.ended_at < JUST_NOW
-
-    @cached_property
-    def bank(self) -> Play | None:
-        return bank_play(self.game)
-
-    @property
-    def last_throws(self) -> list[tuple[SeatState, Felt]]:
-        """Mine, and the one that ended a game in turns: the result replaces the felt at once."""
-        if self.game.status is Status.VOID or self.game.is_scored:
-            return []
-        seats = dict.fromkeys([self.mine, self.thrower])
-        return [(seat, self.felt_of(seat)) for seat in seats if seat]
-
-    @property
-    def my_place(self) -> str | None:
-        mine, seats = self.mine, self.game.seats
-        if mine is None or mine.total is None or len(seats) == 1:
-            return None
-        place = self.place(mine)
-        ending = "th" if 10 < place % 100 < 14 else _ENDINGS.get(place % 10, "th")
-        is_tied = sum(seat.total == mine.total for seat in seats) > 1
-        return f"{'joint ' if is_tied else ''}{place}{ending} of {len(seats)}"
-
-    @property
-    def slips(self) -> list[Slip] | None:
-        """My choices that cost chips. None where best play is not defined, or I made no choice."""
-        game, mine = self.game, self.mine
-        if mine is None or game.odds.terms.is_among_players or game.status is Status.VOID:
-            return None
-        if all(made.is_by_the_service or made.move == str(Throw()) for made in mine.moves):
-            return None
-        moves = [parse_move(made.move) for made in mine.moves]
-        return slips(game.odds, moves, game.dice_source.roll_for(mine.number))
-
-    @property
-    def scorers(self) -> list[str]:
-        return sorted(names_of(reading(), (scorer for _, scorer in self.game.scored)).values())
-
-    @property
-    def is_correctable(self) -> bool:
-        return is_correctable(self.game)

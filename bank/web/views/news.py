@@ -28,7 +28,7 @@ def news_for(player: Person) -> News:
     """A game's own page speaks for that game."""
     session, shown = reading(), g.get("game_shown")
     elsewhere = [
-        GameView(get_game(session, game_id), player)
+        GameView(get_game(session, game_id, only_for=player.id), player)
         for game_id in unfinished_game_ids(session, player.id)
         if game_id != shown
     ]

@@ -1,0 +1,83 @@
+"""The versions by which open pages learn of a change.
+
+A page follows a topic: up to three subjects, joined by commas. A subject's version is some
+numbers, of which at least one rises whenever it changes, so a page can tell old news from new.
+No move writes to a shared row for this, so games never wait for one another.
+
+    room        the ledger, the tables and the desk's queue
+    lobby       the tables, and who is waiting at them
+    board       the room, and every finished frame
+    game-G      anything in a game
+    sheets-G    anything in a game, except a move that ends no frame
+    seat-G-P    one player's moves in a game
+    player-P    a player's chips, and their turns
+"""
+
+import re
+from collections.abc import Collection, Iterator
+
+from sqlalchemy import BindParameter, bindparam, case, func, select
+from sqlalchemy.orm import Session
+
+from bank.accounts.people import PLAYER_ACCOUNT
+from bank.rules import Pace
+from bank.store.models import Account, DiceKind, Game, Head, JournalLeg, Room, Seat, Status, Table
+
+_ID = "-[1-9][0-9]{0,14}"
+_SUBJECT = f"(?:room|lobby|board|(?:game|sheets|player|seat{_ID}){_ID})"
+TOPIC = re.compile(rf"{_SUBJECT}(?:,{_SUBJECT}){{0,2}}")
+
+_PULSE = select(select(Head.number).scalar_subquery(), Room.version, Room.pauses)
+_FRAMES = select(
+    func.sum(case((Game.dice == DiceKind.ENTERED, Game.version), else_=Game.frames_played))
+).where(Game.status == Status.PLAYING)
+_FIRST: BindParameter[list[int]] = bindparam("first", expanding=True)
+_LAST: BindParameter[list[int]] = bindparam("last", expanding=True)
+_LATEST_ENTRY = select(func.max(JournalLeg.entry)).where(JournalLeg.account == PLAYER_ACCOUNT)
+# Frames are news only where they pass the turn.
+_PASSES_TURNS = (Table.pace == Pace.TURNS) & (Table.seats > 1)
+_TURNS = (
+    select(func.sum(1 + case((_PASSES_TURNS, Game.frames_played), else_=0)))
+    .select_from(Seat)
+    .join(Game)
+    .join(Table)
+    .where(Seat.account_id == Account.id, Seat.payout.is_(None), Game.status == Status.PLAYING)
+)
+# Each gives the subject's ids, and then its numbers.
+_BY_FAMILY = {
+    "game": select(Game.id, Game.version).where(Game.id.in_(_FIRST)),
+    "sheets": select(
+        Game.id,
+        case((Game.status == Status.GATHERING, 0), (Game.status == Status.PLAYING, 1), else_=2),
+        case((Game.status == Status.PLAYING, Game.frames_played), else_=Game.version),
+    ).where(Game.id.in_(_FIRST)),
+    "seat": select(
+        Seat.game_id, Seat.account_id, func.json_array_length(Seat.moves), Seat.payout.is_not(None)
+    ).where(Seat.game_id.in_(_FIRST), Seat.account_id.in_(_LAST)),
+    "player": select(Account.id, _LATEST_ENTRY.scalar_subquery(), _TURNS.scalar_subquery()).where(
+        Account.id.in_(_FIRST)
+    ),
+}
+
+
+def versions_of(session: Session, topics: Collection[str]) -> dict[str, str]:
+    subjects = {subject for topic in topics for subject in topic.split(",")}
+    entries, changes, pauses = session.execute(_PULSE).one()
+    found = {"room": f"{entries}.{changes}", "lobby": str(changes)}
+    if "board" in subjects:
+        found["board"] = f"{found['room']}.{session.scalar(_FRAMES) or 0}"
+    found.update(_numbered(session, [subject.split("-") for subject in subjects]))
+    return {
+        topic: ",".join(f"{found.get(subject, 'none')}.{pauses}" for subject in topic.split(","))
+        for topic in topics
+    }
+
+
+def _numbered(session: Session, subjects: list[list[str]]) -> Iterator[tuple[str, str]]:
+    for family, query in _BY_FAMILY.items():
+        if not (wanted := [ids for name, *ids in subjects if name == family]):
+            continue
+        first, last = ({int(ids[end]) for ids in wanted} for end in (0, -1))
+        for row in session.connection().execute(query, {"first": [*first], "last": [*last]}):
+            cells, named = [str(int(cell or 0)) for cell in row], len(wanted[0])
+            yield "-".join([family, *cells[:named]]), ".".join(cells[named:])

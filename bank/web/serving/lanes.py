@@ -1,0 +1,57 @@
+"""Which request goes first. Python runs one thread at a time, so a tap that shared a queue with
+everything else would wait for every refresh and every sign-up ahead of it."""
+
+import asyncio
+import re
+import threading
+from collections.abc import Callable, MutableMapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+# A page that refreshes itself says so, in swap.js.
+REFRESH_HEADER = b"hooligan-refresh"
+# A hall that never stops tapping must not starve the rest.
+SECONDS_OF_GIVING_WAY = 0.05
+_HASHES_A_PASSWORD = re.compile(r"/(sign-up|sign-in|code|password|api/v1/(accounts|tokens))$")
+
+
+class Lane:
+    def __init__(self, name: str, threads: int, gives_way_to: "Lane | None" = None) -> None:
+        self._threads, self._gives_way_to = ThreadPoolExecutor(threads, name), gives_way_to
+        self._jobs = 0
+        self._idle = threading.Event()
+        self._idle.set()
+
+    async def run(self, job: Callable[[], T]) -> T:
+        def in_turn() -> T:
+            if self._gives_way_to:
+                self._gives_way_to._idle.wait(SECONDS_OF_GIVING_WAY)
+            return job()
+
+        self._jobs += 1
+        self._idle.clear()
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, in_turn)
+        finally:
+            self._jobs -= 1
+            if not self._jobs:
+                self._idle.set()
+
+
+class Lanes:
+    def __init__(self, is_sqlite: bool) -> None:
+        # SQLite has one writer, so more threads would only take turns at its lock.
+        self._taps = Lane("tap", 1 if is_sqlite else 4)
+        self._refreshes = Lane("refresh", 1 if is_sqlite else 2, self._taps)
+        # Hashing runs outside Python, on a core of its own.
+        self._door = Lane("door", 1, self._taps)
+        self._others = Lane("request", 6)
+
+    def lane_for(self, scope: MutableMapping[str, Any]) -> Lane:
+        if scope["method"] != "POST":
+            is_refresh = any(name == REFRESH_HEADER for name, _ in scope["headers"])
+            return self._refreshes if is_refresh else self._others
+        if scope["path"].endswith("/moves"):
+            return self._taps
+        return self._door if _HASHES_A_PASSWORD.search(scope["path"]) else self._others

@@ -1,0 +1,68 @@
+"""A game that is over, as one person sees it."""
+
+from datetime import timedelta
+from functools import cached_property
+
+from bank.accounts.people import names_of
+from bank.games.corrections import is_correctable
+from bank.games.positions import bank_play
+from bank.games.seats import SeatState
+from bank.odds.solver import Slip, slips
+from bank.rules import Play, Throw, parse_move
+from bank.store.models import Status
+from bank.web.context import now, reading
+from bank.web.views.felt import Felt
+from bank.web.views.game import GameView
+
+# A result this fresh is revealed; an older one is simply shown.
+JUST_NOW = timedelta(seconds=8)
+_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
+
+
+class ResultView(GameView):
+    """What may be shown only when the game is over."""
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.game.ended_at is not None and now() - self.game.ended_at < JUST_NOW
+
+    @cached_property
+    def bank(self) -> Play | None:
+        return bank_play(self.game)
+
+    @property
+    def last_throws(self) -> list[tuple[SeatState, Felt]]:
+        """Mine, and the one that ended a game in turns: the result replaces the felt at once."""
+        if self.game.status is Status.VOID or self.game.is_scored:
+            return []
+        seats = dict.fromkeys([self.mine, self.thrower])
+        return [(seat, self.felt_of(seat)) for seat in seats if seat]
+
+    @property
+    def my_place(self) -> str | None:
+        mine, seats = self.mine, self.game.seats
+        if mine is None or mine.total is None or len(seats) == 1:
+            return None
+        place = self.place(mine)
+        ending = "th" if 10 < place % 100 < 14 else _ENDINGS.get(place % 10, "th")
+        is_tied = sum(seat.total == mine.total for seat in seats) > 1
+        return f"{'joint ' if is_tied else ''}{place}{ending} of {len(seats)}"
+
+    @property
+    def slips(self) -> list[Slip] | None:
+        """My choices that cost chips. None where best play is not defined, or I made no choice."""
+        game, mine = self.game, self.mine
+        if mine is None or game.odds.terms.is_among_players or game.status is Status.VOID:
+            return None
+        if all(made.is_by_the_service or made.move == str(Throw()) for made in mine.moves):
+            return None
+        moves = [parse_move(made.move) for made in mine.moves]
+        return slips(game.odds, moves, game.dice_source.roll_for(mine.number))
+
+    @property
+    def scorers(self) -> list[str]:
+        return sorted(names_of(reading(), (scorer for _, scorer in self.game.scored)).values())
+
+    @property
+    def is_correctable(self) -> bool:
+        return is_correctable(self.game)

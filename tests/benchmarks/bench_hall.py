@@ -1,0 +1,138 @@
+"""200 phones on the real pages, each tapping about every two seconds, beside 12 of them alone.
+
+100 play one game all at once, 8 a pot in turns, 69 play alone and 23 sit in the lobby, with a
+scoreboard and a desk open. A tap is timed from its POST to the end of its answer. The full hall
+runs until the big game has been paid and its players have sat down again.
+"""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from statistics import median, quantiles
+
+import psutil
+
+from bank.accounts import Role
+from bank.games.finding import get_game
+from bank.ops.opening import open_store
+from bank.rules import Pace
+from tests.benchmarks.databases import new_postgresql, new_sqlite, postgresql_server
+from tests.benchmarks.measuring import AT_MOST, Row, scaled
+from tests.benchmarks.phones import Phone
+from tests.support.club import POT, Club
+from tests.support.server import Server
+
+KINDS = {"crowd": 100, "pot": 8, "solo": 69, "lobby": 23}
+SECONDS_BETWEEN_TAPS = 2
+SECONDS_QUIET, SECONDS_FULL = scaled(24), scaled(90)
+NEWCOMERS = 60
+# Solo players start up to this far into a game, so that some are always being paid and paying.
+MOST_TAPS_AHEAD = 26
+
+
+def _stage(url):
+    """Gives the tables by kind. The first game is of 100 people who have gone home."""
+    club = Club(open_store(url), bankroll=10_000_000, now=datetime.now(UTC))
+    crowded = {"seats": 100, "pace": Pace.TOGETHER, "turn_seconds": 3600}
+    deserted = club.table(name="Deserted", **crowded)
+    for number in range(100):
+        club.enter(deserted, club.player(f"Absent {number}"))
+    for kind, count in KINDS.items():
+        for number in range(count):
+            club.player(f"{kind} {number}", 10_000)
+    club.person("Cashier", Role.CASHIER)
+    tables = {
+        "crowd": club.table(name="Crowd", **crowded),
+        "pot": club.table(POT, "Pot", seats=KINDS["pot"], turn_seconds=3600),
+        "solo": club.table(name="Solo"),
+    }
+    club.store.engine.dispose()
+    return tables
+
+
+async def _seat(phone, tables):
+    await phone.come_in()
+    if phone.kind in tables:
+        await phone.press(f"/tables/{tables[phone.kind]}/join")
+        await phone.pay()
+    for _ in range(phone.random.randrange(MOST_TAPS_AHEAD) if phone.kind == "solo" else 0):
+        if phone.can_tap:
+            await phone.tap()
+
+
+@asynccontextmanager
+async def _in_use(phones):
+    await asyncio.gather(*(phone.load(phone.path) for phone in phones))
+    tasks = [asyncio.create_task(phone.follow()) for phone in phones]
+    tasks += [asyncio.create_task(phone.play(SECONDS_BETWEEN_TAPS)) for phone in phones]
+    await asyncio.sleep(SECONDS_BETWEEN_TAPS)
+    yield
+    for task in tasks:
+        task.cancel()
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+        assert isinstance(outcome, asyncio.CancelledError), repr(outcome)
+
+
+async def _taps_during(work, phones):
+    """By kind of phone, the milliseconds of each tap that began while `work` went on."""
+    began = time.perf_counter()
+    await work
+    ended = time.perf_counter()
+    await asyncio.sleep(1)
+    taps = {phone.kind: [] for phone in phones}
+    for phone in phones:
+        taps[phone.kind] += [ms for at, ms in phone.taps if began <= at <= ended]
+    return taps | {"all": [ms for each in taps.values() for ms in each]}
+
+
+async def _measure(port, tables):
+    phones = [
+        Phone(port, f"{kind} {n}", kind) for kind, count in KINDS.items() for n in range(count)
+    ]
+    board, desk, banker = (Phone(port, name, "staff") for name in ("Board", "Cashier", "Banker"))
+    for phone in [*phones, desk, banker]:
+        await _seat(phone, tables)
+    board.path = "/board"
+    few = [phone for phone in phones if phone.kind in ("crowd", "solo")][94:106]
+    async with _in_use(few):
+        quiet = await _taps_during(asyncio.sleep(SECONDS_QUIET), few)
+    async with _in_use([*phones, board, desk]):
+        newcomers = [Phone(port, f"Newcomer {n}", "new") for n in range(NEWCOMERS)]
+        arriving = asyncio.gather(*(phone.come_in("/sign-up") for phone in newcomers))
+        signing_up = await _taps_during(arriving, phones)
+        assert all(phone.path == "/lobby" for phone in newcomers)
+        full = await _taps_during(asyncio.sleep(SECONDS_FULL), phones)
+        playing_out = await _taps_during(banker.press("/nights/play-out"), phones)
+    offline = sum(phone.times_offline for phone in [*phones, *newcomers, board, desk, banker])
+    return quiet, full, signing_up, playing_out, offline
+
+
+def _hall(name, url, *options):
+    tables = _stage(url)
+    with Server(url, *options) as server:
+        quiet, full, signing_up, playing_out, offline = asyncio.run(_measure(server.port, tables))
+        process = psutil.Process(server.process.pid)
+        resident = max(each.memory_info().rss for each in [process, *process.children()])
+    store = open_store(url)
+    with store.read() as session:
+        assert get_game(session, 1).is_over
+    store.engine.dispose()
+    usual, p99 = median(quiet["all"]), quantiles(full["all"], n=100, method="inclusive")[-1]
+    rate = len(full["all"]) / SECONDS_FULL
+    yield Row(f"{name}: median tap, at {rate:.0f} a second", median(full["all"]), usual, "ms", 5)
+    yield Row(f"{name}: p99", p99, usual, "ms", 30)
+    yield Row(
+        f"{name}: 100 seats, beside one", median(quiet["crowd"]), median(quiet["solo"]), "ms", 1.5
+    )
+    yield Row(f"{name}: while {NEWCOMERS} sign up", median(signing_up["all"]), usual, "ms", 5)
+    yield Row(f"{name}: while 100 seats are played out", median(playing_out["all"]), usual, "ms", 5)
+    yield Row(f"{name}: times offline", offline, None, "times", 0, AT_MOST)
+    yield Row(f"{name}: memory of a process at the end", resident / 1e6, None, "MB", 300)
+
+
+def rows():
+    with new_sqlite() as url:
+        yield from _hall("SQLite", url)
+    with postgresql_server() as server, new_postgresql(server) as url:
+        yield from _hall("PostgreSQL, 2 workers", url, "--workers", "2")
