@@ -4,7 +4,7 @@ A position between frames is the set of open points and the total so far. Bonuse
 payout whatever else happens, so those already earned never change a choice.
 """
 
-from bank.odds.solver.advice import Advice, Slip, advise, best_move, slips
+from bank.odds.solver.advice import Advice, Slip, advise, best_move, likeliest_keep, slips
 from bank.odds.solver.bank_sheet import bank_totals
 from bank.odds.solver.outlook import Outlook
 from bank.odds.solver.pricing import Price, best_return, price
@@ -18,6 +18,7 @@ __all__ = [
     "bank_totals",
     "best_move",
     "best_return",
+    "likeliest_keep",
     "price",
     "slips",
 ]

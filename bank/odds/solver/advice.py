@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bank.odds.model import Odds
 from bank.odds.solver.choosing import SCORE_DECIMALS, ties_with
-from bank.odds.solver.hooligan_chances import Aim
+from bank.odds.solver.hooligan_chances import Aim, hooligan_chance
 from bank.odds.solver.move_values import Position
 from bank.odds.solver.solutions import best_play, score_play
 from bank.refusals import IllegalMove
@@ -44,6 +44,17 @@ def best_move(odds: Odds, frame: Frame) -> Move:
     if len(frame.legal_moves) == 1:
         return frame.legal_moves[0]
     return next(_ranked(_position(odds, frame), frame))
+
+
+def likeliest_keep(frame: Frame) -> Keep:
+    """The dice to keep that most often make H, whatever H is worth at the table."""
+
+    def chance(keep: Keep) -> float:
+        kept, straights = frozenset(frame.kept + keep.faces), frame.sheet.rules.straights
+        made = hooligan_chance(straights, kept, frame.throws_left, Aim.MAKE)
+        return round(made, _CHANCE_DECIMALS)
+
+    return max((move for move in frame.legal_moves if isinstance(move, Keep)), key=chance)
 
 
 def slips(odds: Odds, moves: Iterable[Move], roll: Roll) -> list[Slip]:

@@ -5,29 +5,9 @@
   if (!swapper) return;
   const CALL = "▶ Your turn · ";
   const myTurns = () => [...document.querySelectorAll("[data-turn]")].map((each) => each.dataset.turn).filter(Boolean);
-  const isMuted = () => localStorage.getItem("muted") === "yes";
   const stage = () => document.querySelector("[data-stage]")?.dataset.stage;
   let lastTurns = myTurns();
   let lastStage = stage();
-  let audio;
-
-  function chime() {
-    [660, 880].forEach((pitch, index) => {
-      const at = audio.currentTime + index * 0.14;
-      const tone = new OscillatorNode(audio, { frequency: pitch });
-      const volume = new GainNode(audio);
-      volume.gain.setValueAtTime(0.3, at);
-      volume.gain.exponentialRampToValueAtTime(0.001, at + 0.35);
-      tone.connect(volume).connect(audio.destination);
-      tone.start(at);
-      tone.stop(at + 0.35);
-    });
-  }
-
-  function showMute() {
-    const button = document.querySelector("[data-mute]");
-    if (button) Object.assign(button, { hidden: false, textContent: isMuted() ? "Unmute" : "Mute" });
-  }
 
   function countDown() {
     document.querySelectorAll("[data-seconds]").forEach(showTimeLeft);
@@ -50,25 +30,13 @@
     }
     if (turnBegins) {
       navigator.vibrate?.([150, 80, 150]);
-      if (!isMuted() && window.AudioContext) {
-        audio ??= new AudioContext();
-        if (audio.state === "running") chime();
-      }
+      sounds.play("turn");
     }
     lastTurns = myTurns();
     lastStage = stage();
-    showMute();
     countDown();
   });
 
-  document.addEventListener("click", ({ target }) => {
-    // Phones allow sound only once the page has been touched.
-    if (window.AudioContext) (audio ??= new AudioContext()).resume();
-    if (target.matches("[data-mute]")) localStorage.setItem("muted", isMuted() ? "no" : "yes");
-    showMute();
-  });
-
-  showMute();
   countDown();
   setInterval(countDown, 500);
 })();

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import floor
 from typing import NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
 from bank.odds import Odds
+from bank.odds.solver import likeliest_keep
 from bank.rules import (
     Declare,
     Frame,
@@ -19,7 +21,6 @@ from bank.rules import (
     Point,
     Sheet,
     Throw,
-    bank_move,
     parse_move,
 )
 from bank.rules.dice import DICE_IN_HAND
@@ -74,6 +75,21 @@ class Felt:
         return Pass() in self.play.legal_moves
 
     @property
+    def decides_nothing(self) -> bool:
+        return len(self.play.legal_moves) == 1
+
+    @property
+    def cheer(self) -> str | None:
+        """For a throw that has just made H, or completed a five."""
+        frame = self.frame
+        if frame is None or frame.point is None or not frame.count:
+            return None
+        if frame.point is Point.H:
+            return "Hooligan!"
+        is_five = frame.count % DICE_IN_HAND == 0 and frame.throws[-1].kept
+        return f"{_made(frame.point, frame.count)}!" if is_five else None
+
+    @property
     def aside(self) -> list[int]:
         return [face for throw in self.frame.throws for face in throw.kept] if self.frame else []
 
@@ -81,7 +97,7 @@ class Felt:
     def just_set_aside(self) -> int:
         return len(self.frame.throws[-1].kept) if self.frame else 0
 
-    @property
+    @cached_property
     def loose(self) -> list[Die]:
         if self.frame is None:
             return []
@@ -91,8 +107,7 @@ class Felt:
             faces.remove(face)
         if self.phase != "keep":
             return [Die(face) for face in faces]
-        plain = bank_move(self.frame)
-        suggested = plain.faces if isinstance(plain, Keep) else ()
+        suggested = likeliest_keep(self.frame).faces
         dice, moves = [], self.frame.legal_moves
         for index, face in enumerate(faces):
             may_keep = face not in faces[:index] and Keep((face,)) in moves

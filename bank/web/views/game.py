@@ -71,17 +71,23 @@ class GameView:
             return ""
         return f"{self.game.id}:{len(self.mine.sheet.frames) if self.in_turns else 0}"
 
-    @property
-    def missed_frame(self) -> int | None:
-        """The frame that the service last played for me, until I move again."""
+    @cached_property
+    def missed_frames(self) -> range:
+        """The numbers of the frames that the service has played for me since my own last move."""
         mine = self.mine
-        if mine and mine.moves and mine.moves[-1].is_by_the_service and not mine.on_autopilot:
-            return len(mine.sheet.frames)
-        return None
+        if mine is None or mine.on_autopilot:
+            return range(0)
+        step = mine.step
+        while step and mine.moves[step - 1].is_by_the_service:
+            step -= 1
+        if step == mine.step:
+            return range(0)
+        before = self.game.play_of(mine._replace(moves=mine.moves[:step])).sheet
+        return range(len(before.frames) + 1, len(mine.sheet.frames) + 1)
 
     @property
     def time_ran_out(self) -> bool:
-        return bool(self.mine and self.missed_frame and self.mine.moves[-1].by is Mover.CLOCK)
+        return bool(self.mine and self.missed_frames and self.mine.moves[-1].by is Mover.CLOCK)
 
     @cached_property
     def last_to_move(self) -> SeatState | None:

@@ -9,13 +9,15 @@ from bank.games.positions import bank_play
 from bank.games.seats import SeatState
 from bank.odds.solver import Slip, slips
 from bank.rules import Play, Throw, parse_move
-from bank.store.models import Status
+from bank.store.models import Hold, Status
 from bank.web.context import now, reading
 from bank.web.views.felt import Felt
 from bank.web.views.game import GameView
 
 # A result this fresh is revealed; an older one is simply shown.
 JUST_NOW = timedelta(seconds=8)
+# A payout of this many fees is a big win.
+BIG_WIN = 4
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
@@ -37,6 +39,35 @@ class ResultView(GameView):
             return []
         seats = dict.fromkeys([self.mine, self.thrower])
         return [(seat, self.felt_of(seat)) for seat in seats if seat]
+
+    @property
+    def bank_before_last(self) -> int:
+        """What the bank had with one frame to go, its head start included."""
+        if self.bank is None:
+            return 0
+        return self.bank.finished[-1].sheet.total + self.game.odds.terms.head_start
+
+    @property
+    def has_won(self) -> bool:
+        """Getting the fee back, or a part of it, is no win."""
+        mine = self.mine
+        if mine is None or mine.hold == Hold.DECLINED or self.game.status is Status.VOID:
+            return False
+        return (mine.payout or 0) > mine.fee
+
+    @cached_property
+    def cheer(self) -> str | None:
+        """For a win that deserves more than a line."""
+        mine, terms = self.mine, self.game.odds.terms
+        if not (self.has_won and mine and mine.payout):
+            return None
+        if terms.is_among_players:
+            is_best = all((seat.payout or 0) <= mine.payout for seat in self.game.seats)
+            return "First prize!" if is_best else None
+        best = max(terms.bands, key=lambda band: band.returns, default=None)
+        if best and len(terms.bands) > 1 and best.covers(mine.sheet.total):
+            return "Top prize!"
+        return "Big win!" if mine.payout >= BIG_WIN * mine.fee else None
 
     @property
     def my_place(self) -> str | None:

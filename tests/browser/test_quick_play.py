@@ -1,0 +1,70 @@
+"""Quick play, sound, and a felt that fits."""
+
+from playwright.sync_api import expect
+
+from tests.support.browsing import SMALL_PHONE, press, sign_in, tap
+
+CHOICE = "form.play button:not([data-follows]), #result"
+HURRY = "const later = setTimeout; setTimeout = (act, ms) => later(act, ms < 2500 ? ms / 10 : ms)"
+COUNT_SOUNDS = """window.struck = 0;
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (at) { struck++; start.call(this, at); }"""
+
+
+def test_quick_play_leaves_only_the_choices_and_outlasts_being_offline(device, hall):
+    club, server = hall
+    game = club.enter(club.table(), club.player("Ann"))
+    page = sign_in(device(server.address), "Ann")
+    page.add_init_script(HURRY)
+    page.goto(f"/games/{game}")
+    press(page, "Quick play")
+    page.reload()
+    expect(page.get_by_role("button", name="Quick play")).to_have_attribute("aria-pressed", "true")
+    tap(page)
+
+    lost = []
+
+    def lose_the_first_throw(route):
+        if "move=throw" in route.request.post_data and not lost:
+            lost.append(route.request)
+            route.abort()
+        else:
+            route.continue_()
+
+    page.route("**/moves", lose_the_first_throw)
+    taps = 1
+    while page.wait_for_selector(CHOICE).get_attribute("id") != "result":
+        assert len(club.play_of(game).legal_moves) > 1
+        tap(page)
+        taps += 1
+    assert lost and 8 <= taps <= 10
+    assert club.game(game).is_over
+
+
+def test_dice_rattle_until_they_are_muted(device, hall):
+    page = device(hall[1].address)
+    page.add_init_script(COUNT_SOUNDS)
+    page.goto("/practice?dice=1&moves=throw")
+    tap(page)
+    tap(page)
+    page.wait_for_function("() => struck > 0")
+    press(page, "Sound")
+    page.reload()
+    tap(page)
+    tap(page)
+    assert page.evaluate("struck") == 0
+
+
+def test_the_dice_are_clear_of_the_open_hint_and_the_bar_either_way_up(device, hall):
+    page = device(hall[1].address)
+    for size in (SMALL_PHONE, {"width": 568, "height": 320}):
+        page.set_viewport_size(size)
+        page.goto("/practice?dice=1&moves=throw,declare H")
+        page.get_by_text("Hint").click()
+        hint, die, felt, action = (
+            page.locator(part).first.bounding_box()
+            for part in (".hint", ".loose .die", ".felt", ".action")
+        )
+        assert hint["y"] + hint["height"] <= die["y"]
+        assert die["y"] + die["height"] <= felt["y"] + felt["height"] <= size["height"]
+        assert action["y"] + action["height"] <= size["height"]
