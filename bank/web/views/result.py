@@ -41,13 +41,6 @@ class ResultView(GameView):
         return [(seat, self.felt_of(seat)) for seat in seats if seat]
 
     @property
-    def bank_before_last(self) -> int:
-        """What the bank had with one frame to go, its head start included."""
-        if self.bank is None:
-            return 0
-        return self.bank.finished[-1].sheet.total + self.game.odds.terms.head_start
-
-    @property
     def has_won(self) -> bool:
         """Getting the fee back, or a part of it, is no win."""
         mine = self.mine
