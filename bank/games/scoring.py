@@ -1,5 +1,6 @@
-"""Real dice: staff enter each frame, and confirm the sheets."""
+"""Real dice: staff enter each frame or a whole sheet, and confirm the sheets."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
@@ -18,8 +19,9 @@ from bank.refusals import (
     NotFound,
     RealDice,
     StaleMove,
+    why_not,
 )
-from bank.rules import FrameResult, Sheet
+from bank.rules import FrameResult, Point, Sheet
 from bank.rules.bank_play import require_bank_result
 from bank.store.models import Status
 
@@ -28,6 +30,12 @@ def sheets_of(game: GameState) -> dict[int, Sheet]:
     """By seat number, with the bank's last if it plays."""
     sheets = {seat.number: seat.sheet for seat in game.seats}
     return sheets | ({BANK_SEAT: game.bank_sheet} if game.odds.terms.needs_bank_sheet else {})
+
+
+def sheet_at(game: GameState, seat: int) -> Sheet:
+    if (sheet := sheets_of(game).get(seat)) is None:
+        raise NotFound(f"This game has no seat {seat}.")
+    return sheet
 
 
 def next_to_score(game: GameState) -> int | None:
@@ -48,13 +56,10 @@ def enter_frame(
     now: datetime,
 ) -> GameState:
     game = _lock_for_scoring(session, game_id, version, actor)
-    sheet = sheets_of(game).get(seat)
-    if sheet is None:
-        raise NotFound(f"This game has no seat {seat}.")
+    sheet = sheet_at(game, seat)
     filled = sheet.add(result)
     if seat == BANK_SEAT:
-        if next_to_score(game) != BANK_SEAT:
-            raise ImpossibleFrame("The bank plays only when every player's sheet is full.")
+        _require_banks_turn(game)
         require_bank_result(sheet, result)
     scored = (*game.scored, ScoredFrame(seat, actor.id))
     return save(
@@ -62,6 +67,46 @@ def enter_frame(
         game,
         replace(with_sheet(game, seat, filled), scored=scored, deadline=now + SILENCE),
     )
+
+
+def enter_sheet(
+    session: Session,
+    game_id: int,
+    version: int,
+    seat: int,
+    counts: Mapping[Point, int],
+    actor: Person,
+    now: datetime,
+) -> GameState:
+    """Takes the place of whatever was entered for that seat."""
+    game = _lock_for_scoring(session, game_id, version, actor)
+    sheet = Sheet(sheet_at(game, seat).rules)
+    if seat == BANK_SEAT:
+        _require_banks_turn(game)
+    while not sheet.is_full:
+        left = [FrameResult(point, counts[point]) for point in sheet.declarable]
+        sheet = sheet.add(_next_for_the_bank(sheet, left) if seat == BANK_SEAT else left[0])
+    others = (frame for frame in game.scored if frame.seat != seat)
+    scored = (*others, *[ScoredFrame(seat, actor.id)] * len(sheet.frames))
+    return save(
+        session, game, replace(with_sheet(game, seat, sheet), scored=scored, deadline=now + SILENCE)
+    )
+
+
+def _next_for_the_bank(sheet: Sheet, left: list[FrameResult]) -> FrameResult:
+    """Paper does not say in which order the bank played. Any frame that is possible now will do,
+    since filling one point never rules out another."""
+    for result in left:
+        if not why_not(require_bank_result, sheet, result):
+            return result
+    raise ImpossibleFrame(
+        "The bank takes the open number showing most, so no dice could give it this sheet."
+    )
+
+
+def _require_banks_turn(game: GameState) -> None:
+    if not all(seat.sheet.is_full for seat in game.seats):
+        raise ImpossibleFrame("The bank plays only when every player's sheet is full.")
 
 
 def undo_frame(

@@ -1,15 +1,18 @@
 """The best of a night."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.people import names_of
-from bank.store.models import Account, Night, Seat
+from bank.store.models import Account, Game, Night, Seat
 
 SHOWN = 5
 LEADERS = 3
+# A win is big when it gains this many times the fee.
+BIG_WIN = 3
 
 
 class Feat(NamedTuple):
@@ -29,6 +32,29 @@ def best_totals(session: Session, night: int) -> list[Feat]:
 def biggest_wins(session: Session, night: int) -> list[Feat]:
     query = _FEATS.where(Seat.night == night, Seat.won > 0).order_by(Seat.won.desc())
     return list(map(Feat._make, session.execute(query)))
+
+
+class BigWin(NamedTuple):
+    game_id: int
+    name: str
+    total: int
+    won: int
+    at: datetime
+
+
+def big_win_since(session: Session, night: int, since: datetime) -> BigWin | None:
+    """The biggest. One that waits for the banker may yet be declined, so it does not count."""
+    query = (
+        select(Game.id, Account.name, Seat.total, Seat.won, Game.ended_at)
+        .select_from(Seat)
+        .join(Account)
+        .join(Game, Game.id == Seat.game_id)
+        .where(Seat.night == night, Seat.won > 0, Seat.won >= BIG_WIN * Seat.fee)
+        .where(Seat.hold.is_(None), Game.ended_at > since)
+        .order_by(Seat.won.desc(), Seat.game_id, Seat.number)
+    )
+    found = session.execute(query.limit(1)).first()
+    return BigWin._make(found) if found else None
 
 
 class Standing(NamedTuple):

@@ -25,6 +25,7 @@ from bank.web.guards import visitor
 from bank.web.pages.live import follow, part_url
 from bank.web.qr import public_url, qr_image
 from bank.web.views import charts, figures
+from bank.web.views.chances import chances_to_win
 from bank.web.views.news import news_for
 from bank.web.views.rulings import is_owed_the_reason, rulings
 from bank.web.views.sheets import sheet_rows
@@ -97,6 +98,7 @@ def install(app: Flask) -> None:
         fingerprint=lambda: key_fingerprint(public_key(reading())),
         rulings=rulings,
         sheet_rows=sheet_rows,
+        chances_to_win=chances_to_win,
         is_owed_the_reason=is_owed_the_reason,
         public_url=public_url,
         qr_image=qr_image,

@@ -109,6 +109,7 @@ def real_dice(banker, onlooker, player):
     yield once_shown(banker, "a.point")
     game = banker.url.rpartition("/")[2]
     yield from visit(onlooker, f"/games/{game}")
+    yield from visit(banker, f"/desk/games/{game}/sheets/1", f"/desk/games/{game}")
     for point in "123456H":
         follow(banker, f"Point {point}")
         banker.get_by_role("button", name="Made" if point == "H" else "3", exact=True).click()

@@ -77,3 +77,43 @@ def test_the_night_waits_for_a_game_with_real_dice(club, visit, scorer):
     assert "Lost a die" in closed.text
     assert "No new games" in banker.get("/house").text
     assert "No new games" not in banker.press("Open the doors").text
+
+
+def paper(scorer, scores, seat=1, **more):
+    cells = {f"score_{point}": each for point, each in zip("123456h", scores.split(), strict=True)}
+    return scorer.get(f"/desk/games/1/sheets/{seat}").fill("Enter the sheet", **cells, **more)
+
+
+def test_whole_sheets_are_typed_from_paper_and_count_once(club, scorer, ann):
+    scorer.press("Start")
+    assert "only when every player" in scorer.send(paper(scorer, "1 2 3 4 5 6 0", seat=0)).text
+    form = paper(scorer, "3 6 9 12 15 18 20", total="83")
+    assert "total of 83" in scorer.send(form).notices
+    assert "already done" in scorer.send(form).notices
+    assert "no dice could" in scorer.send(paper(scorer, "0 0 0 0 0 0 0", seat=0)).text
+    scorer.send(paper(scorer, "0 2 3 4 10 12 0", seat=0))
+    assert len(club.game(1).scored) == 14
+    late = paper(scorer, "0 0 0 0 0 0 0")
+    scorer.press("Confirm and pay", at="/desk/games/1")
+    assert "This game is over" in scorer.send(late).text
+    assert club.balance(ann) == 110
+
+
+def test_a_sheet_with_a_slip_enters_nothing_and_keeps_what_was_typed(club, scorer):
+    scorer.press("Start")
+    page = scorer.send(paper(scorer, "3 x 9 13 15 96 1"))
+    assert [point for point in "123456h" if page.error_beside(f"score_{point}")] == list("246h")
+    assert [page.typed_in(f"score_{point}") for point in "124"] == ["3", "x", "13"]
+    page = scorer.send(paper(scorer, "3 6 9 12 15 18 0", total="64"))
+    assert "add up to 63" in page.error_beside("total")
+    assert not club.game(1).seats[0].sheet.frames
+
+
+def test_a_stale_sheet_replaces_another_only_when_sent_again(club, scorer):
+    scorer.press("Start")
+    stale = paper(scorer, "3 6 9 12 15 18 0")
+    scorer.send(frame(scorer, "4", 2))
+    assert "has changed" in scorer.send(stale).text
+    assert club.game(1).seats[0].sheet.total == 8
+    scorer.press("Enter the sheet")
+    assert (club.game(1).seats[0].sheet.total, len(club.game(1).scored)) == (63, 7)

@@ -68,8 +68,9 @@ class Pot(Terms):
         return rake if self.rake_cap is None else min(rake, self.rake_cap)
 
     def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
-        fees, totals = sum(fee for fee, _ in stakes), [sheet.total for _, sheet in stakes]
-        return _share_out(fees - self.rake_from(fees), self.split, totals)
+        fees = sum(fee for fee, _ in stakes)
+        merits = [self.merit(sheet.total) for _, sheet in stakes]
+        return _share_out(fees - self.rake_from(fees), self.split, merits)
 
     def worst_case(self, rules: HouseRules) -> Fraction:
         """The players pay each other, so no more goes out than came in."""
@@ -82,13 +83,13 @@ class Pot(Terms):
         yield f"The rest is shared from first place down: {', '.join(f'{n}%' for n in self.split)}."
 
 
-def _share_out(prize: int, split: Sequence[int], totals: Sequence[int]) -> list[int]:
+def _share_out(prize: int, split: Sequence[int], merits: Sequence[int]) -> list[int]:
     # The sort is stable, so tied players stay in order of play.
-    ranking = sorted(range(len(totals)), key=lambda player: -totals[player])
-    places = split[: len(totals)]
-    payouts = [0] * len(totals)
+    ranking = sorted(range(len(merits)), key=lambda player: -merits[player])
+    places = split[: len(merits)]
+    payouts = [0] * len(merits)
     winners: list[int] = []
-    for _, group in groupby(ranking, key=lambda player: totals[player]):
+    for _, group in groupby(ranking, key=lambda player: merits[player]):
         tied = list(group)
         pooled = sum(places[len(winners) : len(winners) + len(tied)])
         if not pooled:

@@ -83,6 +83,10 @@ class Terms(ABC):
     def require_seating(self, seats: int, pace: Pace) -> None:  # noqa: B027
         """Refuses a table that this kind cannot be played at. Most can be played at any."""
 
+    def merit(self, total: int) -> int:
+        """Among players, the total of most merit wins."""
+        return total
+
     def rake_from(self, fees: int) -> int:
         return 0
 

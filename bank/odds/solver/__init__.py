@@ -8,6 +8,7 @@ from bank.odds.solver.advice import Advice, Slip, advise, best_move, likeliest_k
 from bank.odds.solver.bank_sheet import bank_totals
 from bank.odds.solver.outlook import Outlook
 from bank.odds.solver.pricing import Price, best_return, price
+from bank.odds.solver.winning import winning_chances
 
 __all__ = [
     "Advice",
@@ -21,4 +22,5 @@ __all__ = [
     "likeliest_keep",
     "price",
     "slips",
+    "winning_chances",
 ]

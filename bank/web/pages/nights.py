@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from typing import Any
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
@@ -24,7 +25,7 @@ from bank.nights.cash_box import (
     reckon_box,
     summarise_night,
 )
-from bank.nights.closing import chip_holders, stop_new_games, wind_up
+from bank.nights.closing import chip_holders, count_chip_holders, stop_new_games, wind_up
 from bank.refusals import GamesRunning, NotFound, Refusal
 from bank.reports.standings import leaders, standings
 from bank.store.models import Status
@@ -35,10 +36,14 @@ from bank.web.forms.base import ConfirmedForm, text
 from bank.web.forms.money import MoneyField, worth
 from bank.web.forms.transfer import pressed_method
 from bank.web.guards import allow, me
+from bank.web.ids import id_argument
 from bank.web.pages.live import follow
 from bank.web.views.entries import Names
 
 blueprint = Blueprint("nights", __name__, url_prefix="/nights")
+
+HOLDERS_ON_A_PAGE = 50
+RANKED_AT_FIRST = 20
 
 
 class CountForm(ConfirmedForm):
@@ -90,23 +95,34 @@ def close(night_id: int) -> ResponseReturnValue:
     night = get_night(session, night_id)
     if night.closing_entry:
         return go(report_url)
-    summary = summarise_night(session, night)
+    summary, ranking = summarise_night(session, night), standings(session, night.id)
+    letters, after = request.args.get("name", ""), id_argument("after")
+    holders = chip_holders(session, letters, after, HOLDERS_ON_A_PAGE + 1)
     return page(
         "banker/closing.html",
         form=form,
         night=night,
         running=games_with_status(session, Status.GATHERING, Status.PLAYING),
         held=games_with_status(session, Status.HELD),
-        standings=standings(session, night.id),
-        holders=chip_holders(session),
+        standings=ranking if "ranking" in _place() else ranking[:RANKED_AT_FIRST],
+        player_count=len(ranking),
+        holders=holders[:HOLDERS_ON_A_PAGE],
+        has_more_holders=len(holders) > HOLDERS_ON_A_PAGE,
+        holder_count=count_chip_holders(session),
+        place=_place(),
         taken=cash_taken(summary, value) - summary.cash_found,
         found=summary.cash_found,
         last=last,
     )
 
 
+def _place() -> dict[str, Any]:
+    """Where the banker is in the long lists. Buttons carry it, and lead back there."""
+    return {key: value for key in ("name", "after", "ranking") if (value := request.args.get(key))}
+
+
 def _closing_url() -> str:
-    return url_for(".close", night_id=tonight(reading()).id)
+    return url_for(".close", night_id=tonight(reading()).id, **_place())
 
 
 @blueprint.post("/stop")

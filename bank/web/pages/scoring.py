@@ -9,12 +9,20 @@ from bank.accounts import DESK, Person, Role
 from bank.accounts.people import account_named, find_players
 from bank.games.corrections import correct_sheets, is_correctable
 from bank.games.entering import Entrant, enter
-from bank.games.finding import get_game
+from bank.games.finding import get_game, lock_game
 from bank.games.gathering import has_enough_players, leave
 from bank.games.offers import offer_game
 from bank.games.records import read_record
-from bank.games.scoring import confirm_sheets, enter_frame, next_to_score, sheets_of, undo_frame
-from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice
+from bank.games.scoring import (
+    confirm_sheets,
+    enter_frame,
+    enter_sheet,
+    next_to_score,
+    sheet_at,
+    sheets_of,
+    undo_frame,
+)
+from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice, StaleMove
 from bank.rules import FrameResult, Point
 from bank.store.models import Status
 from bank.tables.managing import list_tables
@@ -22,6 +30,7 @@ from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.forms.base import ConfirmedForm, Form, ReasonForm, options, text
 from bank.web.forms.fields import WholeField
+from bank.web.forms.sheet import SheetForm
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 from bank.web.pages.live import follow
@@ -104,6 +113,34 @@ def score(game_id: int) -> ResponseReturnValue:
             raise ImpossibleFrame("Choose a point first.")
 
     return press_and_return(note, url_for(".sheets", game_id=game_id))
+
+
+@blueprint.route("/games/<id:game_id>/sheets/<id:seat>", methods=["GET", "POST"])
+@allow(*DESK)
+def whole_sheet(game_id: int, seat: int) -> ResponseReturnValue:
+    actor, game, back = me(), get_game(reading(), game_id), url_for(".sheets", game_id=game_id)
+    sheet = sheet_at(game, seat)
+    form = SheetForm(sheet)
+
+    def copy_in(session: Session) -> Done:
+        """Only a change to this sheet makes the form stale, so two scorers can share a pile."""
+        locked = lock_game(session, game_id)
+        locked.require_unfinished()
+        if not form.has_seen(sheet_at(locked, seat).frames):
+            raise StaleMove(
+                "This sheet has changed since you opened it, so nothing was entered. "
+                "To replace what it holds now, send it again."
+            )
+        entered = enter_sheet(session, game_id, locked.version, seat, form.counts, actor, now())
+        return Done(back, f"The sheet is entered, with a total of {sheet_at(entered, seat).total}.")
+
+    if done := submit(form, copy_in):
+        return done
+    if not form.errors:
+        if game.status is not Status.PLAYING or not game.is_scored:
+            return go(back)
+        form.has_seen(sheet.frames)
+    return page("desk/whole_sheet.html", form=form, game=game, seat=seat, sheet=sheet)
 
 
 @blueprint.route("/games/<id:game_id>/correct", methods=["GET", "POST"])

@@ -35,6 +35,7 @@ ANSWERS_BY_ROUTE = {
     "lab.bring_in": {"pasted": "Total\tOdds\n90+\t3 to 1"},
     "people.person": {"role": "cashier"},
     "scoring.correct": {"1-1": "4"},
+    "scoring.whole_sheet": {f"score_{point}": "0" for point in "123456h"},
     "scoring.seat": {"name": "Di"},
 }
 
