@@ -11,8 +11,8 @@ from bank.store.models import Account, Game, Night, Seat
 
 SHOWN = 5
 LEADERS = 3
-# A win is big when it gains this many times the fee.
-BIG_WIN = 3
+# A payout of this many fees is a big win.
+BIG_WIN = 4
 
 
 class Feat(NamedTuple):
@@ -49,7 +49,7 @@ def big_win_since(session: Session, night: int, since: datetime) -> BigWin | Non
         .select_from(Seat)
         .join(Account)
         .join(Game, Game.id == Seat.game_id)
-        .where(Seat.night == night, Seat.won > 0, Seat.won >= BIG_WIN * Seat.fee)
+        .where(Seat.night == night, Seat.won > 0, Seat.payout >= BIG_WIN * Seat.fee)
         .where(Seat.hold.is_(None), Game.ended_at > since)
         .order_by(Seat.won.desc(), Seat.game_id, Seat.number)
     )

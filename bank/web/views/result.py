@@ -8,6 +8,7 @@ from bank.games.corrections import is_correctable
 from bank.games.positions import bank_play
 from bank.games.seats import SeatState
 from bank.odds.solver import Slip, slips
+from bank.reports.standings import BIG_WIN
 from bank.rules import Play, Throw, parse_move
 from bank.store.models import Hold, Status
 from bank.web.context import now, reading
@@ -16,8 +17,6 @@ from bank.web.views.game import GameView
 
 # A result this fresh is revealed; an older one is simply shown.
 JUST_NOW = timedelta(seconds=8)
-# A payout of this many fees is a big win.
-BIG_WIN = 4
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
