@@ -8,13 +8,14 @@ from sqlalchemy import event
 from bank.web.context import service
 from bank.web.views.chances import chance_words
 from tests.support.club import ALWAYS_TRIPLES, POT
+from tests.support.databases import on_both_databases
 
 
 def always(returns):
     return ALWAYS_TRIPLES.replace("3 for 1", f"{returns} for 1")
 
 
-@pytest.mark.on_both_databases
+@on_both_databases
 def test_a_big_win_is_celebrated_for_a_while(club, visit):
     club.play(club.table(always(4)), club.player("<Ann>"))
     board = visit().get("/board").document
@@ -61,7 +62,7 @@ def test_more_tables_and_players_need_no_more_queries(app, club, visit, path):
     assert counts[0] == counts[-1] > 0
 
 
-@pytest.mark.on_both_databases
+@on_both_databases
 def test_the_closing_list_is_paged_and_a_button_keeps_the_place(club, visit, monkeypatch):
     def names(page):
         return [link.text for link in page.document.one(id="holders").all("a")]
