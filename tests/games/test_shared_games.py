@@ -1,10 +1,10 @@
+from bank.nights.closing import wind_up
 from functools import partial
 
 import pytest
 
 from bank.fairness import BANK_SEAT
-from bank.games.finding import lock_game
-from bank.games.playing import make_move, play_out, set_autopilot
+from bank.games.playing import make_move, set_autopilot
 from bank.ledger import HOUSE, escrow_account
 from bank.refusals import BadTable, GameNotStarted, GameOver, IllegalMove, NotYourTurn, StaleMove
 from bank.reports.standings import best_totals, biggest_wins
@@ -78,7 +78,9 @@ def test_a_hundred_play_at_once_and_are_paid_in_one_entry(club):
     players = [club.player(f"Player {number}") for number in range(100)]
     (game,) = {club.enter(table, player) for player in players}
     assert to_move(club, game) == players
-    club.do(lambda session: play_out(session, lock_game(session, game), None, club.now))
+    wind_up_one = partial(club.do, wind_up, game, club.banker, club.now)
+    # A seat to a transaction, so that others' taps get in between.
+    assert [wind_up_one() for _ in players] == [True] * 99 + [False]
     assert_paid(club, club.game(game), players, 10, [30] * 100)
 
 

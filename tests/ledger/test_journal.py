@@ -32,20 +32,20 @@ def test_filters_narrow_the_journal_alone_and_together(club):
     corner, window = club.table(), club.table()
     hour = timedelta(hours=1)
     club.now = START + hour
-    game = club.enter(corner, ann)  # 8
-    club.enter(window, bob)  # 9
+    game = club.enter(corner, ann)  # 10
+    club.enter(window, bob)  # 11
     club.now = START + 2 * hour
-    club.enter(corner, bob)  # 10
-    club.do(void_game, game, "Fire drill", club.banker, club.now)  # 11
-    assert numbers(club) == list(range(11, 0, -1))
-    assert numbers(club, game=game) == [11, 8]
-    assert numbers(club, table=corner) == [11, 10, 8]
-    assert numbers(club, kind=EntryKind.FEE) == [10, 9, 8]
-    assert numbers(club, table=corner, kind=EntryKind.FEE) == [10, 8]
-    assert numbers(club, account=player_account(bob.id), table=corner) == [10]
-    assert numbers(club, account=player_account(ann.id), game=game, kind=EntryKind.VOID) == [11]
+    club.enter(corner, bob)  # 12
+    club.do(void_game, game, "Fire drill", club.banker, club.now)  # 13
+    assert numbers(club) == list(range(13, 0, -1))
+    assert numbers(club, game=game) == [13, 10]
+    assert numbers(club, table=corner) == [13, 12, 10]
+    assert numbers(club, kind=EntryKind.FEE) == [12, 11, 10]
+    assert numbers(club, table=corner, kind=EntryKind.FEE) == [12, 10]
+    assert numbers(club, account=player_account(bob.id), table=corner) == [12]
+    assert numbers(club, account=player_account(ann.id), game=game, kind=EntryKind.VOID) == [13]
     assert numbers(club, account=player_account(bob.id), game=game) == []
-    assert numbers(club, since=START + hour, until=START + 2 * hour) == [9, 8]
+    assert numbers(club, since=START + hour, until=START + 2 * hour) == [11, 10]
     assert numbers(club, until=START) == numbers(club, since=START + 3 * hour) == []
     with pytest.raises(NotFound):
-        club.read(read_line, 12)
+        club.read(read_line, 14)

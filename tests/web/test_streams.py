@@ -9,10 +9,12 @@ import pytest
 
 from bank.ops.opening import open_store
 from bank.web.serving.streams import MOST_FOR_ONE_BROWSER
-from tests.games.company import frames, gather, in_order
+from tests.games.company import frames, gather, in_order, play_a_frame
 from tests.support.club import Club
 from tests.support.server import Server
 from tests.support.visiting import Visitor
+
+PING = ("", "event: ping", "data: ")
 
 
 @pytest.fixture
@@ -30,7 +32,7 @@ def client_of(server):
 def listening(client, topic):
     with client.stream("GET", f"/events/{topic}") as response:
         assert response.headers["Content-Type"].startswith("text/event-stream")
-        yield filter(None, response.iter_lines())
+        yield (line for line in response.iter_lines() if line not in PING)
 
 
 def eventually(look):
@@ -68,7 +70,7 @@ def test_streams_say_only_the_version_are_limited_and_end_at_shutdown(club, url)
             player.send(player.next_move())
             hear_the_latest()
             # This one is made by another process than the server.
-            club.move(game)
+            play_a_frame(club, game)
             hear_the_latest()
             assert next(board) != board_before
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 # A page that refreshes itself says so, in swap.js.
 REFRESH_HEADER = b"hooligan-refresh"
+THREADS = 6
 # A hall that never stops tapping must not starve the rest.
 SECONDS_OF_GIVING_WAY = 0.05
 _HASHES_A_PASSWORD = re.compile(r"/(sign-up|sign-in|code|password|api/v1/(accounts|tokens))$")
@@ -46,7 +47,7 @@ class Lanes:
         self._refreshes = Lane("refresh", 1 if is_sqlite else 2, self._taps)
         # Hashing runs outside Python, on a core of its own.
         self._door = Lane("door", 1, self._taps)
-        self._others = Lane("request", 6)
+        self._others = Lane("request", THREADS)
 
     def lane_for(self, scope: MutableMapping[str, Any]) -> Lane:
         if scope["method"] != "POST":

@@ -155,7 +155,11 @@ def _wind_up(world, game):
         if game.state == "gathering":
             world.model.refund(game)
 
-    return Request("wind up", world.banker, call(wind_up, game.id, world.banker), effect, game=game)
+    def use_case(session, now):
+        while wind_up(session, game.id, world.banker, now):
+            pass
+
+    return Request("wind up", world.banker, use_case, effect, game=game)
 
 
 def last_orders(world):
