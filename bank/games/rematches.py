@@ -31,7 +31,7 @@ class Rematch(NamedTuple):
 
 
 def offer_rematch(session: Session, game_id: int, player: Person, now: datetime) -> GameState:
-    table = lock_table(session, get_game(session, game_id).table.id)
+    table = lock_table(session, get_game(session, game_id, only_for=player.id).table.id)
     # Before the offer, which may void an outdated game and so lock the ledger.
     played = lock_game(session, game_id)
     played.require_seat(player.id)

@@ -2,12 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, delete, insert, select, update
+import orjson
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    Text,
+    and_,
+    bindparam,
+    cast,
+    delete,
+    insert,
+    select,
+    update,
+)
 from sqlalchemy.orm import Session
 
 from bank.games.seats import MadeMove, Mover, SeatState
@@ -30,11 +42,13 @@ _MOVERS |= {mover.value: mover for mover in Mover}
 
 _OF_THE_GAME = [
     *(getattr(Game, name) for name in _PLAIN_IN_GAME),
-    *(OddsVersion.document, Game.order, Game.bank_frames, Game.scored),
+    OddsVersion.document,
+    # As text, since they come again with each seat's row and need parsing only once.
+    *(cast(column, Text) for column in (Game.order, Game.bank_frames, Game.scored)),
     *TABLE_COLUMNS,
 ]
 _OF_A_SEAT = [
-    *(Seat.account_id, Account.name, Seat.frames, Seat.moves),
+    *(Seat.account_id, Account.name, cast(Seat.frames, Text), cast(Seat.moves, Text)),
     *(getattr(Seat, name) for name in _PLAIN_IN_SEAT),
 ]
 
@@ -60,6 +74,7 @@ def states_in(rows: Iterable[Row], *, of_every_seat: bool = True) -> list[GameSt
 def _state(rows: list[Row], of_every_seat: bool) -> GameState:
     plain = dict(zip(_PLAIN_IN_GAME, rows[0], strict=False))
     document, order, bank_frames, scored, *table = rows[0][len(plain) : len(_OF_THE_GAME)]
+    order, scored = orjson.loads(order), orjson.loads(scored)
     odds, cells = parsed_odds(document), (row[len(_OF_THE_GAME) :] for row in rows)
     seats = [_seat(odds.rules, *each) for each in cells if each[0] is not None]
     return GameState(
@@ -76,13 +91,20 @@ def _state(rows: list[Row], of_every_seat: bool) -> GameState:
 
 
 def _seat(
-    rules: HouseRules, account_id: int, name: str, frames: list[Any], moves: list[Any], *plain: Any
+    rules: HouseRules, account_id: int, name: str, frames: str, moves: str, *plain: Any
 ) -> SeatState:
-    made = tuple(MadeMove(tick, move, _MOVERS[by]) for tick, move, by in moves)
-    return SeatState(account_id, name, _sheet(rules, frames), made, *plain)
+    return SeatState(account_id, name, _sheet(rules, frames), _moves(moves), *plain)
 
 
-def _sheet(rules: HouseRules, frames: list[Any]) -> Sheet:
+# A hundred phones read a crowd's hundred seats, and few have changed since the last did.
+@lru_cache(maxsize=1024)
+def _moves(stored: str) -> tuple[MadeMove, ...]:
+    return tuple(MadeMove(tick, move, _MOVERS[by]) for tick, move, by in orjson.loads(stored))
+
+
+@lru_cache(maxsize=1024)
+def _sheet(rules: HouseRules, stored: str) -> Sheet:
+    frames = orjson.loads(stored)
     return Sheet(rules, tuple(FrameResult(Point(point), count) for point, count in frames))
 
 

@@ -1,5 +1,7 @@
 """QR codes, and the address that they send phones to."""
 
+from functools import lru_cache
+
 import segno
 from flask import request
 
@@ -11,7 +13,9 @@ def public_url(path: str) -> str:
     return (service().address or request.host_url).rstrip("/") + path
 
 
+@lru_cache(maxsize=4)
 def qr_image(text: str) -> str:
-    """A scanner guesses at the encoding unless the code names it, which plain ASCII need not."""
+    """A scanner guesses at the encoding unless the code names it, which plain ASCII need not.
+    The scoreboard asks for the same one at every refresh."""
     code = segno.make(text, micro=False, error="m", encoding="utf-8", eci=not text.isascii())
     return code.svg_data_uri(scale=8, light="#fff", border=3)

@@ -1,4 +1,3 @@
-from bank.nights.closing import wind_up
 from functools import partial
 
 import pytest
@@ -6,6 +5,7 @@ import pytest
 from bank.fairness import BANK_SEAT
 from bank.games.playing import make_move, set_autopilot
 from bank.ledger import HOUSE, escrow_account
+from bank.nights.closing import wind_up
 from bank.refusals import BadTable, GameNotStarted, GameOver, IllegalMove, NotYourTurn, StaleMove
 from bank.reports.standings import best_totals, biggest_wins
 from bank.rules import Pace, Pass, Throw, play_bank

@@ -1,4 +1,4 @@
-"""What keeps a full hall quick: small answers, shared sheets, and news only for whom it concerns."""
+"""What keeps a full hall quick: small answers, shared sheets, and news only where it matters."""
 
 import pytest
 from sqlalchemy import event

@@ -15,10 +15,12 @@ THREADS = 6
 # A hall that never stops tapping must not starve the rest.
 SECONDS_OF_GIVING_WAY = 0.05
 _HASHES_A_PASSWORD = re.compile(r"/(sign-up|sign-in|code|password|api/v1/(accounts|tokens))$")
+# Each is brief, but a crowd takes them all at one moment when its game starts or ends.
+_A_PLAYERS_STEP = re.compile(r"/(lobby|sign-up|tables/\d+/join|games/\d+(/rematch)?)")
 
 
 class Lane:
-    def __init__(self, name: str, threads: int, gives_way_to: "Lane | None" = None) -> None:
+    def __init__(self, name: str, threads: int, *gives_way_to: "Lane") -> None:
         self._threads, self._gives_way_to = ThreadPoolExecutor(threads, name), gives_way_to
         self._jobs = 0
         self._idle = threading.Event()
@@ -26,8 +28,8 @@ class Lane:
 
     async def run(self, job: Callable[[], T]) -> T:
         def in_turn() -> T:
-            if self._gives_way_to:
-                self._gives_way_to._idle.wait(SECONDS_OF_GIVING_WAY)
+            for lane in self._gives_way_to:
+                lane._idle.wait(SECONDS_OF_GIVING_WAY)
             return job()
 
         self._jobs += 1
@@ -44,15 +46,18 @@ class Lanes:
     def __init__(self, is_sqlite: bool) -> None:
         # SQLite has one writer, so more threads would only take turns at its lock.
         self._taps = Lane("tap", 1 if is_sqlite else 4)
-        self._refreshes = Lane("refresh", 1 if is_sqlite else 2, self._taps)
+        self._games = Lane("game", 1 if is_sqlite else 2, self._taps)
+        self._refreshes = Lane("refresh", 1 if is_sqlite else 2, self._games, self._taps)
         # Hashing runs outside Python, on a core of its own.
         self._door = Lane("door", 1, self._taps)
         self._others = Lane("request", THREADS)
 
     def lane_for(self, scope: MutableMapping[str, Any]) -> Lane:
-        if scope["method"] != "POST":
-            is_refresh = any(name == REFRESH_HEADER for name, _ in scope["headers"])
-            return self._refreshes if is_refresh else self._others
-        if scope["path"].endswith("/moves"):
+        path, is_post = scope["path"], scope["method"] == "POST"
+        if any(name == REFRESH_HEADER for name, _ in scope["headers"]):
+            return self._refreshes
+        if is_post and path.endswith("/moves"):
             return self._taps
-        return self._door if _HASHES_A_PASSWORD.search(scope["path"]) else self._others
+        if is_post and _HASHES_A_PASSWORD.search(path):
+            return self._door
+        return self._games if _A_PLAYERS_STEP.fullmatch(path) else self._others

@@ -1,5 +1,6 @@
 """Everyone's sheets. In a crowd they are drawn once for each version, and shared."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class SheetRow(NamedTuple):
     is_to_move: bool
     is_played_for: bool
     cells: Markup
+    drawn_from: object
 
 
 def sheet_rows(view: GameView) -> list[SheetRow]:
@@ -40,20 +42,26 @@ def _shared(game: GameState) -> list[SheetRow]:
     drawn = service().drawn_sheets
     drawn_for, rows = drawn.get(game.id, (None, []))
     if drawn_for != version:
-        rows = _drawn(game)
+        rows = _drawn(game, rows)
         if len(drawn) >= MOST_GAMES_SHARED:
             drawn.clear()
         drawn[game.id] = version, rows
     return rows
 
 
-def _drawn(game: GameState) -> list[SheetRow]:
+def _drawn(game: GameState, earlier: Iterable[SheetRow] = ()) -> list[SheetRow]:
+    """An earlier row is kept if nothing that it shows has changed."""
     view = GameView(with_every_seat(reading(), game))
     cells, rows = get_template_attribute("macros/sheets.html", "seat_cells"), []
+    before = {row.account_id: row for row in earlier}
     for seat in view.seats:
-        place = view.place(seat) if seat.total is not None and game.seat_count > 1 else None
-        played_for = view.played_for(seat)
         is_to_move = view.in_turns and game.is_to_move(seat)
-        drawn = cells(seat, place, played_for, game.is_over)
-        rows.append(SheetRow(seat.account_id, is_to_move, bool(played_for), drawn))
+        drawn_from, row = (seat, is_to_move, game.status), before.get(seat.account_id)
+        # Once the game is over, a place depends on the other sheets too.
+        if row is None or row.drawn_from != drawn_from or game.is_over:
+            place = view.place(seat) if seat.total is not None and game.seat_count > 1 else None
+            played_for = view.played_for(seat)
+            drawn = cells(seat, place, played_for, game.is_over)
+            row = SheetRow(seat.account_id, is_to_move, bool(played_for), drawn, drawn_from)
+        rows.append(row)
     return rows
