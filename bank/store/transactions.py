@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 # A full disk, a lost connection, a deadlock or a busy pool: nothing that the caller did wrong.
 DATABASE_TROUBLE = (OperationalError, PoolTimeout)
+REST_TO_WORK = 3
 LONGEST_REST = 0.05
 TRY_AGAIN = "The bank cannot reach its books just now. Please try again."
 
@@ -54,10 +55,10 @@ class Store:
         return answer
 
     def write_until_done(self, step: Callable[[Session], bool]) -> None:
-        """For long work: `step` does a little, and says whether there is more. It rests as long as
-        it worked, since Python's locks would let it straight back in ahead of those who wait."""
+        """For long work: `step` does a little, and says whether there is more. It rests between
+        steps, since Python's locks would let it straight back in ahead of those who wait."""
         is_unfinished = True
         while is_unfinished:
             began = time.monotonic()
             is_unfinished = self.write(step)
-            time.sleep(min(time.monotonic() - began, LONGEST_REST))
+            time.sleep(min(REST_TO_WORK * (time.monotonic() - began), LONGEST_REST))

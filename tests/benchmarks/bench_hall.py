@@ -12,11 +12,13 @@ from datetime import UTC, datetime
 from statistics import median, quantiles
 
 import psutil
+from sqlalchemy import update
 
 from bank.accounts import Role
 from bank.games.finding import get_game
 from bank.ops.opening import open_store
 from bank.rules import Pace
+from bank.store.models import Game
 from tests.benchmarks.databases import new_postgresql, new_sqlite, postgresql_server
 from tests.benchmarks.measuring import AT_MOST, Row, scaled
 from tests.benchmarks.phones import Phone
@@ -27,6 +29,7 @@ KINDS = {"crowd": 100, "pot": 8, "solo": 69, "lobby": 23}
 SECONDS_BETWEEN_TAPS = 2
 SECONDS_QUIET, SECONDS_FULL = scaled(24), scaled(90)
 NEWCOMERS = 60
+DESERTED = 1
 # Solo players start up to this far into a game, so that some are always being paid and paying.
 MOST_TAPS_AHEAD = 26
 
@@ -35,7 +38,7 @@ def _stage(url):
     """Gives the tables by kind. The first game is of 100 people who have gone home."""
     club = Club(open_store(url), bankroll=10_000_000, now=datetime.now(UTC))
     crowded = {"seats": 100, "pace": Pace.TOGETHER, "turn_seconds": 3600}
-    deserted = club.table(name="Deserted", **crowded)
+    deserted = club.table(name="Deserted", **crowded | {"turn_seconds": 0})
     for number in range(100):
         club.enter(deserted, club.player(f"Absent {number}"))
     for kind, count in KINDS.items():
@@ -86,12 +89,20 @@ async def _taps_during(work, phones):
     return taps | {"all": [ms for each in taps.values() for ms in each]}
 
 
-async def _measure(port, tables):
+async def _play_out_the_deserted_game(store, board):
+    """The server's own clock does it, once the game seems to have been silent for a day."""
+    silent = update(Game).where(Game.id == DESERTED).values(deadline=datetime.now(UTC))
+    await asyncio.to_thread(store.write, lambda session: session.execute(silent))
+    while not (await board.browser.ask(f"/version/sheets-{DESERTED}"))[1].startswith("2."):
+        await asyncio.sleep(0.2)
+
+
+async def _measure(port, tables, store):
     phones = [
         Phone(port, f"{kind} {n}", kind) for kind, count in KINDS.items() for n in range(count)
     ]
-    board, desk, banker = (Phone(port, name, "staff") for name in ("Board", "Cashier", "Banker"))
-    for phone in [*phones, desk, banker]:
+    board, desk = (Phone(port, name, "staff") for name in ("Board", "Cashier"))
+    for phone in [*phones, desk]:
         await _seat(phone, tables)
     board.path = "/board"
     few = [phone for phone in phones if phone.kind in ("crowd", "solo")][94:106]
@@ -103,20 +114,21 @@ async def _measure(port, tables):
         signing_up = await _taps_during(arriving, phones)
         assert all(phone.path == "/lobby" for phone in newcomers)
         full = await _taps_during(asyncio.sleep(SECONDS_FULL), phones)
-        playing_out = await _taps_during(banker.press("/nights/play-out"), phones)
-    offline = sum(phone.times_offline for phone in [*phones, *newcomers, board, desk, banker])
+        playing_out = await _taps_during(_play_out_the_deserted_game(store, board), phones)
+    offline = sum(phone.times_offline for phone in [*phones, *newcomers, board, desk])
     return quiet, full, signing_up, playing_out, offline
 
 
 def _hall(name, url, *options):
-    tables = _stage(url)
+    tables, store = _stage(url), open_store(url)
     with Server(url, *options) as server:
-        quiet, full, signing_up, playing_out, offline = asyncio.run(_measure(server.port, tables))
+        quiet, full, signing_up, playing_out, offline = asyncio.run(
+            _measure(server.port, tables, store)
+        )
         process = psutil.Process(server.process.pid)
         resident = max(each.memory_info().rss for each in [process, *process.children()])
-    store = open_store(url)
     with store.read() as session:
-        assert get_game(session, 1).is_over
+        assert get_game(session, DESERTED).is_over
     store.engine.dispose()
     usual, p99 = median(quiet["all"]), quantiles(full["all"], n=100, method="inclusive")[-1]
     rate = len(full["all"]) / SECONDS_FULL
