@@ -76,9 +76,9 @@ def carry_on(
 
 
 def with_frame_played(game: GameState, seat: SeatState, by: Mover) -> GameState:
-    """Best play, or score play in a pot."""
+    """Best play at the seat's own fee. In a pot, play for the best average total."""
     play, roll, moves = game.play_of(seat), game.dice_source.roll_for(seat.number), []
     while play.frame and play.sheet == seat.sheet:
-        moves.append(best_move(game.odds, play.frame))
+        moves.append(best_move(game.odds, play.frame, seat.fee))
         play = play.move(moves[-1], roll)
     return game.with_moves(seat, moves, by)

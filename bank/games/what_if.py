@@ -18,7 +18,9 @@ def payouts_if_played_out(game: GameState) -> list[int] | None:
     for seat, so_far in zip(game.seats, facts.seats, strict=True):
         play, moves = game.play_of(seat), list(so_far.moves)
         while play.frame:
-            moves.append(LoggedMove(game.version, best_move(game.odds, play.frame), auto=True))
+            moves.append(
+                LoggedMove(game.version, best_move(game.odds, play.frame, seat.fee), auto=True)
+            )
             play = play.move(moves[-1].move, source.roll_for(seat.number))
         seats.append(so_far._replace(moves=moves))
     record = write_record(replace(facts, seats=seats, started=True))

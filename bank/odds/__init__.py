@@ -4,7 +4,8 @@ Importing this package must stay cheap, so nothing here may import NumPy.
 """
 
 from bank.odds.kinds import KINDS, BeatTheBank, PayTable, Pot
-from bank.odds.kinds.terms import Band, Kind, Stake
+from bank.odds.kinds.terms import Kind, Stake
+from bank.odds.kinds.totals import Band, Jackpot
 from bank.odds.model import Odds
 from bank.odds.reading.document import odds_from_document
 from bank.odds.reading.files import read_odds
@@ -15,6 +16,7 @@ __all__ = [
     "KINDS",
     "Band",
     "BeatTheBank",
+    "Jackpot",
     "Kind",
     "Odds",
     "PayTable",

@@ -13,7 +13,13 @@ _LABELS = {
     "bonus hooligan": "Bonus for H",
     "bonus five": "Bonus for five",
     "bank odds": "A win pays",
-    **{f"rules {key}": rule.label for key, rule in RULES.items() if rule.most},
+    "max_prize": "Largest prize",
+    "pot wins": "The pot goes to the",
+    "pot added": "The house adds",
+    "jackpot total": "The jackpot falls on",
+    "jackpot start": "The jackpot starts at",
+    "jackpot per_game": "Each game adds to the jackpot",
+    **{f"rules {key}": rule.label for key, rule in RULES.items() if not rule.is_switch},
 }
 
 
@@ -38,6 +44,11 @@ def _flat(odds: Odds) -> dict[str, str]:
         section = value if isinstance(value, dict) else {"": value}
         for inner, each in section.items():
             label = f"Total {inner}" if key == "pays" else (inner or key).replace("_", " ")
-            words = ("yes" if each else "no") if isinstance(each, bool) else str(each)
-            flat[_LABELS.get(f"{key} {inner}".strip(), label.capitalize())] = words
+            flat[_LABELS.get(f"{key} {inner}".strip(), label.capitalize())] = _words(each)
     return flat
+
+
+def _words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(value) or "no others" if isinstance(value, tuple) else str(value)

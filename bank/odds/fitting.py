@@ -10,6 +10,7 @@ from math import ceil, log
 from typing import TypeVar
 
 from bank.odds.kinds import BeatTheBank, PayTable, Pot
+from bank.odds.kinds.beat_the_bank import Ties
 from bank.odds.kinds.terms import Terms
 from bank.odds.model import Odds
 from bank.odds.round_odds import FINE_LADDER, LADDER, nearest_rung
@@ -81,9 +82,9 @@ def _banks(bank: BeatTheBank, overshoot: Overshoot) -> Iterator[BeatTheBank]:
     """First the head start that suits these odds, then the odds that suit a head start."""
     bank = replace(bank, returns=LADDER[max(1, nearest_rung(float(bank.returns)))])
     starts = range(_LONGEST_HEAD_START, -1, -1)
-    for push in (bank.ties_push, not bank.ties_push):
+    for ties in (bank.ties, Ties.LOSE if bank.ties is Ties.PUSH else Ties.PUSH):
         yield _most_generous(
-            [replace(bank, head_start=start, ties_push=push) for start in starts], overshoot
+            [replace(bank, head_start=start, ties=ties) for start in starts], overshoot
         )
     for start in (bank.head_start, 0):
         yield _most_generous(

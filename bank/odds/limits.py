@@ -5,6 +5,8 @@ MAX_BANDS = 500
 MAX_RETURNS = 100_000
 MAX_DECIMALS = 6
 MAX_FEE = 1_000_000_000
+# A prize in chips, a jackpot's start or growth, or what the house adds to a pot.
+MAX_PRIZE = 1_000_000_000
 MAX_NAME_LENGTH = 60
 MAX_NOTES_LENGTH = 500
 MAX_PLACES = 100

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from math import floor
 from typing import Any
 
@@ -45,24 +45,37 @@ class Odds:
             allowed = "1 chip" if self.min_fee == 1 else f"{self.min_fee:,} chips"
         raise FeeOutOfRange(f"The fee at this table is {allowed}.", field="fee")
 
-    def payouts(self, stakes: Sequence[Stake], bank: Sheet | None = None) -> list[int]:
-        """Everything that comes back to each player. Both lists are in order of play."""
-        return self.terms.payouts(stakes, bank)
+    def payouts(
+        self, stakes: Sequence[Stake], bank: Sheet | None = None, jackpot_held: int = 0
+    ) -> list[int]:
+        """Everything that comes back to each player. Both lists are in order of play.
+        `jackpot_held` is what the table's jackpot account held before this game."""
+        payouts = self.terms.payouts(stakes, bank)
+        if jackpot := self.terms.jackpot:
+            shares, _ = jackpot.share_out(jackpot_held, [sheet.total for _, sheet in stakes])
+            return [payout + share for payout, share in zip(payouts, shares, strict=True)]
+        return payouts
 
-    @cached_property
+    @property
     def worst_case(self) -> Fraction:
         """The most paid for one chip of fee. For a pot it is 1: the house only holds the stakes."""
-        return self.terms.worst_case(self.rules)
+        return _worst_case(self.terms, self.rules, self.min_fee)
 
     def largest_payout(self, fee: int) -> int:
-        return floor(fee * self.worst_case)
+        """Of a jackpot, only its start counts: the rest is in the table's account."""
+        like = fee if self.terms.depends_on_fee else self.min_fee
+        return floor(fee * _worst_case(self.terms, self.rules, like))
 
     def reserve(self, fee: int) -> int:
         """The house's chips that must be set aside beside this fee."""
-        return max(0, self.largest_payout(fee) - fee)
+        per_game = self.terms.jackpot.per_game if self.terms.jackpot else 0
+        return max(0, self.largest_payout(fee) + per_game - fee)
 
     def largest_fee_covered(self, chips: int) -> int:
         """The largest fee at this table whose reserve these chips meet, or 0 if there is none."""
+        # A prize in chips needs less from the house as the fee rises.
+        if self.reserve(self.max_fee) <= chips:
+            return self.max_fee
         fees = range(self.min_fee, self.max_fee + 1)
         covered = bisect_right(fees, chips, key=self.reserve)
         return fees[covered - 1] if covered else 0
@@ -77,6 +90,8 @@ class Odds:
         document: dict[str, Any] = {"name": self.name, "kind": self.kind.value, "hints": self.hints}
         if self.approve_over is not None:
             document["approve_over"] = self.approve_over
+        if self.terms.max_prize is not None:
+            document["max_prize"] = self.terms.max_prize
         if self.notes:
             document["notes"] = self.notes
         document["fee"] = {"min": self.min_fee, "max": self.max_fee}
@@ -85,3 +100,9 @@ class Odds:
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.to_document())
+
+
+@lru_cache(maxsize=2048)
+def _worst_case(terms: Terms, rules: HouseRules, fee: int) -> Fraction:
+    """It looks at every total, and is asked for with each fee that is paid or audited."""
+    return terms.worst_case(rules, fee)

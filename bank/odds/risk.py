@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bank.odds.limits import MAX_CHIPS
 from bank.odds.model import Odds
-from bank.odds.solver import Outlook, price
+from bank.odds.solver import Outlook, best_outlook
 from bank.refusals import BadOdds
 
 MOST_GAMES = 10_000
@@ -44,7 +44,7 @@ def night_risk(odds: Odds, bankroll: int, fee: int, games: int, seed: int = 0) -
         raise BadOdds(f"A night has from 1 to {MOST_GAMES:,} games.", field="games")
     if not 0 <= bankroll <= MAX_CHIPS:
         raise BadOdds(f"The bankroll is from 0 to {MAX_CHIPS:,} chips.", field="bankroll")
-    outlook = price(odds).best
+    outlook = best_outlook(odds, fee)
     if outlook is None:
         raise BadOdds("The house risks nothing on a pot, since players pay each other.")
     mean, variance = outlook.at_fee(fee)
@@ -54,7 +54,7 @@ def night_risk(odds: Odds, bankroll: int, fee: int, games: int, seed: int = 0) -
     return NightRisk(
         expected=games * (fee - mean),
         deviation=sqrt(games * variance),
-        worst=games * (fee - odds.largest_payout(fee)),
+        worst=games * (fee - outlook.into_jackpot - odds.largest_payout(fee)),
         covered=odds.players_covered(bankroll, fee),
         low=low,
         median=median,
@@ -71,7 +71,8 @@ def _simulate(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Each night's result, and its number of games. Play stops once more than `spare` is lost."""
     # The limits on fees, odds and games keep every sum within 64 bits.
-    gains = np.array([fee - floor(fee * returns) for returns, _ in outlook.payouts], np.int64)
+    kept = fee - outlook.into_jackpot
+    gains = np.array([kept - floor(fee * returns) for returns, _ in outlook.payouts], np.int64)
     chances = np.array([chance for _, chance in outlook.payouts])
     chances /= chances.sum()
     generator = np.random.default_rng(seed)

@@ -25,6 +25,10 @@ def returns_wording(returns: Fraction) -> str:
     return f"{winnings.numerator} to {winnings.denominator}"
 
 
+def chips_wording(chips: int) -> str:
+    return "1 chip" if chips == 1 else f"{chips} chips"
+
+
 def share_wording(share: Fraction) -> str:
     whole, decimals = divmod(round(share * 100 * 10**MAX_DECIMALS), 10**MAX_DECIMALS)
     return f"{whole}.{decimals:0{MAX_DECIMALS}}".rstrip("0").rstrip(".") + "%"

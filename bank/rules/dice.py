@@ -1,6 +1,7 @@
 """Dice as they lie on the table."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple, Self
 
 from bank.refusals import BadDice
@@ -27,6 +28,8 @@ class Straights(NamedTuple):
     """How H is made. The solver's tables for H are worked out from this alone."""
 
     hands: frozenset[frozenset[int]]
+    holding: bool = True
+    """Whether dice may be set aside on the way."""
 
     def are_made_by(self, faces: Iterable[int]) -> bool:
         return frozenset(faces) in self.hands
@@ -35,4 +38,11 @@ class Straights(NamedTuple):
         return len(set(faces)) == len(faces) and any(hand.issuperset(faces) for hand in self.hands)
 
 
-TRADITIONAL = Straights(frozenset({frozenset({1, 2, 3, 4, 5}), frozenset({2, 3, 4, 5, 6})}))
+TRADITIONAL = ("1-2-3-4-5", "2-3-4-5-6")
+OTHER_STRAIGHTS = ("1-2-3-4-6", "1-2-3-5-6", "1-2-4-5-6", "1-3-4-5-6")
+
+
+@cache
+def straights_with(extra: tuple[str, ...], holding: bool) -> Straights:
+    hands = (frozenset(map(int, hand.split("-"))) for hand in TRADITIONAL + extra)
+    return Straights(frozenset(hands), holding)

@@ -118,8 +118,9 @@ class Frame(NamedTuple):
             throws = (*earlier, Thrown(dice, Point.H, dice))
             return Frame(self.sheet, (), throws, Point.H, hand, count=1)
         throws = (*earlier, Thrown(dice, Point.H))
-        goes_on = len(throws) < THROWS_IN_A_FRAME
-        moves = keeps(straights, frozenset(self.kept), frozenset(dice)) if goes_on else ()
+        moves = ONLY_THROW if len(throws) < THROWS_IN_A_FRAME else ()
+        if moves and straights.holding:
+            moves = keeps(straights, frozenset(self.kept), frozenset(dice))
         return Frame(self.sheet, moves, throws, Point.H, self.kept)
 
 
@@ -149,6 +150,8 @@ def _why_not(frame: Frame, move: Move) -> str:
 def _why_not_keep(frame: Frame, faces: tuple[int, ...]) -> str:
     if frame.point is not Point.H:
         return "Dice are chosen only for H: those showing a number are set aside for you."
+    if not frame.sheet.rules.holding:
+        return "The house rules do not allow setting dice aside for H."
     if THROW in frame.legal_moves:
         return "The dice to keep have been chosen: throw the rest."
     for face in faces:
@@ -156,4 +159,6 @@ def _why_not_keep(frame: Frame, faces: tuple[int, ...]) -> str:
             return f"No {face} was just thrown."
         if (frame.kept + faces).count(face) > 1:
             return f"Dice kept for H must all differ, and that makes more than one {face}."
-    return "No straight has both a 1 and a 6."
+    if not frame.sheet.rules.extra_straights:
+        return "No straight has both a 1 and a 6."
+    return f"No straight here has all of {', '.join(map(str, sorted(frame.kept + faces)))}."

@@ -1,10 +1,19 @@
 """The rules that a banker may change. Files, forms and pages all follow from this declaration."""
 
+import re
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
 from bank.refusals import BadHouseRule
-from bank.rules.dice import DICE_IN_HAND, FACES, THROWS_IN_A_FRAME, TRADITIONAL, Straights
+from bank.rules.dice import (
+    DICE_IN_HAND,
+    FACES,
+    OTHER_STRAIGHTS,
+    THROWS_IN_A_FRAME,
+    TRADITIONAL,
+    Straights,
+    straights_with,
+)
 from bank.rules.point import Point
 
 # Published documents have always held these. Later rules are left out while at their default,
@@ -13,17 +22,29 @@ _ALWAYS_WRITTEN = ("hooligan_points", "passing", "fresh_dice", "fixed_order")
 
 
 class Rule(NamedTuple):
-    default: bool | int
+    """A switch, unless it has `most` or `choices`."""
+
+    default: bool | int | tuple[str, ...]
     label: str
     """For the banker."""
     on: str = ""
-    """For players. A number stands in for `{}`."""
+    """For players. A number or the choices made stand in for `{}`."""
     off: str = ""
     most: int | None = None
-    """For a number, which starts at 1. A rule without it is a switch."""
+    """For a number, which starts at 1."""
+    choices: tuple[str, ...] = ()
+    """For a list of any of these."""
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.default, bool)
+
+    def sentence(self, value: bool | int | tuple[str, ...]) -> str:
+        told = ", ".join(value) if isinstance(value, tuple) else value
+        return self.on.format(told) if value else self.off
 
 
-def _declared(default: bool | int, **wording: Any) -> Any:
+def _declared(default: bool | int | tuple[str, ...], **wording: Any) -> Any:
     return field(default=default, metadata={"rule": Rule(default, **wording)})
 
 
@@ -52,11 +73,20 @@ class HouseRules:
         label="Only five in one throw earn fresh dice",
         on="Five gathered over two throws end the frame, with no fresh dice.",
     )
+    holding: bool = _declared(
+        True,
+        label="Dice may be set aside for H",
+        off="Nothing is set aside for H: each throw is of all five dice.",
+    )
+    extra_straights: tuple[str, ...] = _declared(
+        (), label="More straights that make H", on="H is also made by {}.", choices=OTHER_STRAIGHTS
+    )
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "extra_straights", _other_straights(self.extra_straights))
         for key, rule in RULES.items():
             value = getattr(self, key)
-            if rule.most is None and not isinstance(value, bool):
+            if rule.is_switch and not isinstance(value, bool):
                 raise BadHouseRule(f"{key} is true or false, not {value!r}.", key)
             if rule.most and not (type(value) is int and 1 <= value <= rule.most):
                 allowed = f"a whole number from 1 to {rule.most}"
@@ -64,20 +94,19 @@ class HouseRules:
 
     def to_document(self) -> dict[str, Any]:
         return {
-            key: value
+            key: list(value) if isinstance(value, tuple) else value
             for key, value in asdict(self).items()
             if key in _ALWAYS_WRITTEN or value != RULES[key].default
         }
 
     @property
     def sentences(self) -> list[str]:
-        values = ((rule, getattr(self, key)) for key, rule in RULES.items())
-        told = (rule.on.format(value) if value else rule.off for rule, value in values)
+        told = (rule.sentence(getattr(self, key)) for key, rule in RULES.items())
         return [sentence for sentence in told if sentence]
 
     @property
     def straights(self) -> Straights:
-        return TRADITIONAL
+        return straights_with(self.extra_straights, self.holding)
 
     @property
     def most_in_a_frame(self) -> int:
@@ -90,6 +119,21 @@ class HouseRules:
 
     def score(self, point: Point, count: int) -> int:
         return count * (self.hooligan_points if point is Point.H else int(point))
+
+
+def _other_straights(typed: object) -> tuple[str, ...]:
+    """In one spelling and order, so that the same rules are equal."""
+    if not isinstance(typed, list | tuple):
+        raise BadHouseRule('This must be a list, like ["1-3-4-5-6"].', "extra_straights")
+    hands = set()
+    for hand in typed:
+        faces = "-".join(sorted(re.sub(r"[\s,\-\u2010-\u2014]", "", str(hand))))
+        if faces not in TRADITIONAL + OTHER_STRAIGHTS:
+            allowed = f"Choose from {', '.join(OTHER_STRAIGHTS)}."
+            problem = f"{str(hand)[:20]!r} is not five different faces. {allowed}"
+            raise BadHouseRule(problem, "extra_straights")
+        hands.add(faces)
+    return tuple(hand for hand in OTHER_STRAIGHTS if hand in hands)
 
 
 RULES: dict[str, Rule] = {each.name: each.metadata["rule"] for each in fields(HouseRules)}

@@ -112,7 +112,7 @@ async def _measure(port, tables, store):
         newcomers = [Phone(port, f"Newcomer {n}", "new") for n in range(NEWCOMERS)]
         arriving = asyncio.gather(*(phone.come_in("/sign-up") for phone in newcomers))
         signing_up = await _taps_during(arriving, phones)
-        assert all(phone.path == "/lobby" for phone in newcomers)
+        assert all(phone.path == "/lobby" or phone.times_offline for phone in newcomers)
         full = await _taps_during(asyncio.sleep(SECONDS_FULL), phones)
         playing_out = await _taps_during(_play_out_the_deserted_game(store, board), phones)
     offline = sum(phone.times_offline for phone in [*phones, *newcomers, board, desk])

@@ -36,7 +36,7 @@ print(most / 1e6)
 
 def _solver(odds):
     """Past the cache of answers. As in the reference, tables that odds do not change are kept."""
-    return solve(prizes_for(odds.terms, odds.rules), odds.rules).at_the_start
+    return solve(prizes_for(odds.terms, odds.rules, odds.min_fee), odds.rules).at_the_start
 
 
 def _reference(odds):

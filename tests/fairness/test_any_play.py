@@ -17,7 +17,7 @@ from tests.support.club import SATURDAY
 
 
 def random_record(chance):
-    key = chance.choice([key for key in RULES if not RULES[key].most])
+    key = chance.choice([key for key in RULES if RULES[key].is_switch])
     rule = f"{key} = {chance.choice(['true', 'false'])}"
     odds, secret = read_odds(f"{SATURDAY}[rules]\n{rule}"), chance.randbytes(32)
     play, moves, roll = Play.start(odds.rules), [], DiceSource.of(secret, ["a"]).roll_for(1)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bank.odds import Band, BeatTheBank, odds_from_document, read_odds
+from bank.odds.kinds.beat_the_bank import Ties
 from bank.refusals import BadOdds
 
 ROOT = Path(__file__).parents[2]
@@ -36,7 +37,7 @@ def test_the_saturday_preset():
 
 def test_the_banks_terms():
     odds = read_odds((CASES / "odds/bank-head-start-5.toml").read_bytes())
-    assert odds.terms == BeatTheBank(2, 5, ties_push=True)
+    assert odds.terms == BeatTheBank(2, 5, Ties.PUSH)
 
 
 def test_defaults():
@@ -93,7 +94,7 @@ def test_curly_quotes_within_text_are_kept():
         (f'notes = "{"x" * 501}"\n' + TABLE, "notes", "500 characters"),
         (BANK + "head_start = 1", "bank.odds", "missing"),
         (BANK + 'odds = "lose"', "bank.odds", "fee back"),
-        (BANK + 'odds = "evens"\nties = "win"', "bank.ties", "'push' or 'lose'"),
+        (BANK + 'odds = "evens"\nties = "draw"', "bank.ties", "'push', 'lose' or 'win'"),
         ("hints = true\n" + POT + "split = [100]", "hints", "never has hints"),
         (POT + "split = [60, 30]", "pot.split", "add up to 90"),
         (POT + "split = [30, 70]", "pot.split", "place above"),

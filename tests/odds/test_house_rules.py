@@ -41,7 +41,7 @@ def test_five_at_once_is_priced_exactly():
 @pytest.mark.parametrize("key", RULES)
 def test_every_rule_is_filed_told_listed_and_documented(key):
     usual, rule = listed("saturday"), RULES[key]
-    local = replace(usual, rules=HouseRules(**{key: rule.most or not rule.default}))
+    local = replace(usual, rules=HouseRules(**{key: rule.most or rule.choices or not rule.default}))
     assert read_odds(local.to_toml()) == local
     assert local.rules.sentences != usual.rules.sentences
     (change,) = changes(usual, local)

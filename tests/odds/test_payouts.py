@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bank.odds import Band, BeatTheBank, Odds, PayTable, Pot, Stake
+from bank.odds.kinds.beat_the_bank import Ties
 from bank.refusals import FeeOutOfRange
 from bank.rules import FrameResult, HouseRules, Point, Sheet
 
@@ -59,9 +60,9 @@ def test_winnings_are_summed_before_they_are_rounded():
     assert Odds("Table", table).payouts(stakes) == [9, 1, 0]
 
 
-@pytest.mark.parametrize(("ties_push", "tie"), [(True, 5), (False, 0)])
-def test_beating_the_bank(ties_push, tie):
-    odds = Odds("Bank", BeatTheBank(Fraction(5, 2), 5, ties_push))
+@pytest.mark.parametrize(("ties", "tie"), [(Ties.PUSH, 5), (Ties.LOSE, 0), (Ties.WIN, 12)])
+def test_beating_the_bank(ties, tie):
+    odds = Odds("Bank", BeatTheBank(Fraction(5, 2), 5, ties))
     stakes = [Stake(5, scoring(total)) for total in (64, 65, 66)]
     assert odds.payouts(stakes, scoring(60)) == [0, tie, 12]
     with pytest.raises(ValueError, match="bank's sheet"):
@@ -95,7 +96,7 @@ def test_worst_case_matches_brute_force(every_sheet, low, width, bonus):
         (PayTable((Band(80, 89, Fraction(2)), Band(336, None, Fraction(99)))), 2),
         (PayTable((Band(0, 4, Fraction(50)),), Fraction(1), Fraction(1)), 50),
         (BeatTheBank(Fraction(3), 332), 3),
-        (BeatTheBank(Fraction(3), 333, ties_push=True), 1),
+        (BeatTheBank(Fraction(3), 333, Ties.PUSH), 1),
         (BeatTheBank(Fraction(3), 333), 0),
     ],
 )

@@ -19,10 +19,12 @@ from bank.rules import (
     Throw,
     parse_move,
 )
+from bank.rules.dice import OTHER_STRAIGHTS
 
 KEEPS = [Keep(faces) for n in range(5) for faces in combinations_with_replacement(range(1, 7), n)]
 MOVES = [Throw(), Pass(), *map(Declare, Point), *KEEPS]
-RULES = st.builds(HouseRules, st.integers(1, 100), st.booleans(), st.booleans(), st.booleans())
+EXTRA = st.lists(st.sampled_from(OTHER_STRAIGHTS))
+RULES = st.builds(HouseRules, st.integers(1, 100), *[st.booleans()] * 5, EXTRA)
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)

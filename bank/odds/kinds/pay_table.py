@@ -7,19 +7,27 @@ from itertools import pairwise
 from math import floor
 from typing import Any, ClassVar, Self
 
-from bank.odds.kinds.terms import Band, Kind, Stake, Terms
+from bank.odds.kinds.bonuses import (
+    BonusSection,
+    bonus_document,
+    bonus_sentences,
+    read_bonuses,
+    richest_sheets,
+)
+from bank.odds.kinds.terms import Kind, Stake, Terms
+from bank.odds.kinds.totals import Band, Jackpot
 from bank.odds.limits import MAX_BANDS
 from bank.odds.reading.key_lines import KeyLines
-from bank.odds.reading.section import Section, Spelling
-from bank.odds.reading.spelling import parse_returns, parse_share, parse_totals
-from bank.odds.wording import excerpt, share_wording
+from bank.odds.reading.section import Prize, Section, Spelling
+from bank.odds.reading.spelling import parse_prize, parse_totals
+from bank.odds.wording import excerpt
 from bank.rules import HouseRules, Sheet
-from bank.rules.dice import DICE_IN_HAND, FACES
 
 
-class BonusSection(Section):
-    hooligan: Spelling = "0%"
-    five: Spelling = "0%"
+class JackpotSection(Section):
+    total: Spelling
+    start: Prize = 0
+    per_game: Prize = 0
 
 
 @dataclass(frozen=True)
@@ -28,49 +36,68 @@ class PayTable(Terms):
 
     kind = Kind.PAY_TABLE
     title = "Pay table"
-    sections: ClassVar = {"pays": dict[str, Spelling], "bonus": BonusSection}
+    sections: ClassVar = {
+        "pays": dict[str, Spelling],
+        "bonus": BonusSection,
+        "jackpot": JackpotSection,
+    }
+    main_sections = ("pays", "bonus", "jackpot")
 
     bands: tuple[Band, ...]
     hooligan_bonus: Fraction = Fraction(0)
     five_bonus: Fraction = Fraction(0)
+    max_prize: int | None = None
+    jackpot: Jackpot | None = None
 
     @classmethod
     def read(cls, sections: dict[str, Any], lines: KeyLines) -> Self:
-        bonus = sections.get("bonus", BonusSection())
-        table = cls(
-            _read_bands(sections["pays"], lines),
-            lines.parse(parse_share, bonus.hooligan, "bonus", "hooligan"),
-            lines.parse(parse_share, bonus.five, "bonus", "five"),
-        )
-        if not (table.bands or table.hooligan_bonus or table.five_bonus):
+        bands = _read_bands(sections.get("pays", {}), lines)
+        jackpot = _read_jackpot(sections["jackpot"], lines) if "jackpot" in sections else None
+        table = cls(bands, *read_bonuses(sections, lines), jackpot=jackpot)
+        if not (bands or table.hooligan_bonus or table.five_bonus or jackpot):
             example = '"75-84" = "evens"' if lines.names_keys else "75-84 at evens"
             raise lines.refuse(("pays",), f"Add at least one band, like {example}.")
         return table
 
     def to_document(self) -> dict[str, Any]:
         pays = {band.totals: band.wording for band in self.bands}
-        shares = {"hooligan": self.hooligan_bonus, "five": self.five_bonus}
-        bonus = {key: share_wording(share) for key, share in shares.items() if share}
-        return {"pays": pays, "bonus": bonus} if bonus else {"pays": pays}
+        document = {"pays": pays} | bonus_document(self)
+        if jackpot := self.jackpot:
+            chips = {"start": jackpot.start, "per_game": jackpot.per_game}
+            document["jackpot"] = {"total": jackpot.totals} | chips
+        return document
 
-    def returns_for(self, sheet: Sheet) -> Fraction:
-        return self.returns_at(sheet.total, sheet.made_hooligan, sheet.fives)
+    def returns_for(self, sheet: Sheet, fee: int) -> Fraction:
+        return self.returns_at(sheet.total, sheet.made_hooligan, sheet.fives, fee)
 
     def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
-        return [floor(fee * self.returns_for(sheet)) for fee, sheet in stakes]
+        return [floor(fee * self.returns_for(sheet, fee)) for fee, sheet in stakes]
 
-    def worst_case(self, rules: HouseRules) -> Fraction:
+    def worst_case(self, rules: HouseRules, fee: int) -> Fraction:
+        jackpot = self.jackpot
         return max(
-            self.returns_at(total + rules.hooligan_points * made, made, fives)
-            for total, fives in _most_fives_by_total(rules.most_in_a_frame).items()
-            for made in (False, True)
+            self.returns_at(total, made, fives, fee)
+            + (Fraction(jackpot.start, fee) if jackpot and jackpot.covers(total) else 0)
+            for total, made, fives in richest_sheets(rules)
         )
 
     def sentences(self) -> Iterator[str]:
-        if self.hooligan_bonus:
-            yield f"Making H adds {share_wording(self.hooligan_bonus)} of the fee."
-        if self.five_bonus:
-            yield f"Each frame of five or more adds {share_wording(self.five_bonus)} of the fee."
+        yield from bonus_sentences(self)
+        if self.max_prize:
+            yield f"No band pays more than {self.max_prize:,} chips."
+        if jackpot := self.jackpot:
+            yield (
+                f"A total of {jackpot.totals} wins the jackpot as well. It starts at "
+                f"{jackpot.start:,}, and grows by {jackpot.per_game:,} with each player's game."
+            )
+
+
+def _read_jackpot(section: JackpotSection, lines: KeyLines) -> Jackpot:
+    low, high = lines.parse(parse_totals, section.total, "jackpot", "total")
+    if not (section.start or section.per_game):
+        problem = "A jackpot needs chips to start with, or chips from each game, or both."
+        raise lines.refuse(("jackpot", "start"), problem)
+    return Jackpot(low, high, section.start, section.per_game)
 
 
 def _read_bands(pays: dict[str, str], lines: KeyLines) -> tuple[Band, ...]:
@@ -79,7 +106,7 @@ def _read_bands(pays: dict[str, str], lines: KeyLines) -> tuple[Band, ...]:
     typed = []
     for totals, odds in pays.items():
         low, high = lines.parse(parse_totals, totals, "pays", totals)
-        typed.append((totals, Band(low, high, lines.parse(parse_returns, odds, "pays", totals))))
+        typed.append((totals, Band(low, high, *lines.parse(parse_prize, odds, "pays", totals))))
     typed.sort(key=lambda row: row[1].low)
     for (first, lower), (second, upper) in pairwise(typed):
         if lower.covers(upper.low):
@@ -87,15 +114,3 @@ def _read_bands(pays: dict[str, str], lines: KeyLines) -> tuple[Band, ...]:
             problem = f"{bands} both cover {upper.low}. Bands may not overlap."
             raise lines.refuse_bands(first, second, problem)
     return tuple(band for _, band in typed)
-
-
-def _most_fives_by_total(most_in_a_frame: int) -> dict[int, int]:
-    """Every total that the six numbers can make, and the most fives that it can hold."""
-    best = {0: 0}
-    for number in FACES:
-        before, best = best, {}
-        for total, fives in before.items():
-            for count in range(most_in_a_frame + 1):
-                reached = total + number * count
-                best[reached] = max(best.get(reached, 0), fives + (count >= DICE_IN_HAND))
-    return best

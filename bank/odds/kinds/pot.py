@@ -12,8 +12,8 @@ from pydantic import Field
 from bank.odds.kinds.terms import Kind, Stake, Terms
 from bank.odds.limits import MAX_PLACES
 from bank.odds.reading.key_lines import KeyLines
-from bank.odds.reading.section import Chips, Section, Spelling
-from bank.odds.reading.spelling import parse_share
+from bank.odds.reading.section import Chips, Prize, Section, Spelling
+from bank.odds.reading.spelling import parse_share, plain
 from bank.odds.wording import share_wording
 from bank.refusals import BadTable
 from bank.rules import HouseRules, Pace, Sheet
@@ -23,6 +23,8 @@ class PotSection(Section):
     split: Annotated[list[Annotated[int, Field(ge=1, le=100)]], Field(max_length=MAX_PLACES)]
     rake: Spelling = "0%"
     rake_cap: Chips | None = None
+    wins: str = "highest"
+    added: Prize = 0
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Pot(Terms):
     kind = Kind.POT
     title = "Pot"
     sections: ClassVar = {"pot": PotSection}
+    main_sections = ("pot",)
     fewest_players = 2
     has_equal_fees = True
     is_among_players = True
@@ -39,6 +42,8 @@ class Pot(Terms):
     split: tuple[int, ...]
     rake: Fraction = Fraction(0)
     rake_cap: int | None = None
+    lowest_wins: bool = False
+    added: int = 0
 
     @classmethod
     def read(cls, sections: dict[str, Any], lines: KeyLines) -> Self:
@@ -51,11 +56,19 @@ class Pot(Terms):
         rake = lines.parse(parse_share, pot.rake, "pot", "rake")
         if rake >= 1:
             raise lines.refuse(("pot", "rake"), "The rake must be less than 100%.")
-        return cls(tuple(pot.split), rake, pot.rake_cap)
+        if (wins := plain(pot.wins)) not in ("highest", "lowest"):
+            raise lines.refuse(("pot", "wins"), "This must be 'highest' or 'lowest'.")
+        return cls(tuple(pot.split), rake, pot.rake_cap, wins == "lowest", pot.added)
 
     def to_document(self) -> dict[str, Any]:
-        cap = {} if self.rake_cap is None else {"rake_cap": self.rake_cap}
-        return {"pot": {"split": list(self.split), "rake": share_wording(self.rake), **cap}}
+        pot: dict[str, Any] = {"split": list(self.split), "rake": share_wording(self.rake)}
+        if self.rake_cap is not None:
+            pot["rake_cap"] = self.rake_cap
+        if self.lowest_wins:
+            pot["wins"] = "lowest"
+        if self.added:
+            pot["added"] = self.added
+        return {"pot": pot}
 
     def require_seating(self, seats: int, pace: Pace) -> None:
         if seats < self.fewest_players:
@@ -70,14 +83,27 @@ class Pot(Terms):
     def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
         fees = sum(fee for fee, _ in stakes)
         merits = [self.merit(sheet.total) for _, sheet in stakes]
-        return _share_out(fees - self.rake_from(fees), self.split, merits)
+        return _share_out(fees - self.rake_from(fees) + self.added, self.split, merits)
 
-    def worst_case(self, rules: HouseRules) -> Fraction:
-        """The players pay each other, so no more goes out than came in."""
+    def average_return(self, fee: int) -> Fraction:
+        """What the house adds is priced for the fewest players, who cost it most for each chip."""
+        if not self.added:
+            return 1 - self.rake
+        fees = fee * self.fewest_players
+        rake = min(fees * self.rake, Fraction(fees if self.rake_cap is None else self.rake_cap))
+        return (fees - rake + self.added) / fees
+
+    def worst_case(self, rules: HouseRules, fee: int) -> Fraction:
+        """The players pay each other. What the house adds is reserved once, for the game."""
         return Fraction(1)
 
     def sentences(self) -> Iterator[str]:
-        yield "Players play each other, so the house risks nothing."
+        if self.added:
+            yield f"Players play each other, and the house adds {self.added:,} chips to the prizes."
+        else:
+            yield "Players play each other, so the house risks nothing."
+        if self.lowest_wins:
+            yield "The lowest total wins."
         cap = "" if self.rake_cap is None else f", up to {self.rake_cap:,} chips"
         yield f"It keeps {share_wording(self.rake)} of each pot{cap}."
         yield f"The rest is shared from first place down: {', '.join(f'{n}%' for n in self.split)}."

@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self
 
+from bank.odds.kinds.totals import Band, Jackpot
 from bank.odds.reading.key_lines import KeyLines
-from bank.odds.wording import returns_wording, totals_wording
 from bank.rules import HouseRules, Pace, Sheet
 
 
@@ -16,24 +15,6 @@ class Kind(StrEnum):
     PAY_TABLE = "pay-table"
     BEAT_THE_BANK = "beat-the-bank"
     POT = "pot"
-
-
-@dataclass(frozen=True)
-class Band:
-    low: int
-    high: int | None
-    returns: Fraction
-
-    @property
-    def totals(self) -> str:
-        return totals_wording(self.low, self.high)
-
-    @property
-    def wording(self) -> str:
-        return returns_wording(self.returns)
-
-    def covers(self, total: int) -> bool:
-        return self.low <= total and (self.high is None or total <= self.high)
 
 
 class Stake(NamedTuple):
@@ -47,7 +28,9 @@ class Terms(ABC):
     kind: ClassVar[Kind]
     title: ClassVar[str]
     sections: ClassVar[dict[str, Any]]
-    """The schema of each of its sections in an odds file. The first must be there."""
+    """The schema of each of its sections in an odds file."""
+    main_sections: ClassVar[tuple[str, ...]]
+    """A file needs at least one of these."""
     fewest_players: ClassVar[int] = 1
     has_equal_fees: ClassVar[bool] = False
     needs_bank_sheet: ClassVar[bool] = False
@@ -58,6 +41,12 @@ class Terms(ABC):
     bands: tuple[Band, ...] = ()
     hooligan_bonus: Fraction = Fraction(0)
     five_bonus: Fraction = Fraction(0)
+    # No band and no win pays more. Bonuses and the jackpot come on top.
+    max_prize: int | None = None
+    jackpot: Jackpot | None = None
+    # What the house puts up for each game, however many play.
+    added: int = 0
+    lowest_wins: bool = False
 
     @classmethod
     @abstractmethod
@@ -70,11 +59,12 @@ class Terms(ABC):
 
     @abstractmethod
     def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
-        """Each is exact until it is rounded down, once."""
+        """Each is exact until it is rounded down, once. The jackpot is left out."""
 
     @abstractmethod
-    def worst_case(self, rules: HouseRules) -> Fraction:
-        """The most paid for one chip of fee, over the sheets that can really occur."""
+    def worst_case(self, rules: HouseRules, fee: int) -> Fraction:
+        """The most paid for one chip of fee, over the sheets that can really occur. Of a
+        jackpot, only its start counts."""
 
     @abstractmethod
     def sentences(self) -> Iterator[str]:
@@ -85,7 +75,7 @@ class Terms(ABC):
 
     def merit(self, total: int) -> int:
         """Among players, the total of most merit wins."""
-        return total
+        return -total if self.lowest_wins else total
 
     def rake_from(self, fees: int) -> int:
         return 0
@@ -96,6 +86,18 @@ class Terms(ABC):
     def bonuses(self, made_hooligan: bool, fives: int) -> Fraction:
         return self.hooligan_bonus * made_hooligan + self.five_bonus * fives
 
-    def returns_at(self, total: int, made_hooligan: bool, fives: int) -> Fraction:
+    def capped(self, returns: Fraction, fee: int) -> Fraction:
+        return returns if self.max_prize is None else min(returns, Fraction(self.max_prize, fee))
+
+    def band_returns(self, band: Band, fee: int) -> Fraction:
+        return self.capped(Fraction(band.chips, fee) if band.chips else band.returns, fee)
+
+    def returns_at(self, total: int, made_hooligan: bool, fives: int, fee: int) -> Fraction:
         band = self.band_for(total)
-        return self.bonuses(made_hooligan, fives) + (band.returns if band else 0)
+        return self.bonuses(made_hooligan, fives) + (self.band_returns(band, fee) if band else 0)
+
+    @property
+    def depends_on_fee(self) -> bool:
+        """Whether the return does, rounding aside."""
+        in_chips = self.max_prize or self.jackpot or self.added
+        return bool(in_chips) or any(band.chips for band in self.bands)

@@ -1,6 +1,7 @@
 """From an odds file held as plain data to odds. Files, forms and records all pass through here."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from bank.odds.kinds import KINDS, SECTIONS
@@ -53,9 +54,22 @@ def _terms(file: OddsFile, lines: KeyLines) -> Terms:
             owner = next(other for other in KINDS if name in KINDS[other].sections)
             problem = f"[{name}] belongs to the kind '{owner}', but this is '{kind}'."
             raise lines.refuse((name,), problem)
-    if (needed := next(iter(KINDS[kind].sections))) not in sections:
+    if not sections.keys() & KINDS[kind].main_sections:
+        needed = KINDS[kind].main_sections[0]
         raise lines.refuse((needed,), f"The kind '{kind}' needs a [{needed}] section.")
-    return KINDS[kind].read(sections, lines)
+    terms: Terms = _capped(KINDS[kind].read(sections, lines), file, lines)
+    return terms
+
+
+def _capped(terms: Any, file: OddsFile, lines: KeyLines) -> Any:
+    if file.max_prize is None:
+        return terms
+    if terms.is_among_players:
+        raise lines.refuse(("max_prize",), "A pot is shared out whole, so it has no largest prize.")
+    if file.max_prize < file.fee.max:
+        problem = f"The largest prize must be at least the largest fee, which is {file.fee.max:,}."
+        raise lines.refuse(("max_prize",), problem)
+    return replace(terms, max_prize=file.max_prize)
 
 
 def _kind(text: str, lines: KeyLines) -> Kind:

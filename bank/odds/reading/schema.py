@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from bank.odds import limits
 from bank.odds.kinds import SECTIONS
 from bank.odds.reading.key_lines import KeyLines, KeyPath
-from bank.odds.reading.section import Chips, Section
+from bank.odds.reading.section import Chips, Section, Spelling
 from bank.odds.wording import excerpt
 from bank.rules.house_rules import RULES
 
@@ -23,8 +23,13 @@ class FeeSection(Section):
 
 # HouseRules owns the real range. This only keeps out numbers too long to print.
 _Number = Annotated[int, Field(ge=-limits.MAX_CHIPS, le=limits.MAX_CHIPS)]
+_TYPES = {bool: bool, int: _Number, tuple: list[Spelling]}
 _RULES: dict[str, Any] = {
-    key: (_Number if rule.most else bool, rule.default) for key, rule in RULES.items()
+    key: (
+        _TYPES[type(rule.default)],
+        list(rule.default) if isinstance(rule.default, tuple) else rule.default,
+    )
+    for key, rule in RULES.items()
 }
 RulesSection = create_model("RulesSection", __base__=Section, **_RULES)
 
@@ -35,6 +40,7 @@ class OddsFile(Section):
     name: Annotated[str, Field(max_length=limits.MAX_NAME_LENGTH)] = limits.DEFAULT_NAME
     kind: str = ""
     approve_over: Chips | None = None
+    max_prize: Chips | None = None
     hints: bool | None = None
     notes: Annotated[str, Field(max_length=limits.MAX_NOTES_LENGTH)] = ""
     fee: FeeSection = FeeSection()
@@ -58,7 +64,7 @@ _PROBLEMS = {
     "bool_type": "This must be true or false, with no quotes.",
     "string_type": "This must be text, in quotes.",
     "string_unicode": "This holds a character that cannot be stored.",
-    "list_type": "This must be a list, like [70, 30].",
+    "list_type": 'This must be a list, like [70, 30] or ["1-3-4-5-6"].',
     "dict_type": _NOT_A_SECTION,
     "model_type": _NOT_A_SECTION,
     "greater_than_equal": "This must be at least {ge:,}.",

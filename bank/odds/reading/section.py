@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from bank.odds.limits import MAX_CHIPS
+from bank.odds.limits import MAX_CHIPS, MAX_PRIZE
 
 
 def _as_typed(value: object) -> object:
@@ -18,6 +18,7 @@ def _as_typed(value: object) -> object:
 
 Spelling = Annotated[str, BeforeValidator(_as_typed)]
 Chips = Annotated[int, Field(ge=0, le=MAX_CHIPS)]
+Prize = Annotated[int, Field(ge=0, le=MAX_PRIZE)]
 
 
 class Section(BaseModel):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from bank.odds.limits import (
     MAX_DECIMALS,
     MAX_DIGITS,
+    MAX_PRIZE,
     MAX_RETURNS,
     MAX_SPELLING_LENGTH,
     MAX_TOTAL,
@@ -21,6 +22,7 @@ _NUMBER = r"([0-9]+(?:[.,][0-9]+)*|\.[0-9]+)"
 _TO = re.compile(rf"{_NUMBER} ?(?:to|-to-|[:/-]) ?{_NUMBER}")
 _FOR = re.compile(rf"{_NUMBER} ?(?:for|-for-) ?{_NUMBER}")
 _TIMES = re.compile(rf"{_NUMBER} ?x")
+_CHIPS = re.compile(r"([0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+) ?chips?")
 _PERCENT = re.compile(rf"{_NUMBER} ?(?:%|per ?cent)")
 _SYNONYMS = {"even": "evens", "even money": "evens"}
 
@@ -65,6 +67,18 @@ def parse_totals(text: str) -> tuple[int, int | None]:
     if max(low, high or 0) > MAX_TOTAL:
         raise BadOdds(f"'{excerpt(text)}' is too high. A total may be at most {MAX_TOTAL:,}.")
     return low, high
+
+
+def parse_prize(text: str) -> tuple[Fraction, int]:
+    """What a band pays: for each chip of fee, or else in chips whatever the fee."""
+    typed = _tidy(text, "odds")
+    if "chip" not in typed:
+        return parse_returns(text), 0
+    if not (match := _CHIPS.fullmatch(typed)):
+        raise BadOdds(f"'{excerpt(text)}' is not a whole number of chips, like '500 chips'.")
+    if (chips := int(re.sub("[, ]", "", match[1]))) > MAX_PRIZE:
+        raise BadOdds(f"'{typed}' pays too much. The limit is {MAX_PRIZE:,} chips.")
+    return Fraction(0), chips
 
 
 def parse_returns(text: str) -> Fraction:

@@ -7,7 +7,7 @@ payout whatever else happens, so those already earned never change a choice.
 from bank.odds.solver.advice import Advice, Slip, advise, best_move, likeliest_keep, slips
 from bank.odds.solver.bank_sheet import bank_totals
 from bank.odds.solver.outlook import Outlook
-from bank.odds.solver.pricing import Price, best_return, price
+from bank.odds.solver.pricing import Price, best_outlook, best_return, price
 from bank.odds.solver.winning import winning_chances
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "advise",
     "bank_totals",
     "best_move",
+    "best_outlook",
     "best_return",
     "likeliest_keep",
     "price",

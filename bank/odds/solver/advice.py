@@ -7,7 +7,7 @@ from bank.odds.model import Odds
 from bank.odds.solver.choosing import SCORE_DECIMALS, ties_with
 from bank.odds.solver.hooligan_chances import Aim, hooligan_chance
 from bank.odds.solver.move_values import Position
-from bank.odds.solver.solutions import best_play, score_play
+from bank.odds.solver.solutions import best_play, low_play, score_play
 from bank.refusals import IllegalMove
 from bank.rules import Frame, Keep, Move, Play, Roll
 
@@ -31,19 +31,23 @@ class Slip(NamedTuple):
     """In the unit of `Advice.value`."""
 
 
-def advise(odds: Odds, frame: Frame) -> list[Advice]:
-    """Every legal move, best first. Of moves that tie, the one that scores more comes first."""
-    position = _position(odds, frame)
+def advise(odds: Odds, frame: Frame, fee: int | None = None) -> list[Advice]:
+    """Every legal move, best first. Of moves that tie, the one that scores more comes first.
+    Prizes in chips make the best move depend on the fee, which is the smallest unless given."""
+    position = _position(odds, frame, fee)
+    if odds.terms.lowest_wins:
+        highest = odds.rules.highest_total
+        return [Advice(move, highest - position.value(move)) for move in _ranked(position, frame)]
     earned = float(odds.terms.bonuses(frame.sheet.made_hooligan, frame.sheet.fives))
     return [Advice(move, earned + position.value(move)) for move in _ranked(position, frame)]
 
 
-def best_move(odds: Odds, frame: Frame) -> Move:
+def best_move(odds: Odds, frame: Frame, fee: int | None = None) -> Move:
     if frame.is_over:
         raise IllegalMove("The frame is over.", "move")
     if len(frame.legal_moves) == 1:
         return frame.legal_moves[0]
-    return next(_ranked(_position(odds, frame), frame))
+    return next(_ranked(_position(odds, frame, fee), frame))
 
 
 def likeliest_keep(frame: Frame) -> Keep:
@@ -57,27 +61,27 @@ def likeliest_keep(frame: Frame) -> Keep:
     return max((move for move in frame.legal_moves if isinstance(move, Keep)), key=chance)
 
 
-def slips(odds: Odds, moves: Iterable[Move], roll: Roll) -> list[Slip]:
+def slips(odds: Odds, moves: Iterable[Move], roll: Roll, fee: int | None = None) -> list[Slip]:
     """The choices on one sheet that lowered the expected payout, in the order of play."""
     found = []
     play = Play.start(odds.rules)
     for move in moves:
         before, play = play, play.move(move, roll)
         if before.frame is not None and len(before.legal_moves) > 1:
-            advice = advise(odds, before.frame)
-            cost = advice[0].value - dict(advice)[move]
+            advice = advise(odds, before.frame, fee)
+            cost = abs(advice[0].value - dict(advice)[move])
             if cost > LEAST_SLIP:
                 number = len(before.finished) + 1
                 found.append(Slip(number, before.frame, move, advice[0].move, cost))
     return found
 
 
-def _position(odds: Odds, frame: Frame) -> Position:
+def _position(odds: Odds, frame: Frame, fee: int | None) -> Position:
     if frame.sheet.rules != odds.rules:
         raise ValueError("This frame is not played under the house rules of these odds.")
     if odds.terms.is_among_players:
-        return Position(score_play(odds.rules), frame)
-    return Position(best_play(odds.terms, odds.rules), frame)
+        return Position((low_play if odds.terms.lowest_wins else score_play)(odds.rules), frame)
+    return Position(best_play(odds.terms, odds.rules, fee or odds.min_fee), frame)
 
 
 def _ranked(position: Position, frame: Frame) -> Iterator[Move]:

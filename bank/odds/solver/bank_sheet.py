@@ -21,16 +21,14 @@ def bank_totals(rules: HouseRules) -> tuple[float, ...]:
 
 
 def against_the_bank(terms: BeatTheBank, rules: HouseRules) -> tuple[Floats, Floats, Floats]:
-    """The chances of losing, of a push and of winning, by the player's total."""
+    """The chances of falling short, of a tie and of beating it, by the player's total."""
     bank = np.array(bank_totals(rules))
     # The bank's total that would tie, in a row with an impossible total added at each end.
     padded = np.concatenate(([0], bank, [0]))
     level = np.clip(np.arange(len(bank)) - terms.head_start + 1, 0, len(padded) - 1)
     under = np.concatenate(([0], padded.cumsum()))[level]
     over = np.concatenate((padded[::-1].cumsum()[::-1], [0]))[level + 1]
-    if terms.ties_push:
-        return over, padded[level], under
-    return over + padded[level], np.zeros(len(bank)), under
+    return over, padded[level], under
 
 
 def _bank_frame(rules: HouseRules, sheet: int, _totals: Indices) -> dict[Point, Floats]:

@@ -64,6 +64,8 @@ def _after_throw(straights: Straights, kept: Faces, faces: Faces, left: int, aim
         return 1.0
     if not left:
         return 0.0
+    if not straights.holding:
+        return hooligan_chance(straights, kept, left, aim)
     if aim is Aim.BANK:
         return hooligan_chance(straights, kept | (faces & BANK_KEEPS), left, aim)
     chances = [

@@ -10,71 +10,76 @@ import numpy as np
 from bank.odds.kinds import BeatTheBank
 from bank.odds.kinds.terms import Terms
 from bank.odds.solver.bank_sheet import against_the_bank
-from bank.odds.solver.sheets import Floats
+from bank.odds.solver.sheets import Floats, count_of_totals
 from bank.rules import HouseRules
 
 
 @dataclass(frozen=True)
 class Outlook:
     returns: float
+    """With all that goes into a jackpot, since players will win it in the end."""
     totals: tuple[float, ...] = field(repr=False)
     """The chance of each total, from 0."""
     mean_total: float
     band_chances: tuple[float, ...]
     """Lowest band first. Beat-the-bank has none."""
     payouts: tuple[tuple[Fraction, float], ...]
-    """Each possible payout for one chip, bonuses included, with its chance. Least first."""
+    """Each possible payout for one chip, bonuses and a jackpot's start included, with its chance.
+    Least first."""
     win_chance: float
     """That more than the fee comes back."""
     deviation: float
     """The standard deviation of the payout for one chip."""
+    jackpot_chance: float = 0.0
+    into_jackpot: int = 0
+    """The chips that each game puts there."""
 
     def at_fee(self, fee: int) -> tuple[float, float]:
-        """The mean and variance of the payout, once it is rounded down to whole chips."""
-        return _moments(
+        """The mean and variance of what the house pays, once it is rounded down to whole chips.
+        If the return depends on the fee, this must be the fee that the outlook is for."""
+        mean, variance = _moments(
             [(fee * paid.numerator // paid.denominator, chance) for paid, chance in self.payouts]
         )
+        return mean + self.into_jackpot, variance
 
 
-def outlook(terms: Terms, rules: HouseRules, sheets: Floats) -> Outlook:
+def outlook(terms: Terms, rules: HouseRules, fee: int, sheets: Floats) -> Outlook:
     """`sheets` is a spread that tells apart whatever these terms pay a bonus for."""
-    totals = sheets.sum(axis=(0, 1))
-    chances: dict[Fraction, float] = defaultdict(float)
-    if isinstance(terms, BeatTheBank):
-        paid = (Fraction(0), Fraction(1), terms.returns)
-        for returns, by_total in zip(paid, against_the_bank(terms, rules), strict=True):
-            chances[returns] += float(totals @ by_total)
-    else:
-        chances.update(_table_payouts(terms, sheets))
-    payouts = tuple(sorted((paid, chance) for paid, chance in chances.items() if chance))
-    mean, variance = _moments([(float(paid), chance) for paid, chance in payouts])
-    return Outlook(
-        returns=mean,
-        totals=tuple(totals.tolist()),
-        mean_total=float(totals @ np.arange(len(totals))),
-        band_chances=tuple(float(totals[span].sum()) for span in _spans(terms)),
-        payouts=payouts,
-        win_chance=min(1.0, fsum(chance for paid, chance in payouts if paid > 1)),
-        deviation=sqrt(variance),
-    )
-
-
-def _spans(terms: Terms) -> list[slice]:
-    return [slice(band.low, None if band.high is None else band.high + 1) for band in terms.bands]
-
-
-def _table_payouts(terms: Terms, sheets: Floats) -> dict[Fraction, float]:
-    paid = [Fraction(0), *(band.returns for band in terms.bands)]
-    band_at = np.zeros(sheets.shape[-1], np.intp)
-    for place, span in enumerate(_spans(terms), start=1):
-        band_at[span] = place
+    totals, jackpot = sheets.sum(axis=(0, 1)), terms.jackpot
+    prizes, by_total = _prize_chances(terms, rules, fee)
     chances: dict[Fraction, float] = defaultdict(float)
     for made, fives in np.ndindex(sheets.shape[:2]):
         bonuses = terms.bonuses(bool(made), fives)
-        for place, chance in enumerate(np.bincount(band_at, sheets[made, fives]).tolist()):
+        for prize, chance in zip(prizes, (by_total @ sheets[made, fives]).tolist(), strict=True):
             if chance:
-                chances[paid[place] + bonuses] += chance
-    return chances
+                chances[prize + bonuses] += chance
+    payouts = tuple(sorted(chances.items()))
+    mean, variance = _moments([(float(paid), chance) for paid, chance in payouts])
+    into_jackpot = jackpot.per_game if jackpot else 0
+    return Outlook(
+        returns=mean + into_jackpot / fee,
+        totals=tuple(totals.tolist()),
+        mean_total=float(totals @ np.arange(len(totals))),
+        band_chances=tuple(float(totals[band.span].sum()) for band in terms.bands),
+        payouts=payouts,
+        win_chance=min(1.0, fsum(chance for paid, chance in payouts if paid > 1)),
+        deviation=sqrt(variance),
+        jackpot_chance=float(totals[jackpot.span].sum()) if jackpot else 0.0,
+        into_jackpot=into_jackpot,
+    )
+
+
+def _prize_chances(terms: Terms, rules: HouseRules, fee: int) -> tuple[list[Fraction], Floats]:
+    """What a total can win before bonuses, and the chance of each of those (rows) by total."""
+    if isinstance(terms, BeatTheBank):
+        return list(terms.returns_by_outcome(fee)), np.array(against_the_bank(terms, rules))
+    won = np.full(count_of_totals(rules), Fraction(0), object)
+    for band in terms.bands:
+        won[band.span] = terms.band_returns(band, fee)
+    if jackpot := terms.jackpot:
+        won[jackpot.span] += Fraction(jackpot.start, fee)
+    prizes, prize_at = np.unique(won, return_inverse=True)
+    return list(prizes), np.eye(len(prizes))[:, prize_at]
 
 
 def _moments(outcomes: list[tuple[float, float]]) -> tuple[float, float]:

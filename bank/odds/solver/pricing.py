@@ -6,13 +6,15 @@ from functools import lru_cache, partial
 from typing import Any
 
 from bank.odds.kinds import Pot
-from bank.odds.kinds.terms import Band, Terms
+from bank.odds.kinds.terms import Terms
+from bank.odds.kinds.totals import Band
 from bank.odds.model import Odds
+from bank.odds.solver.break_even import break_even_jackpot
 from bank.odds.solver.outlook import Outlook, outlook
 from bank.odds.solver.policy import frame_endings
 from bank.odds.solver.rounding import least_favourable_fee
 from bank.odds.solver.sheets import Floats
-from bank.odds.solver.solutions import best_play, score_play
+from bank.odds.solver.solutions import best_play, like_fee, score_play
 from bank.odds.solver.spread import spread
 from bank.rules import HouseRules
 
@@ -24,8 +26,12 @@ _NOISE = 1e-12
 
 @dataclass(frozen=True)
 class Price:
+    """Where the return depends on the fee, all is at the smallest unless it says otherwise."""
+
     best_return: float
-    """For a pot, 1 less the rake."""
+    """For a pot, 1 less the rake, and with what the house adds."""
+    lowest_return: float
+    """At the largest fee."""
     best: Outlook | None
     score_play: Outlook | None
     worst_case: Fraction
@@ -33,18 +39,26 @@ class Price:
     """Best play's return in whole chips, at the least favourable fee."""
     least_favourable_fee: int
     bands: tuple[Band, ...] = ()
+    band_returns: tuple[Fraction, ...] = ()
+    has_jackpot: bool = False
+    break_even_jackpot: int | None = None
+    """None if no jackpot within the limits would do."""
 
     @property
     def is_risky(self) -> bool:
-        return not LEAST_USUAL_RETURN - _NOISE <= self.best_return <= MOST_USUAL_RETURN + _NOISE
+        is_mean = self.lowest_return < LEAST_USUAL_RETURN - _NOISE
+        return is_mean or self.best_return > MOST_USUAL_RETURN + _NOISE
 
     def to_json(self) -> dict[str, Any]:
         figures: dict[str, Any] = {
             "best_return": self.best_return,
+            "lowest_return": self.lowest_return,
             "worst_case": _number(self.worst_case),
             "rounded_return": self.rounded_return,
             "least_favourable_fee": self.least_favourable_fee,
         }
+        if self.has_jackpot:
+            figures["break_even_jackpot"] = self.break_even_jackpot
         if self.best is None or self.score_play is None:
             return figures | {"bands": []}
         return figures | {
@@ -52,49 +66,74 @@ class Price:
             "win_chance": self.best.win_chance,
             "standard_deviation": self.best.deviation,
             "bands": [
-                {"low": band.low, "high": band.high, "returns": _number(band.returns), "chance": p}
-                for band, p in zip(self.bands, self.best.band_chances, strict=True)
+                {"low": band.low, "high": band.high, "returns": _number(returns), "chance": p}
+                for band, returns, p in zip(
+                    self.bands, self.band_returns, self.best.band_chances, strict=True
+                )
             ],
             "totals": list(self.best.totals),
         }
 
 
-def best_return(odds: Odds) -> float:
-    """The return under best play alone, which takes a fraction of the work of `price`."""
-    if isinstance(odds.terms, Pot):
-        return float(1 - odds.terms.rake)
-    return best_play(odds.terms, odds.rules).at_the_start
+def best_return(odds: Odds, fee: int | None = None) -> float:
+    """The return under best play alone, which takes a fraction of the work of `price`.
+    It is at the smallest fee unless one is given."""
+    terms, fee = odds.terms, fee or odds.min_fee
+    if isinstance(terms, Pot):
+        return float(terms.average_return(fee))
+    into_jackpot = terms.jackpot.per_game if terms.jackpot else 0
+    return best_play(terms, odds.rules, fee).at_the_start + into_jackpot / fee
+
+
+def best_outlook(odds: Odds, fee: int) -> Outlook | None:
+    """None for a pot, which has no best play."""
+    terms = odds.terms
+    if terms.is_among_players:
+        return None
+    return _best_outlook(terms, odds.rules, like_fee(terms, fee))
 
 
 @lru_cache(maxsize=32)
 def price(odds: Odds) -> Price:
-    terms = odds.terms
-    if terms.is_among_players:
-        returns = best_return(odds)
-        return Price(returns, None, None, odds.worst_case, returns, odds.min_fee)
-    best, by_score = _outlooks(terms, odds.rules)
-    fee = least_favourable_fee(best.payouts, odds.min_fee, odds.max_fee)
+    terms, least = odds.terms, odds.min_fee
+    highest, lowest = best_return(odds), best_return(odds, odds.max_fee)
+    if (best := best_outlook(odds, least)) is None:
+        fee = odds.max_fee if terms.depends_on_fee else least
+        return Price(highest, lowest, None, None, odds.worst_case, lowest, fee)
+    rounded_return, fee = _least_in_whole_chips(odds, best)
     return Price(
-        best_return=best_return(odds),
+        best_return=highest,
+        lowest_return=lowest,
         best=best,
-        score_play=by_score,
+        score_play=outlook(terms, odds.rules, least, _score_play_sheets(odds.rules)),
         worst_case=odds.worst_case,
-        rounded_return=best.at_fee(fee)[0] / fee,
+        rounded_return=rounded_return,
         least_favourable_fee=fee,
         bands=terms.bands,
+        band_returns=tuple(terms.band_returns(band, least) for band in terms.bands),
+        has_jackpot=terms.jackpot is not None,
+        break_even_jackpot=break_even_jackpot(odds),
     )
 
 
-@lru_cache(maxsize=16)
-def _outlooks(terms: Terms, rules: HouseRules) -> tuple[Outlook, Outlook]:
-    solution = best_play(terms, rules)
+def _least_in_whole_chips(odds: Odds, best: Outlook) -> tuple[float, int]:
+    if not odds.terms.depends_on_fee:
+        fee = least_favourable_fee(best.payouts, odds.min_fee, odds.max_fee)
+        return best.at_fee(fee)[0] / fee, fee
+    # Each fee would need a solution of its own, so only the two ends are tried.
+    ends = {fee: _best_outlook(odds.terms, odds.rules, fee) for fee in (odds.min_fee, odds.max_fee)}
+    return min((each.at_fee(fee)[0] / fee, fee) for fee, each in ends.items())
+
+
+@lru_cache(maxsize=64)
+def _best_outlook(terms: Terms, rules: HouseRules, fee: int) -> Outlook:
     sheets = spread(
-        partial(frame_endings, solution),
+        partial(frame_endings, best_play(terms, rules, fee)),
         rules,
-        hooligans=bool(solution.prizes.hooligan_bonus),
-        fives=bool(solution.prizes.five_bonus),
+        hooligans=bool(terms.hooligan_bonus),
+        fives=bool(terms.five_bonus),
     )
-    return outlook(terms, rules, sheets), outlook(terms, rules, _score_play_sheets(rules))
+    return outlook(terms, rules, fee, sheets)
 
 
 @lru_cache(maxsize=32)

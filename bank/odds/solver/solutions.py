@@ -12,9 +12,19 @@ from bank.odds.solver.sheets import count_of_totals
 from bank.rules import HouseRules
 
 
+def best_play(terms: Terms, rules: HouseRules, fee: int) -> Solution:
+    """For the most payout. Of a jackpot, only its start is played for."""
+    return _best_play(terms, rules, like_fee(terms, fee))
+
+
+def like_fee(terms: Terms, fee: int) -> int:
+    """A fee that is priced just as this one is, so that all such fees share their work."""
+    return fee if terms.depends_on_fee else 1
+
+
 @lru_cache(maxsize=16)
-def best_play(terms: Terms, rules: HouseRules) -> Solution:
-    return solve(prizes_for(terms, rules), rules)
+def _best_play(terms: Terms, rules: HouseRules, fee: int) -> Solution:
+    return solve(prizes_for(terms, rules, fee), rules)
 
 
 @lru_cache(maxsize=8)
@@ -22,11 +32,20 @@ def score_play(rules: HouseRules) -> Solution:
     return solve(Prizes(np.arange(count_of_totals(rules), dtype=np.float64)), rules)
 
 
-def prizes_for(terms: Terms, rules: HouseRules) -> Prizes:
-    if isinstance(terms, BeatTheBank):
-        _, push, win = against_the_bank(terms, rules)
-        return Prizes(push + win * float(terms.returns))
+@lru_cache(maxsize=4)
+def low_play(rules: HouseRules) -> Solution:
+    """For the lowest average total. Its values are how far that lies below the highest."""
+    return solve(Prizes(np.arange(count_of_totals(rules), dtype=np.float64)[::-1]), rules)
+
+
+def prizes_for(terms: Terms, rules: HouseRules, fee: int) -> Prizes:
     by_total = np.zeros(count_of_totals(rules))
+    if isinstance(terms, BeatTheBank):
+        outcomes = zip(terms.returns_by_outcome(fee), against_the_bank(terms, rules), strict=True)
+        for returns, chances in outcomes:
+            by_total += float(returns) * chances
     for band in terms.bands:
-        by_total[band.low : None if band.high is None else band.high + 1] = float(band.returns)
+        by_total[band.span] = float(terms.band_returns(band, fee))
+    if jackpot := terms.jackpot:
+        by_total[jackpot.span] += jackpot.start / fee
     return Prizes(by_total, float(terms.hooligan_bonus), float(terms.five_bonus))

@@ -52,4 +52,5 @@ class Bots:
     def _move(self, session: Session, game: GameState, now: datetime) -> None:
         for seat in game.to_move:
             if (bot := seat.player) in self.players and (frame := game.play_of(seat).frame):
-                make_move(session, game.id, seat.step, best_move(game.odds, frame), bot, now)
+                move = best_move(game.odds, frame, seat.fee)
+                make_move(session, game.id, seat.step, move, bot, now)

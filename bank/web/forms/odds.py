@@ -14,6 +14,7 @@ from wtforms import (
     FieldList,
     FormField,
     RadioField,
+    SelectMultipleField,
     StringField,
     TextAreaField,
 )
@@ -178,6 +179,8 @@ class OddsForm(Form):
     def odds(self) -> Odds:
         kind = KINDS[self.kind.data]
         document = {name: self._section(name) for name in ("fee", "rules", *kind.sections)}
+        if not document.get("jackpot"):
+            document.pop("jackpot", None)
         document |= {"name": text(self.name), "kind": kind.kind.value}
         document["hints"] = self.hints.data and not kind.is_among_players
         document["notes"] = text(self.notes).strip().replace("\r\n", "\n")
@@ -220,6 +223,8 @@ class OddsForm(Form):
 
 
 def _rule_field(rule: Rule) -> Field:
+    if rule.choices:
+        return SelectMultipleField(rule.label, choices=[(each, each) for each in rule.choices])
     if rule.most:
         return WholeField(rule.label, most=rule.most)
     return BooleanField(rule.label, default=bool(rule.default))

@@ -199,7 +199,9 @@ def prizes(odds: Odds, fee: int, felt: Felt) -> tuple[Prize | None, Prize | None
     terms, rules, sheet = odds.terms, odds.rules, felt.sheet_so_far
 
     def prize_at(total: int) -> Prize:
-        return Prize(total, floor(fee * terms.returns_at(total, sheet.made_hooligan, sheet.fives)))
+        return Prize(
+            total, floor(fee * terms.returns_at(total, sheet.made_hooligan, sheet.fives, fee))
+        )
 
     most = felt.play.sheet.total + sum(
         rules.score(point, 1 if point is Point.H else rules.most_in_a_frame)

@@ -119,7 +119,7 @@ class GameView:
     def seats(self) -> list[SeatState]:
         """In order of play, and best first once the game is over."""
         seats = [self.game.seats[number - 1] for number in self.game.order] or self.game.seats
-        return sorted(seats, key=lambda seat: -(seat.total or 0))
+        return sorted(seats, key=lambda seat: -self._merit(seat))
 
     @property
     def rows(self) -> list[SeatState]:
@@ -127,7 +127,10 @@ class GameView:
         return sorted(self.seats, key=lambda seat: self.is_crowded and seat is not self.mine)
 
     def place(self, seat: SeatState) -> int:
-        return 1 + sum((other.total or 0) > (seat.total or 0) for other in self.game.seats)
+        return 1 + sum(self._merit(other) > self._merit(seat) for other in self.game.seats)
+
+    def _merit(self, seat: SeatState) -> int:
+        return self.game.odds.terms.merit(seat.total or 0)
 
     def sheet(self, seat: SeatState) -> Sheet:
         return seat.sheet
@@ -160,4 +163,4 @@ class GameView:
         frame = self.felt.play.frame if self.felt else None
         if not (self.is_my_turn and self.game.odds.hints and frame and len(frame.legal_moves) > 1):
             return []
-        return advise(self.game.odds, frame)
+        return advise(self.game.odds, frame, self.mine.fee if self.mine else None)

@@ -56,7 +56,7 @@ class ResultView(GameView):
         if terms.is_among_players:
             is_best = all((seat.payout or 0) <= mine.payout for seat in self.game.seats)
             return "First prize!" if is_best else None
-        best = max(terms.bands, key=lambda band: band.returns, default=None)
+        best = max(terms.bands, key=lambda band: terms.band_returns(band, mine.fee), default=None)
         if best and len(terms.bands) > 1 and best.covers(mine.sheet.total):
             return "Top prize!"
         return "Big win!" if mine.payout >= BIG_WIN * mine.fee else None
@@ -80,7 +80,7 @@ class ResultView(GameView):
         if all(made.is_by_the_service or made.move == str(Throw()) for made in mine.moves):
             return None
         moves = [parse_move(made.move) for made in mine.moves]
-        return slips(game.odds, moves, game.dice_source.roll_for(mine.number))
+        return slips(game.odds, moves, game.dice_source.roll_for(mine.number), mine.fee)
 
     @property
     def scorers(self) -> list[str]:

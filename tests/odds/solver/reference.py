@@ -21,50 +21,58 @@ def falls(dice):
 
 
 @cache
-def final_counts(aside, count, throws_left, fresh_dice):
+def final_counts(aside, count, throws_left, fresh_dice, at_once, just_thrown):
     chances = np.zeros(16)
-    if throws_left == 0 or (aside == 5 and not fresh_dice):
+    earns_fresh_dice = fresh_dice and (just_thrown == 5 or not at_once)
+    if throws_left == 0 or (aside == 5 and not earns_fresh_dice):
         chances[count] = 1
         return chances
     aside %= 5
     for faces, chance in falls(5 - aside).items():
         hits = faces.count(1)
-        chances += chance * final_counts(aside + hits, count + hits, throws_left - 1, fresh_dice)
+        chances += chance * final_counts(
+            aside + hits, count + hits, throws_left - 1, fresh_dice, at_once, hits
+        )
     return chances
 
 
 @cache
-def straight_after(kept, dice, throws_left, choose):
-    if sorted(kept + dice) in ([1, 2, 3, 4, 5], [2, 3, 4, 5, 6]):
+def straight_after(kept, dice, throws_left, choose, hands, holding):
+    if "".join(map(str, sorted(kept + dice))) in hands:
         return 1.0
     if throws_left == 0:
         return 0.0
-    new = set(dice) - set(kept)
+    new = set(dice) - set(kept) if holding else ()
     holds = [{*kept, *more} for size in range(5) for more in combinations(new, size)]
     return choose(
-        straight_from(tuple(sorted(hold)), throws_left, choose)
+        straight_from(tuple(sorted(hold)), throws_left, choose, hands, holding)
         for hold in holds
-        if not {1, 6} <= hold
+        if any(hold <= set(map(int, hand)) for hand in hands)
     )
 
 
 @cache
-def straight_from(kept, throws_left, choose):
+def straight_from(kept, throws_left, *way):
     return sum(
-        chance * straight_after(kept, dice, throws_left - 1, choose)
+        chance * straight_after(kept, dice, throws_left - 1, *way)
         for dice, chance in falls(5 - len(kept)).items()
     )
 
 
 @cache
-def dice_tables(throws_left, fresh_dice):
-    throws = falls(5)
+def dice_tables(left, rules):
+    throws, fresh = falls(5), (rules.fresh_dice, rules.fresh_dice_at_once)
+    hands = ("12345", "23456", *(hand.replace("-", "") for hand in rules.extra_straights))
+    most, least = (
+        np.array([straight_after((), dice, left, choose, hands, rules.holding) for dice in throws])
+        for choose in (max, min)
+    )
     return (
         np.array(list(throws.values())),
         {number: np.array([dice.count(number) for dice in throws]) for number in range(1, 7)},
-        np.array([final_counts(hits, hits, throws_left, fresh_dice) for hits in range(6)]),
-        np.array([straight_after((), dice, throws_left, max) for dice in throws])[:, None],
-        np.array([straight_after((), dice, throws_left, min) for dice in throws])[:, None],
+        np.array([final_counts(hits, hits, left, *fresh, hits) for hits in range(6)]),
+        most[:, None],
+        least[:, None],
     )
 
 
@@ -93,7 +101,7 @@ def _sheet_values(sheet, values, rules, hooligan_bonus, five_bonus):
 
     value = np.zeros(width)
     for throws_left in (1, 2) if rules.passing else (2,):
-        chances, showing, counts, most, least = dice_tables(throws_left, rules.fresh_dice)
+        chances, showing, counts, most, least = dice_tables(throws_left, rules)
         best = np.tile(value, (len(chances), 1))  # What a pass is worth, where there is one.
         for point, ending in endings.items():
             if point == H:
@@ -106,17 +114,20 @@ def _sheet_values(sheet, values, rules, hooligan_bonus, five_bonus):
     return value
 
 
-def reference_for_table(table, rules):
+def reference_for_table(table, rules, fee=1):
     def pays(total):
-        band = table.band_for(total)
-        return band.returns if band else 0
+        band, jackpot = table.band_for(total), table.jackpot
+        chips = min(band.chips or band.returns * fee, table.max_prize or np.inf) if band else 0
+        if jackpot:
+            chips += jackpot.per_game + jackpot.start * jackpot.covers(total)
+        return chips / fee
 
     return reference_return(pays, rules, float(table.hooligan_bonus), float(table.five_bonus))
 
 
-def pays_against(terms, bank_totals):
+def pays_against(terms, bank_totals, fee=1):
     """What each total is paid on average, by the product's own rule for settling a game."""
     width = len(bank_totals)
-    by_lead = [float(terms.returns_against(lead, 0)) for lead in range(1 - width, width)]
+    by_lead = [float(terms.returns_against(lead, 0, fee)) for lead in range(1 - width, width)]
     pays = np.convolve(by_lead, bank_totals, "valid")
     return lambda total: pays[min(total, width - 1)]

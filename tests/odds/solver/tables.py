@@ -8,14 +8,23 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from bank.odds import Band, BeatTheBank, PayTable, read_odds
+from bank.odds.kinds.beat_the_bank import Ties
 from bank.rules import Dice, HouseRules, Play
+from bank.rules.dice import OTHER_STRAIGHTS
 
 CASES = Path(__file__).parents[2] / "cases"
 SWITCHES = list(product((True, False), repeat=3))
 
 returns = st.fractions(0, 60, max_denominator=8)
 bonuses = st.just(Fraction(0)) | st.fractions(0, 3, max_denominator=20)
-bank_terms = st.builds(BeatTheBank, returns, st.integers(-30, 60), st.booleans())
+bank_terms = st.builds(
+    BeatTheBank,
+    returns.map(lambda won: won + 1),
+    st.integers(-30, 60),
+    st.sampled_from(Ties),
+    bonuses,
+    bonuses,
+)
 
 
 @st.composite
@@ -31,7 +40,9 @@ def pay_tables(draw):
 
 
 def house_rules(switches):
-    return st.integers(1, 100).map(lambda points: HouseRules(points, *switches))
+    extra = st.lists(st.sampled_from(OTHER_STRAIGHTS))
+    first = map(st.just, switches)
+    return st.builds(HouseRules, st.integers(1, 100), *first, st.booleans(), st.booleans(), extra)
 
 
 def listed(name):

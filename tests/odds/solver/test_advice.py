@@ -24,6 +24,7 @@ from bank.rules import (
     Throw,
     play_bank,
 )
+from bank.rules.dice import OTHER_STRAIGHTS
 from tests.odds.solver.reference import falls
 from tests.odds.solver.tables import SWITCHES, listed, play_sheet, seeded_roll
 
@@ -44,11 +45,22 @@ def test_best_moves_in_the_real_engine_earn_the_computed_return(name):
     odds, roll = listed(name), seeded_roll(name)
     sheets = [play_sheet(odds.rules, partial(best_move, odds), roll) for _ in range(3000)]
     best = price(odds).best
-    assert within_sampling_error([float(odds.terms.returns_for(s)) for s in sheets], best.returns)
+    assert within_sampling_error(
+        [float(odds.terms.returns_for(s, 1)) for s in sheets], best.returns
+    )
     assert within_sampling_error([sheet.total for sheet in sheets], best.mean_total)
 
 
-@pytest.mark.parametrize("rules", [HouseRules(60, fresh_dice=False), HouseRules(fixed_order=True)])
+LOCAL = [
+    HouseRules(extra_straights=["1-3-4-5-6"]),
+    HouseRules(40, extra_straights=OTHER_STRAIGHTS, fresh_dice_at_once=True),
+    HouseRules(60, holding=False, extra_straights=["1-2-4-5-6", "1-2-3-4-6"]),
+]
+
+
+@pytest.mark.parametrize(
+    "rules", [HouseRules(60, fresh_dice=False), HouseRules(fixed_order=True), *LOCAL[1:]]
+)
 def test_the_banks_totals_are_those_of_the_real_engine(rules):
     roll = seeded_roll(1)
     totals = [play_bank(rules, roll).sheet.total for _ in range(1500)]
@@ -57,7 +69,7 @@ def test_the_banks_totals_are_those_of_the_real_engine(rules):
 
 def value_of(odds, play):
     if play.frame is None:
-        return float(odds.terms.returns_for(play.sheet))
+        return float(odds.terms.returns_for(play.sheet, 1))
     return advise(odds, play.frame)[0].value
 
 
@@ -69,10 +81,10 @@ def value_by_the_engine(odds, play, move):
     )
 
 
-@pytest.mark.parametrize("switches", SWITCHES)
-def test_each_move_is_worth_what_the_engine_says_it_leads_to(switches):
-    odds = Odds("Awkward", AWKWARD, HouseRules(13, *switches))
-    source, roll = random.Random(str(switches)), seeded_roll(str(switches))
+@pytest.mark.parametrize("rules", [HouseRules(13, *switches) for switches in SWITCHES] + LOCAL)
+def test_each_move_is_worth_what_the_engine_says_it_leads_to(rules):
+    odds = Odds("Awkward", AWKWARD, rules)
+    source, roll = random.Random(str(rules)), seeded_roll(str(rules))
     play = Play.start(odds.rules)
     assert value_of(odds, play) == approx(price(odds).best_return)
     while play.frame is not None:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from bank.odds import Band, BeatTheBank, Odds, PayTable, Pot, read_odds
+from bank.odds.kinds.beat_the_bank import Ties
 from bank.odds.solver import bank_totals, best_return, price
 from bank.odds.solver.hooligan_chances import Aim, hooligan_chance
 from bank.odds.solver.rounding import least_favourable_fee
@@ -72,7 +73,8 @@ def test_any_table_agrees_with_the_reference(switches, table, data):
 @given(terms=bank_terms, data=st.data())
 def test_any_game_against_the_bank_agrees_with_the_reference(switches, terms, data):
     rules = data.draw(house_rules(switches))
-    expected = reference_return(pays_against(terms, bank_totals(rules)), rules)
+    bonuses = float(terms.hooligan_bonus), float(terms.five_bonus)
+    expected = reference_return(pays_against(terms, bank_totals(rules)), rules, *bonuses)
     check_against(expected, Odds("Any", terms, rules))
 
 
@@ -85,12 +87,13 @@ def test_with_nothing_to_play_for_best_play_is_score_play(band):
 
 
 def test_a_head_start_that_nobody_can_pass():
-    assert best_return(Odds("Hopeless", BeatTheBank(Fraction(2), 1000, ties_push=True))) == 0
+    assert best_return(Odds("Hopeless", BeatTheBank(Fraction(2), 1000, Ties.PUSH))) == 0
 
 
 def test_a_pot_returns_all_but_the_rake():
     assert price(Odds("Pot", Pot((100,), Fraction(1, 20)), min_fee=5)).to_json() == {
         "best_return": 0.95,
+        "lowest_return": 0.95,
         "worst_case": 1,
         "rounded_return": 0.95,
         "least_favourable_fee": 5,
