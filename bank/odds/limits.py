@@ -1,6 +1,7 @@
 """How large any part of an odds file may be, and what it is when left out."""
 
 MAX_FILE_BYTES = 64 * 1024
+MAX_WORKBOOK_BYTES = 512 * 1024
 MAX_BANDS = 500
 MAX_RETURNS = 100_000
 MAX_DECIMALS = 6

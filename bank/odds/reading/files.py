@@ -1,6 +1,7 @@
 """The one reader for odds files."""
 
 import re
+from dataclasses import dataclass
 
 from bank.odds.kinds import SECTIONS
 from bank.odds.model import Odds
@@ -18,15 +19,30 @@ _SECTION_OR_KIND = re.compile(
 _SETTING = re.compile(r"""(?!"?sep=)(?:"[^"]*+"|'[^']*+'|[\w.+-]++)\s*+=""", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
+class Reading:
+    """Odds, and what to tell whoever brought the file, in whole sentences."""
+
+    odds: Odds
+    skipped: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
 def read_odds(data: bytes | str, *, name: str | None = None) -> Odds:
     """Read TOML, CSV or pasted cells, or raise BadOdds. `name` is for a file that has none."""
+    return read_odds_file(data, name=name).odds
+
+
+def read_odds_file(data: bytes | str, *, name: str | None = None) -> Reading:
+    """A refusal's message has a line for each thing that is wrong. Of an upload, read
+    `MAX_WORKBOOK_BYTES + 1` bytes, which is enough to refuse it."""
     text = _unfenced(odds_text(data))
     if not text.strip():
         raise BadOdds("The odds file is empty.")
     document, lines = read_toml(text) if _is_toml(text) else read_spreadsheet(text)
     if name:
         document.setdefault("name", name)
-    return odds_from_document(document, lines)
+    return Reading(odds_from_document(document, lines))
 
 
 def _unfenced(text: str) -> str:
