@@ -3,7 +3,14 @@
 from bank.ledger.books import Books, balance, lock
 from bank.ledger.entries import MOST_CHIPS, Draft, Entry, Leg, require_amount
 from bank.ledger.kinds import EntryKind
-from bank.ledger.names import CASH, HOUSE, escrow_account, held_account, player_account
+from bank.ledger.names import (
+    CASH,
+    HOUSE,
+    escrow_account,
+    held_account,
+    jackpot_account,
+    player_account,
+)
 
 __all__ = [
     "CASH",
@@ -17,6 +24,7 @@ __all__ = [
     "balance",
     "escrow_account",
     "held_account",
+    "jackpot_account",
     "lock",
     "player_account",
     "require_amount",

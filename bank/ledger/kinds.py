@@ -41,7 +41,7 @@ class Facts(NamedTuple):
 
 
 # A format string, or a function that chooses one. It may name any field of the entry's data, and
-# {person} for its account, {table_name}, and {price} for its chip value.
+# {person} for its account, {table_name}, {to_name}, and {price} for its chip value.
 Wording = str | Callable[[Facts], str]
 
 
@@ -91,6 +91,11 @@ def _difference(entry: Facts) -> str:
     return "The cash box was over" if over > 0 else "The cash box was short"
 
 
+def _jackpot(entry: Facts) -> str:
+    whither = "the house" if entry.data["to"] is None else "the jackpot at {to_name}"
+    return f"Jackpot chips moved from {{table_name}} to {whither}"
+
+
 _RULING = Trait.NOTABLE | Trait.RULING
 
 
@@ -127,6 +132,7 @@ class EntryKind(StrEnum):
     ACCESS = "access", "A one-time code was made for {person}"
     ERASURE = "erasure", "Account {account}'s name was erased"
     CORRECTION = "correction", "Game {game}'s sheet corrected", Heading.PAYOUTS, _RULING
+    JACKPOT = "jackpot", _jackpot, Heading.PAYOUTS, Trait.NOTABLE
     DIFFERENCE = (
         "difference",
         _difference,

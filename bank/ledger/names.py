@@ -3,6 +3,7 @@
 HOUSE = "house"
 # The other side of every chip that enters or leaves the bank; the only account below zero.
 CASH = "cash"
+JACKPOTS = "jackpot:"
 
 
 def player_account(account_id: int) -> str:
@@ -15,6 +16,15 @@ def escrow_account(game_id: int) -> str:
 
 def held_account(game_id: int, account_id: int) -> str:
     return f"held:{game_id}:{account_id}"
+
+
+def jackpot_account(table_id: int) -> str:
+    return f"{JACKPOTS}{table_id}"
+
+
+def jackpot_table(account: str) -> int | None:
+    """The table whose jackpot this is, if it is one. Those chips are the players'."""
+    return int(account.removeprefix(JACKPOTS)) if account.startswith(JACKPOTS) else None
 
 
 def owner_of(account: str) -> int | None:

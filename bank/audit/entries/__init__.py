@@ -7,7 +7,7 @@ entries will need, and returns the legs that are due. A new kind needs one line 
 from collections.abc import Callable
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs
-from bank.audit.entries import corrections, games, management, money
+from bank.audit.entries import corrections, games, jackpots, management, money
 from bank.ledger.kinds import EntryKind
 
 RULES: dict[EntryKind, Callable[[BooksSoFar, Data, Legs], Legs]] = {
@@ -28,6 +28,7 @@ RULES: dict[EntryKind, Callable[[BooksSoFar, Data, Legs], Legs]] = {
     EntryKind.ACCESS: management.about_a_person,
     EntryKind.ERASURE: management.about_a_person,
     EntryKind.CORRECTION: corrections.correction,
+    EntryKind.JACKPOT: jackpots.moved,
     EntryKind.DIFFERENCE: money.difference,
     EntryKind.NIGHT: money.night,
     EntryKind.RESTORE: management.restore,
