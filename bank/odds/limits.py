@@ -1,7 +1,10 @@
 """How large any part of an odds file may be, and what it is when left out."""
 
 MAX_FILE_BYTES = 64 * 1024
-MAX_WORKBOOK_BYTES = 512 * 1024
+# With its form, it must fit in the largest request that the service takes.
+MAX_WORKBOOK_BYTES = 200 * 1024
+MAX_UNPACKED_BYTES = 10_000_000
+MAX_WORKBOOK_CELLS = 100_000
 MAX_BANDS = 500
 MAX_RETURNS = 100_000
 MAX_DECIMALS = 6

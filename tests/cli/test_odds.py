@@ -63,3 +63,17 @@ def test_bad_files_are_named_with_the_cause(tmp_path):
         result = odds(file)
         assert (result.exit_code, result.stdout) == (2, "")
         assert cause in result.stderr
+
+
+def test_skipped_lines_and_doubts_are_told_and_stay_out_of_the_json():
+    typed = "Friday\n75-84,1:1\n85+,1:12"
+    assert "Line 1 ('Friday')" in odds("-", typed=typed).stdout
+    result = odds("-", "--json", typed=typed)
+    assert len(json.loads(result.stdout)["bands"]) == 2
+    assert "Line 1 ('Friday')" in result.stderr
+    assert "Warning: Line 3" in result.stderr
+
+
+def test_csv_is_priced_like_the_file_that_it_came_from():
+    file = ROOT / "config/presets/bonuses.toml"
+    assert odds("-", typed=odds(file, "--csv").stdout_bytes).stdout == odds(file).stdout

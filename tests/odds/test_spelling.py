@@ -8,15 +8,16 @@ from bank.refusals import BadOdds
 TOTALS = {
     (80, 80): ["80", " 80 ", "80-80"],
     (80, 89): ["80-89", "80 to 89", "80 – 89", "80 TO 89"],
-    (110, None): ["110+", "110 or more", "110 +"],
-    (0, 29): ["under 30", "Under 30"],
+    (80, 81): ["80 or 81"],
+    (110, None): ["110+", "110 or more", "110 +", "110 and up", "Over 109", ">109", "≥ 110"],
+    (0, 29): ["under 30", "Under 30", "29 or less", "up to 29", "<30", "<=29"],
 }
 RETURNS = {
     "4": ["3 to 1", "3:1", "3/1", "3-1", "3–1", "3 TO 1", "6 to 2", "3 : 1"],
-    "3": ["3 for 1", "3x", "3 X", "3×"],
+    "3": ["3 for 1", "3x", "3 X", "3×", "x3", "×3"],
     "2": ["evens", "Evens", "1 to 1"],
     "1": ["push"],
-    "0": ["lose"],
+    "0": ["lose", "Loss"],
     "5/2": ["1.5 to 1", "1,5 to 1", "3 to 2", "0.75 to 0,5", "2,50x", "1.500 to 1"],
     "100000": ["100000 for 1"],
 }
@@ -53,6 +54,9 @@ def test_returns(text, back):
         (parse_returns, "9" * 5000 + "x", "too long"),
         (parse_returns, "", "missing"),
         (parse_totals, "89-80", "backwards"),
+        (parse_totals, "80 or 90", "not neighbours"),
+        (parse_returns, "1.000 to 1", "Write 1000 or 1"),
+        (parse_returns, "x25.000", "Write 25000 or 25"),
         (parse_totals, "under 0", "No total"),
         (parse_totals, "Oct-20", "spreadsheet.* date"),
         (parse_totals, "80.5", "not a total"),

@@ -16,6 +16,10 @@ LISTED = json.loads((CASES / "odds-files.json").read_text())["cases"]
 CAUSES = {
     "bare-number.csv": "Line 3.*'3 to 1' or '3 for 1'",
     "became-a-time.csv": "Line 3.*spreadsheet turned the odds into a time",
+    "first-row-lost.csv": "Line 1.*'25 to 1' or '25 for 1'",
+    "two-dates.tsv": "Line 1.*totals into a date.*\nLine 1.*odds into a date",
+    "thousands-point.csv": "Line 3.*1.000 could mark thousands or decimals",
+    "two-odds-columns.tsv": "either 'Odds' or 'Payoff' could be what is paid",
     "overlap.csv": "Lines 2 and 3.*both cover 85",
     "misspelt.toml": "'pasing'.*'passing'",
 }

@@ -18,6 +18,7 @@ from bank.odds.kinds.terms import Kind, Stake, Terms
 from bank.odds.kinds.totals import Band, Jackpot
 from bank.odds.limits import MAX_BANDS
 from bank.odds.reading.key_lines import KeyLines
+from bank.odds.reading.problems import Problems
 from bank.odds.reading.section import Prize, Section, Spelling
 from bank.odds.reading.spelling import parse_prize, parse_totals
 from bank.odds.wording import excerpt
@@ -103,14 +104,18 @@ def _read_jackpot(section: JackpotSection, lines: KeyLines) -> Jackpot:
 def _read_bands(pays: dict[str, str], lines: KeyLines) -> tuple[Band, ...]:
     if len(pays) > MAX_BANDS:
         raise lines.refuse(("pays",), f"A pay table may have at most {MAX_BANDS} bands.")
-    typed = []
+    spans, prizes, problems = {}, {}, Problems()
     for totals, odds in pays.items():
-        low, high = lines.parse(parse_totals, totals, "pays", totals)
-        typed.append((totals, Band(low, high, *lines.parse(parse_prize, odds, "pays", totals))))
+        with problems.noting():
+            spans[totals] = lines.parse(parse_totals, totals, "pays", totals)
+        with problems.noting():
+            prizes[totals] = lines.parse(parse_prize, odds, "pays", totals)
+    typed = [(key, Band(*span, *prizes[key])) for key, span in spans.items() if key in prizes]
     typed.sort(key=lambda row: row[1].low)
     for (first, lower), (second, upper) in pairwise(typed):
         if lower.covers(upper.low):
             bands = f"'{excerpt(first)}' and '{excerpt(second)}'"
             problem = f"{bands} both cover {upper.low}. Bands may not overlap."
-            raise lines.refuse_bands(first, second, problem)
+            problems.append(lines.refuse_bands(first, second, problem))
+    problems.refuse_any()
     return tuple(band for _, band in typed)

@@ -3,16 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from bank.odds.reading.cells import Row
+from bank.cells import Row
 from bank.odds.reading.spelling import plain
+from bank.odds.wording import excerpt
 from bank.refusals import BadOdds
 
-_TOTAL_WORDS = ("total", "totals", "score", "scores", "points", "band", "bands", "range")
+_TOTAL_WORDS = ("total", "totals", "score", "scores", "points", "band", "bands", "range", "sum")
 _WORDS = {
     "total": _TOTAL_WORDS,
     "from": ("from", "low", "lowest", "min", "minimum"),
     "to": ("to", "high", "highest", "max", "maximum"),
-    "odds": ("odds", "pays", "pay", "payout", "payouts", "price", "prize"),
+    "odds": ("odds", "pays", "pay", "payout", "payouts", "payoff", "price", "prize"),
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words}
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -36,6 +37,12 @@ def is_header(row: Row) -> bool:
 def columns_named(header: Row) -> Columns:
     roles = [_role(cell) for cell in header.cells]
     found = sorted(role for role in roles if role)
+    paying = [cell for cell, role in zip(header.cells, roles, strict=True) if role == "odds"]
+    if len(paying) > 1:
+        raise BadOdds(
+            f"Line {header.line}: either '{excerpt(paying[0])}' or '{excerpt(paying[1])}' could be "
+            f"what is paid. Delete the other, so that the columns are {LAYOUTS}, each once."
+        )
     if found not in (["odds", "total"], ["from", "odds", "to"]):
         raise BadOdds(
             f"Line {header.line}: the columns must be {LAYOUTS}, each once. "

@@ -3,20 +3,30 @@
 import re
 from dataclasses import dataclass
 
+from bank.cells import Limits, is_workbook, read_sheets, read_text
+from bank.odds import limits
 from bank.odds.kinds import SECTIONS
 from bank.odds.model import Odds
-from bank.odds.reading.decoding import odds_text
 from bank.odds.reading.document import odds_from_document
-from bank.odds.reading.spreadsheet import read_spreadsheet
+from bank.odds.reading.doubts import doubts_about
+from bank.odds.reading.layout import makes_sense
+from bank.odds.reading.spreadsheet import Contents, read_spreadsheet
 from bank.odds.reading.toml_text import read_toml
-from bank.refusals import BadOdds
+from bank.refusals import BadCells, BadOdds, NotText
 
+_LIMITS = Limits(
+    text_bytes=limits.MAX_FILE_BYTES,
+    workbook_bytes=limits.MAX_WORKBOOK_BYTES,
+    unpacked_bytes=limits.MAX_UNPACKED_BYTES,
+    workbook_cells=limits.MAX_WORKBOOK_CELLS,
+)
 _SECTION_OR_KIND = re.compile(
     rf"^[ \t]*+(?:\[[ \t]*+(?:{'|'.join(SECTIONS)}|fee|rules)[ \t]*+\]|kind[ \t]*+=)",
     re.IGNORECASE | re.MULTILINE,
 )
 # Excel's own first line, "sep=;", is no setting.
 _SETTING = re.compile(r"""(?!"?sep=)(?:"[^"]*+"|'[^']*+'|[\w.+-]++)\s*+=""", re.IGNORECASE)
+_NOT_TEXT = "This is not a plain text file or a workbook. Save the odds as CSV or TOML."
 
 
 @dataclass(frozen=True)
@@ -29,27 +39,32 @@ class Reading:
 
 
 def read_odds(data: bytes | str, *, name: str | None = None) -> Odds:
-    """Read TOML, CSV or pasted cells, or raise BadOdds. `name` is for a file that has none."""
+    """Read TOML, cells or a workbook, or raise BadOdds. `name` is for a file that has none."""
     return read_odds_file(data, name=name).odds
 
 
 def read_odds_file(data: bytes | str, *, name: str | None = None) -> Reading:
     """A refusal's message has a line for each thing that is wrong. Of an upload, read
     `MAX_WORKBOOK_BYTES + 1` bytes, which is enough to refuse it."""
-    text = _unfenced(odds_text(data))
-    if not text.strip():
-        raise BadOdds("The odds file is empty.")
-    document, lines = read_toml(text) if _is_toml(text) else read_spreadsheet(text)
+    try:
+        found = _contents(data)
+    except BadCells as refusal:
+        raise BadOdds(_NOT_TEXT if isinstance(refusal, NotText) else refusal.message) from None
     if name:
-        document.setdefault("name", name)
-    return Reading(odds_from_document(document, lines))
+        found.document.setdefault("name", name)
+    odds = odds_from_document(found.document, found.lines)
+    doubts = doubts_about(found.document.get("pays", {}), found.lines)
+    return Reading(odds, found.skipped, (*found.warnings, *doubts))
 
 
-def _unfenced(text: str) -> str:
-    """Text copied from a chat or a manual may bring its code fence. Line numbers are kept."""
-    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
-        return re.sub("```.*", "", text.rstrip().removesuffix("```"), count=1)
-    return text
+def _contents(data: bytes | str) -> Contents:
+    if not is_workbook(data):
+        text = read_text(data, _LIMITS)
+        if not text.strip():
+            raise BadOdds("The odds file is empty.")
+        if _is_toml(text):
+            return Contents(*read_toml(text))
+    return read_spreadsheet(read_sheets(data, _LIMITS, makes_sense))
 
 
 def _is_toml(text: str) -> bool:

@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 from bank.odds import limits
 from bank.odds.kinds import SECTIONS
 from bank.odds.reading.key_lines import KeyLines, KeyPath
+from bank.odds.reading.problems import Problems
 from bank.odds.reading.section import Chips, Section, Spelling
 from bank.odds.wording import excerpt
 from bank.rules.house_rules import RULES
@@ -79,9 +80,15 @@ def check_schema(document: dict[str, Any], lines: KeyLines) -> OddsFile:
         return _AnyOddsFile.model_validate(document)
     except ValidationError as failure:
         # A misspelt key also makes the right one missing, and the misspelling is the cause.
-        error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        if errors[0]["type"] == "extra_forbidden":
+            errors = [error for error in errors if error["type"] != "missing"]
+    problems = Problems()
+    # A form shows a refusal beside one input, so only a file has them all named.
+    for error in errors if lines.lines else errors[:1]:
         path = tuple(key for key in error["loc"] if isinstance(key, str))
-        raise lines.refuse(path, _problem(error, path)) from None
+        problems.append(lines.refuse(path, _problem(error, path)))
+    raise problems.as_one()
 
 
 def _problem(error: ErrorDetails, path: KeyPath) -> str:

@@ -21,14 +21,26 @@ _LOOKALIKES = str.maketrans(
 _NUMBER = r"([0-9]+(?:[.,][0-9]+)*|\.[0-9]+)"
 _TO = re.compile(rf"{_NUMBER} ?(?:to|-to-|[:/-]) ?{_NUMBER}")
 _FOR = re.compile(rf"{_NUMBER} ?(?:for|-for-) ?{_NUMBER}")
-_TIMES = re.compile(rf"{_NUMBER} ?x")
+_TIMES = re.compile(rf"{_NUMBER} ?x|x ?{_NUMBER}")
 _CHIPS = re.compile(r"([0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+) ?chips?")
 _PERCENT = re.compile(rf"{_NUMBER} ?(?:%|per ?cent)")
-_SYNONYMS = {"even": "evens", "even money": "evens"}
+NO_PRIZE = ("loss", "loses", "nothing", "no win", "no prize")
+_SYNONYMS = {"even": "evens", "even money": "evens"} | dict.fromkeys(NO_PRIZE, "lose")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
+# Three zeros are left alone, since they may be thousands.
+_FORMATTED_WHOLE = re.compile(r"([0-9]+)[.,]00?")
 
 _RANGE = re.compile(r"([0-9]+)(?: ?(?:-|to) ?([0-9]+))?")
-_OR_MORE = re.compile(r"([0-9]+) ?(?:\+|or more)")
-_UNDER = re.compile(r"under ?([0-9]+)")
+_EITHER = re.compile(r"([0-9]+) or ([0-9]+)")
+_OR_MORE = re.compile(
+    r"([0-9]+) ?(?:\+|(?:or|and|&) (?:more|up|over|above|higher))|(?:at least|>=|≥) ?([0-9]+)"
+)
+_OR_LESS = re.compile(
+    r"([0-9]+) ?(?:or|and|&) (?:less|fewer|under|below|lower)|(?:up to|at most|<=|≤) ?([0-9]+)"
+)
+_OVER = re.compile(r"(?:over|above|more than|>) ?([0-9]+)")
+_UNDER = re.compile(r"(?:under|below|less than|<) ?([0-9]+)")
+_ALL_OTHERS = re.compile(r"(?:all |any )?others?(?: totals?)?|(?:any|every)thing else|otherwise")
 
 # A spreadsheet shows 3:1 as 3:01 or 03:01:00, and 3-1 as 3-Jan, 03/01 or a whole date.
 _TIME = re.compile(r"(?:\d+:\d\d:\d\d(?:\.\d+)?|\d+:0\d|0\d:\d\d)(?: ?[ap]m)?|\d+:\d\d ?[ap]m")
@@ -45,6 +57,16 @@ def plain(text: str) -> str:
     return " ".join(text.translate(_LOOKALIKES).lower().split())
 
 
+def whole(cell: str) -> str:
+    """A spreadsheet may show the total 75 as 75.00."""
+    typed = plain(cell)
+    return match[1] if (match := _FORMATTED_WHOLE.fullmatch(typed)) else typed
+
+
+def is_all_others(totals: str) -> bool:
+    return bool(_ALL_OTHERS.fullmatch(plain(totals)))
+
+
 def parse_totals(text: str) -> tuple[int, int | None]:
     """The lowest and highest total of a band. An open-ended band has no highest."""
     typed = _tidy(text, "totals")
@@ -54,7 +76,15 @@ def parse_totals(text: str) -> tuple[int, int | None]:
         if low > high:
             raise BadOdds(f"'{typed}' runs backwards. Put the lower total first: '{high}-{low}'.")
     elif match := _OR_MORE.fullmatch(typed):
-        low, high = int(match[1]), None
+        low, high = int(match[1] or match[2]), None
+    elif match := _OR_LESS.fullmatch(typed):
+        low, high = 0, int(match[1] or match[2])
+    elif match := _OVER.fullmatch(typed):
+        low, high = int(match[1]) + 1, None
+    elif match := _EITHER.fullmatch(typed):
+        low, high = sorted(map(int, match.groups()))
+        if high - low > 1:
+            raise BadOdds(f"{low} and {high} are not neighbours. Give each a band of its own.")
     elif match := _UNDER.fullmatch(typed):
         low, high = 0, int(match[1]) - 1
         if high < 0:
@@ -93,7 +123,7 @@ def parse_returns(text: str) -> Fraction:
     elif match := _FOR.fullmatch(typed):
         returns = _ratio(match[1], match[2])
     elif match := _TIMES.fullmatch(typed):
-        returns = _ratio(match[1], "1")
+        returns = _ratio(match[1] or match[2], "1")
     elif re.fullmatch(_NUMBER, typed):
         raise BadOdds(
             f"{typed} could be '{typed} to 1' or '{typed} for 1'. Write the one you mean: "
@@ -146,6 +176,12 @@ def _converted(text: str, what: str, into: str) -> BadOdds:
 
 
 def _ratio(paid: str, staked: str) -> Fraction:
+    # No stored document has these: odds are published in whole numbers.
+    for digits in filter(_THOUSANDS.fullmatch, (paid, staked)):
+        few = digits.removesuffix(".000")
+        raise BadOdds(
+            f"The point in {digits} could mark thousands or decimals. Write {few}000 or {few}."
+        )
     stake = _number(staked)
     if stake == 0:
         raise BadOdds("The second number of the odds cannot be 0.")

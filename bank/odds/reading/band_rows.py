@@ -1,0 +1,103 @@
+"""From the rows of a pay table to its bands, naming every bad cell."""
+
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+from bank.cells import Row
+from bank.odds.limits import MAX_BANDS
+from bank.odds.reading.columns import Columns
+from bank.odds.reading.problems import Problems
+from bank.odds.reading.spelling import (
+    NO_PRIZE,
+    is_all_others,
+    parse_prize,
+    parse_totals,
+    plain,
+    whole,
+)
+from bank.odds.wording import excerpt, totals_wording
+from bank.refusals import BadOdds
+
+_NO_END = ("", "+", "-", "or more", "and up", "and over")
+
+
+class BandRow(NamedTuple):
+    line: int
+    totals: str
+    odds: str
+
+
+def read_band_rows(rows: list[Row], columns: Columns) -> list[BandRow]:
+    """A row that only says that its totals win nothing gives no band, since that needs none."""
+    if len(rows) > MAX_BANDS:
+        raise BadOdds(f"A pay table may have at most {MAX_BANDS} bands.", field="pays")
+    problems = Problems()
+    bands: list[BandRow] = []
+    others: list[BandRow] = []
+    for row in rows:
+        if extra := [cell for at, cell in enumerate(row.cells) if cell and at not in columns.known]:
+            problem = (
+                f"Line {row.line} has an extra cell, '{excerpt(extra[0])}'. Give its column a "
+                "header, or, if a decimal comma split the odds, write a point instead."
+            )
+            problems.append(BadOdds(problem, field="pays"))
+        elif any(map(row.at, (*columns.totals, columns.odds))):
+            odds = row.at(columns.odds)
+            with problems.noting(row.line):
+                if not is_all_others(row.at(columns.totals[0])):
+                    bands.append(BandRow(row.line, _totals(row, columns), odds))
+                elif others:
+                    raise BadOdds(f"Line {others[0].line} is already for all other totals.")
+                else:
+                    odds = "nothing" if whole(odds) in ("0", "-", "lose") else odds
+                    others.append(BandRow(row.line, "", odds))
+            with problems.noting(row.line):
+                parse_prize(odds)
+    bands.sort(key=lambda band: parse_totals(band.totals)[0])
+    problems.extend(_overlaps(bands))
+    problems.refuse_any()
+    bands += [row._replace(totals=gap) for row in others for gap in _gaps(bands)]
+    return [band for band in bands if plain(band.odds) not in NO_PRIZE]
+
+
+def _totals(row: Row, columns: Columns) -> str:
+    low, *rest = (whole(row.at(column)) for column in columns.totals)
+    if rest and not low:
+        raise BadOdds("'from' is empty. Write the band's lowest total, which may be 0.")
+    # Checked apart, so that a date in one cell is still named as a date.
+    parse_totals(low)
+    if not rest:
+        return low
+    if rest[0] in _NO_END:
+        return f"{low}+" if low.isdecimal() else low
+    parse_totals(rest[0])
+    parse_totals(totals := f"{low}-{rest[0]}")
+    return totals
+
+
+def _overlaps(bands: list[BandRow]) -> Iterator[BadOdds]:
+    furthest, reach = None, -1.0
+    for band in bands:
+        low, high = parse_totals(band.totals)
+        if furthest and low <= reach:
+            first, second = sorted((furthest, band))
+            yield BadOdds(
+                f"Lines {first.line} and {second.line}: '{first.totals}' and '{second.totals}' "
+                f"both cover {low}. Bands may not overlap.",
+                field="pays",
+            )
+        if (end := inf if high is None else high) > reach:
+            furthest, reach = band, end
+
+
+def _gaps(bands: list[BandRow]) -> Iterator[str]:
+    start = 0
+    for band in bands:
+        low, high = parse_totals(band.totals)
+        if low > start:
+            yield totals_wording(start, low - 1)
+        if high is None:
+            return
+        start = high + 1
+    yield totals_wording(start, None)
