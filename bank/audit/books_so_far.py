@@ -38,6 +38,15 @@ class PaidSeat:
     payout: int = 0
 
 
+class JackpotPart(NamedTuple):
+    """What the account held when a game settled, what that game's entries have added to it since,
+    and who has won it."""
+
+    held: int
+    moved: int
+    winners: list[int]
+
+
 @dataclass(slots=True)
 class OpenGame:
     # The data of its first fee, which fixes the terms for everyone.
@@ -47,12 +56,16 @@ class OpenGame:
     seats: dict[int, PaidSeat]
     # Who entered its real dice, once it has ended.
     scorers: list[int] | None = None
+    # Once it has settled, if its odds have a jackpot.
+    jackpot: JackpotPart | None = None
 
 
 class Held(NamedTuple):
     table: int
     fee: int
     payout: int
+    # The part that goes back there if it is declined.
+    from_jackpot: int
 
 
 class NumberSet:

@@ -22,6 +22,9 @@ def check_game_record(
         findings.add(f"its record, {fault.where}: {fault.what}", fault.expected, fault.found)
     _check_terms(findings, entry, game, record)
     _check_seats(findings, game, record)
+    if (jackpot := game.published.odds.terms.jackpot) and game.jackpot:
+        winners = [row["account"] for row in record["seats"] if jackpot.covers(row["total"])]
+        findings.compare("the jackpot's winners", winners, game.jackpot.winners)
 
 
 def _check_terms(findings: Findings, entry: Data, game: OpenGame, record: Data) -> None:
@@ -30,6 +33,7 @@ def _check_terms(findings: Findings, entry: Data, game: OpenGame, record: Data) 
         "status": "void" if entry["kind"] == EntryKind.VOID else "finished",
         "odds": game.published.document,
         "entered_by": game.scorers,
+        "jackpot_held": game.jackpot.held if game.jackpot else None,
     }
     # A game voided before anyone paid has had no fee to fix these.
     if "dice" in game.terms:

@@ -1,5 +1,6 @@
 """The banker changes the bank's settings. What a chip is, and is worth, goes in the journal."""
 
+from bank.tables.jackpots import jackpots_held
 from datetime import datetime
 
 from sqlalchemy import select
@@ -12,7 +13,7 @@ from bank.cashier.transfers import Method
 from bank.games.tallies import tonight
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.refusals import ChipsInUse
-from bank.store.models import JournalEntry
+from bank.store.models import JournalEntry, Table
 from bank.store.settings import Chips, change_settings, lock_settings
 from bank.tables.room import touch_room
 
@@ -25,10 +26,12 @@ def revise_settings(
     before, after = lock_settings(session), change_settings(session, **changes)
     books = ledger.lock(session, now)
     held = -books.balance(CASH) - books.balance(HOUSE)
-    if held and after.chips is not before.chips:
-        raise ChipsInUse(f"Players still hold {held:,} chips. Take them back first.", "chips")
     is_revalued = before.cash_value and value_terms(before) != value_terms(after)
+    if held and after.chips is not before.chips:
+        _require_more_than_jackpots(session, held, "chips")
+        raise ChipsInUse(f"Players still hold {held:,} chips. Take them back first.", "chips")
     if held and is_revalued:
+        _require_more_than_jackpots(session, held, "chip_value")
         raise ChipsInUse(
             f"Players hold {held:,} chips at the old value. Cash them out first.", "chip_value"
         )
@@ -39,6 +42,15 @@ def revise_settings(
     if chips_draft(after) != chips_draft(before):
         books.post(chips_draft(after), actor.id)
     touch_room(session)
+
+
+def _require_more_than_jackpots(session: Session, held: int, field: str) -> None:
+    """The desk cannot take those back, so the usual advice would lead nowhere."""
+    if held == sum(jackpots_held(session, session.scalars(select(Table.id))).values()):
+        raise ChipsInUse(
+            f"Jackpots still hold {held:,} of the players' chips. Move them to the house first.",
+            field,
+        )
 
 
 def _require_nothing_to_count(session: Session, field: str) -> None:

@@ -6,7 +6,7 @@ from bank.fairness.facts import GameFacts, LoggedMove, SeatFacts
 from bank.fairness.hashing import canonical, sha256_hex
 from bank.fairness.record import Record
 from bank.fairness.seeds import commitment, require_seed, seed_hash
-from bank.fairness.writing import write_record
+from bank.fairness.writing import with_jackpot_held, write_record
 
 __all__ = [
     "BANK_SEAT",
@@ -21,5 +21,6 @@ __all__ = [
     "require_seed",
     "seed_hash",
     "sha256_hex",
+    "with_jackpot_held",
     "write_record",
 ]

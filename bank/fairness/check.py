@@ -138,11 +138,12 @@ def _check_settlement(
 ) -> Iterator[Finding]:
     unfilled = [seat for seat, sheet in sheets.items() if not sheet.is_full]
     payouts = fees = {row["seat"]: row["fee"] for row in record["seats"]}
+    yield from _check_jackpot(record, odds)
     if record["status"] != "void":
         if unfilled:
             place, played = seat_name(unfilled[0]), len(sheets[unfilled[0]].frames)
             raise BrokenGame(place, "the sheet is not full", f"{len(POINTS)} frames", str(played))
-        payouts = payouts_by_seat(odds, order, fees, sheets)
+        payouts = payouts_by_seat(odds, order, fees, sheets, record.get("jackpot_held", 0))
     elif order and not unfilled and record["dice"] == "derived":
         yield Finding("status", "a game played to its end cannot be voided", "finished", "void")
     for row in record["seats"]:
@@ -152,6 +153,15 @@ def _check_settlement(
             yield Finding(seat_name(seat), "the total is wrong", _number(due), _number(total))
         if payout != payouts[seat]:
             yield Finding(seat_name(seat), "the payout is wrong", str(payouts[seat]), str(payout))
+
+
+def _check_jackpot(record: Record, odds: Odds) -> Iterator[Finding]:
+    held = record.get("jackpot_held")
+    if odds.terms.jackpot and record["status"] != "void":
+        if held is None:
+            raise BrokenGame("jackpot_held", "the payouts depend on it", "a number", "none")
+    elif held is not None:
+        yield Finding("jackpot_held", "this game has no part in a jackpot", "none", str(held))
 
 
 def _number(total: int | None) -> str:

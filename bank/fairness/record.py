@@ -57,6 +57,7 @@ class Record(TypedDict):
     commitment: NotRequired[Hex | None]
     server_seed: NotRequired[Hex | None]
     entered_by: NotRequired[list[Whole]]
+    jackpot_held: NotRequired[Annotated[int, Field(strict=True, ge=0, lt=2**53)]]
     seats: Annotated[list[SeatRow], Field(max_length=MOST_SEATS, fail_fast=True)]
     frames: Annotated[list[FrameRow], Field(fail_fast=True)]
     throws: NotRequired[Annotated[list[ThrowRow], Field(fail_fast=True)]]
@@ -72,7 +73,11 @@ def throw_row(seat: int, frame: int, number: int, thrown: Thrown) -> ThrowRow:
 
 
 def payouts_by_seat(
-    odds: Odds, order: Sequence[int], fees: Mapping[int, int], sheets: Mapping[int, Sheet]
+    odds: Odds,
+    order: Sequence[int],
+    fees: Mapping[int, int],
+    sheets: Mapping[int, Sheet],
+    jackpot_held: int = 0,
 ) -> dict[int, int]:
     stakes = [Stake(fees[seat], sheets[seat]) for seat in order]
-    return dict(zip(order, odds.payouts(stakes, sheets.get(BANK_SEAT)), strict=True))
+    return dict(zip(order, odds.payouts(stakes, sheets.get(BANK_SEAT), jackpot_held), strict=True))

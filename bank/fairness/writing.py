@@ -31,6 +31,7 @@ class _Course(NamedTuple):
 
 
 def write_record(facts: GameFacts, *, void: bool = False) -> Record:
+    """As if the table's jackpot account were empty: see `with_jackpot_held`."""
     seats = sorted(facts.seats, key=lambda seat: seat.seat)
     record = Record(
         format=FORMAT,
@@ -56,12 +57,30 @@ def write_record(facts: GameFacts, *, void: bool = False) -> Record:
         if not course.order or not all(sheet.is_full for sheet in course.sheets.values()):
             raise GameNotOver("A game has no record until every sheet is full or it is voided.")
         payouts = payouts_by_seat(facts.odds, course.order, fees, course.sheets)
+        if facts.odds.terms.jackpot:
+            record["jackpot_held"] = 0
     record["seats"] = [
         _seat(facts, seat, None if void else course.sheets[seat.seat].total, payouts[seat.seat])
         for seat in seats
     ]
     record["frames"], record["throws"] = course.frames, course.throws
     return record
+
+
+def with_jackpot_held(record: Record, odds: Odds, held: int) -> Record:
+    """A finished game's record, given what the jackpot account held. Nothing is replayed, so this
+    can wait until the ledger is locked and that figure is sure."""
+    if (jackpot := odds.terms.jackpot) is None:
+        return record
+    totals = [row["total"] or 0 for row in record["seats"]]
+    stated, _ = jackpot.share_out(record["jackpot_held"], totals)
+    shares, _ = jackpot.share_out(held, totals)
+    restated = record.copy()
+    restated["jackpot_held"] = held
+    restated["seats"] = [row.copy() for row in record["seats"]]
+    for row, before, share in zip(restated["seats"], stated, shares, strict=True):
+        row["payout"] += share - before
+    return restated
 
 
 def _entered(facts: GameFacts, seats: list[SeatFacts]) -> _Course:

@@ -1,6 +1,9 @@
 """A real-dice sheet found wrong after it was paid. The first entry stands; a second pays the
 difference."""
 
+from bank.tables.room import touch_room
+from bank.games.jackpot_shares import correcting_legs, jackpot_data
+import orjson
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -11,7 +14,7 @@ from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.membership import can_hold_chips
 from bank.accounts.shortfalls import require_chips_back
-from bank.fairness import BANK_SEAT, canonical, sha256_hex, write_record
+from bank.fairness import BANK_SEAT, canonical, sha256_hex, with_jackpot_held, write_record
 from bank.games.finding import lock_game
 from bank.games.holds import release
 from bank.games.positions import facts_of
@@ -51,8 +54,10 @@ def correct_sheets(
     if game.status is Status.HELD:
         game = release(session, game_id, actor, now)
     corrected = _with_counts(game, counts, actor)
-    record = write_record(facts_of(corrected))
-    body, replaced = canonical(record), record_text(session, game_id).encode()
+    replaced = record_text(session, game_id).encode()
+    was, record = orjson.loads(replaced), write_record(facts_of(corrected))
+    record = with_jackpot_held(record, game.odds, was.get("jackpot_held", 0))
+    body = canonical(record)
     books = ledger.lock(session, now)
     legs = []
     for seat, result in zip(corrected.seats, record["seats"], strict=True):
@@ -60,17 +65,22 @@ def correct_sheets(
         if owed and not can_hold_chips(session, seat.account_id):
             raise NotCorrectable(f"{seat.name} is no longer a player here.")
         legs.append(Leg(player_account(seat.account_id), owed))
-        count_correction(session, game, seat.fee, owed)
         total, payout = result["total"], result["payout"]
         corrected = corrected.with_seats(
             seat._replace(total=total, payout=payout, won=payout - seat.fee)
         )
-    legs.append(Leg(HOUSE, -sum(leg.amount for leg in legs)))
+    legs += correcting_legs(books, game, record)
+    cost = sum(leg.amount for leg in legs)
+    legs.append(Leg(HOUSE, -cost))
     require_chips_back(session, legs)
+    count_correction(session, game, was, record, cost)
     about = {"game": game.id, "table": game.table.id, "odds": game.odds_id}
+    data = about | jackpot_data(game.odds, record)
     hashes = {"record": sha256_hex(body), "replaces": sha256_hex(replaced)}
-    entry = books.post(Draft(EntryKind.CORRECTION, legs, about | hashes, reason), actor.id)
+    entry = books.post(Draft(EntryKind.CORRECTION, legs, data | hashes, reason), actor.id)
     session.add(StoredRecord(entry=entry.number, game_id=game.id, body=body.decode()))
+    if game.odds.terms.jackpot:
+        touch_room(session)
     return save(session, game, corrected)
 
 

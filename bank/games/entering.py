@@ -1,5 +1,6 @@
 """Paying the fee and taking a seat."""
 
+from bank.tables.fee_prices import keep_price, price_if_new
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -61,11 +62,14 @@ def enter(
     _require_agent(session, game, entrant.player, actor)
     _require_a_seat_for(game, entrant.player)
     _require_fee(game, entrant.fee)
+    new_price = price_if_new(session, game.odds_id, game.odds, entrant.fee)
     books = ledger.lock(session, now)
     _require_few_unfinished(session, game, entrant.player)
     _require_funds(books.balance, game, entrant)
     limits.require_fee_room(session, entrant.player.id, entrant.fee, books.now)
     admit_game(session, now)
+    if new_price:
+        keep_price(session, new_price)
     # The books' time never steps back, so the fee stays inside the loss limit's day.
     seat = _new_seat(game, entrant, actor, books.now)
     books.post(_fee_paid(game, seat), actor.id)
@@ -152,6 +156,10 @@ def _require_funds(balance: Callable[[str], int], game: GameState, entrant: Entr
         left = f"only {chips:,}" if chips else "none"
         raise NotEnoughChips(f"Not enough chips for a fee of {entrant.fee:,}: {left} left.", "fee")
     bankroll = balance(HOUSE)
+    if not game.seats and bankroll < (added := game.odds.terms.added):
+        raise HouseCannotCover(
+            f"The house does not have the {added:,} chips that it adds. Tell the banker.", "fee"
+        )
     if bankroll < game.odds.reserve(entrant.fee):
         largest = game.odds.largest_fee_covered(bankroll)
         advice = f"The largest fee it can cover is {largest:,}." if largest else "Tell the banker."
@@ -177,13 +185,21 @@ def _new_seat(game: GameState, entrant: Entrant, actor: Person, now: datetime) -
 
 
 def fee_legs(game: GameState, seat: SeatState) -> list[Leg]:
-    """The house puts up the rest of the largest possible payout, so a win can always be paid."""
-    reserve = game.odds.reserve(seat.fee)
+    """The house puts up the rest of the largest possible payout, so a win can always be paid.
+    What it adds to a pot comes with the first player to sit, and goes with the last to leave."""
+    is_alone = all(other.account_id == seat.account_id for other in game.seats)
+    reserve = game.odds.reserve(seat.fee) + (game.odds.terms.added if is_alone else 0)
     return [
         Leg(player_account(seat.account_id), -seat.fee),
         *([Leg(HOUSE, -reserve)] if reserve else []),
         Leg(escrow_account(game.id), seat.fee + reserve),
     ]
+
+
+def reserved_for(game: GameState) -> int:
+    """The house's chips in an unfinished game's escrow."""
+    added = game.odds.terms.added if game.seats else 0
+    return added + sum(game.odds.reserve(seat.fee) for seat in game.seats)
 
 
 def _fee_paid(game: GameState, seat: SeatState) -> Draft:

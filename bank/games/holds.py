@@ -1,5 +1,9 @@
 """Large payouts wait for the banker, who can pay or decline them but not change them."""
 
+from bank.accounts.shortfalls import require_chips_back
+from bank.tables.room import touch_room
+from bank.games.records import read_record
+from bank.games.jackpot_shares import returned_if_declined
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,7 +16,7 @@ from bank.games.seats import SeatState
 from bank.games.state import GameState
 from bank.games.storing import save
 from bank.games.tallies import tonight
-from bank.ledger import HOUSE, Draft, EntryKind, Leg, held_account, player_account
+from bank.ledger import HOUSE, Draft, EntryKind, Leg, held_account, jackpot_account, player_account
 from bank.refusals import NothingHeld, NoWinToDecline
 from bank.store.models import Hold, Status
 from bank.store.text import require_reason
@@ -29,7 +33,7 @@ def release(session: Session, game_id: int, actor: Person, now: datetime) -> Gam
 def decline(
     session: Session, game_id: int, account_id: int, reason: str, actor: Person, now: datetime
 ) -> GameState:
-    """The player gets their fee back, and the house the rest."""
+    """The player gets their fee back, a jackpot its own chips, and the house the rest."""
     actor.require(Role.BANKER)
     reason = require_reason(reason)
     game = lock_game(session, game_id)
@@ -48,6 +52,13 @@ def require_declinable(game: GameState, account_id: int) -> SeatState:
             "so there is no win to decline. Release it."
         )
     return seat
+
+
+def back_to_jackpot(session: Session, game: GameState, seat: SeatState) -> int:
+    """How much of this win would return to the table's jackpot if it were declined."""
+    if game.odds.terms.jackpot is None:
+        return 0
+    return returned_if_declined(game, seat, read_record(session, game.id))
 
 
 def _waiting(game: GameState, account_id: int | None = None) -> list[SeatState]:
@@ -76,11 +87,15 @@ def _decide(
     paid = held if outcome is Hold.RELEASED else seat.fee
     legs = [Leg(holding, -held), Leg(player_account(seat.account_id), paid)]
     if outcome is Hold.DECLINED:
-        legs.append(Leg(HOUSE, held - paid))
+        if returned := back_to_jackpot(session, game, seat):
+            legs.append(Leg(jackpot_account(game.table.id), returned))
+            touch_room(session)
+        legs.append(Leg(HOUSE, held - paid - returned))
+        require_chips_back(session, legs)
+        tonight(session).payouts -= held - paid - returned
     kind = EntryKind.RELEASE if outcome is Hold.RELEASED else EntryKind.DECLINE
     about = {"game": game.id, "table": game.table.id, "player": seat.account_id}
     books.post(Draft(kind, legs, about, reason), actor.id)
-    tonight(session).payouts -= held - paid
     decided = game.with_seats(seat._replace(hold=outcome, won=paid - seat.fee))
     if all(other.hold is not Hold.WAITING for other in decided.seats):
         decided = replace(decided, status=Status.SETTLED)

@@ -48,6 +48,7 @@ class SeatState(NamedTuple):
     night: int | None = None
     won: int | None = None
     has_news: bool = False
+    played_low: bool = False
 
     @property
     def player(self) -> Person:

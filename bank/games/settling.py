@@ -1,5 +1,6 @@
 """The two ways in which a game ends. Each is one entry that leaves its escrow at zero."""
 
+from bank.games.jackpot_shares import jackpot_data, jackpot_held, settling_legs, winners_of
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -9,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
-from bank.fairness import canonical, sha256_hex, write_record
+from bank.fairness import canonical, sha256_hex, with_jackpot_held, write_record
 from bank.games.finding import lock_game
 from bank.games.positions import facts_of
 from bank.games.seats import SeatState
@@ -25,8 +26,9 @@ from bank.tables.room import touch_room
 def settle(session: Session, game: GameState, actor_id: int | None, now: datetime) -> GameState:
     record, limit = write_record(facts_of(game)), game.odds.approve_over
     # Under the ledger's lock, so that the game falls in the same night as its entry.
-    ledger.lock(session, now)
+    books = ledger.lock(session, now)
     night = tonight(session)
+    record = with_jackpot_held(record, game.odds, jackpot_held(books, game))
     seats = [
         seat._replace(
             total=result["total"],
@@ -34,6 +36,7 @@ def settle(session: Session, game: GameState, actor_id: int | None, now: datetim
             hold=Hold.WAITING if limit is not None and result["payout"] > limit else None,
             night=night.id,
             won=result["payout"] - seat.fee,
+            played_low=game.odds.terms.lowest_wins,
         )
         for seat, result in zip(game.seats, record["seats"], strict=True)
     ]
@@ -41,6 +44,8 @@ def settle(session: Session, game: GameState, actor_id: int | None, now: datetim
     ended = save(session, game, _ended(game, seats, status, now))
     _pay_out(session, ended, record, actor_id, now)
     count_game(session, night, ended, record)
+    if winners_of(game.odds, record):
+        touch_room(session)
     return ended
 
 
@@ -85,6 +90,7 @@ def _pay_out(
         paid.append(Leg(player_account(seat.account_id), 0 if seat.hold else payout))
         if seat.hold:
             paid.append(Leg(held_account(game.id, seat.account_id), payout))
+    paid += settling_legs(game, record)
     body = canonical(record)
     books = ledger.lock(session, now)
     escrow = books.balance(escrow_account(game.id))
@@ -93,7 +99,8 @@ def _pay_out(
         EntryKind.VOID if game.status is Status.VOID else EntryKind.SETTLEMENT,
         [Leg(escrow_account(game.id), -escrow), *paid, Leg(HOUSE, left_over)],
         {"game": game.id, "table": game.table.id, "odds": game.odds_id, "record": sha256_hex(body)}
-        | ({"entered_by": record["entered_by"]} if game.is_scored else {}),
+        | ({"entered_by": record["entered_by"]} if game.is_scored else {})
+        | jackpot_data(game.odds, record),
         reason,
     )
     entry = books.post(draft, actor_id)

@@ -1,5 +1,8 @@
 """Running totals of settled games, kept so that no page has to add up the past."""
 
+from bank.tables.fee_prices import best_play_costs
+from bank.odds.solver import moments
+from bank.games.jackpot_shares import Record, payouts_as_priced, settling_legs
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
@@ -13,7 +16,7 @@ from sqlalchemy.orm import Session
 from bank.games.state import GameState
 from bank.refusals import GamesStopped
 from bank.store.dialects import dialect_of, upsert
-from bank.store.models import Night, OddsPrice, Tally
+from bank.store.models import Night, Tally
 
 _TONIGHT = (
     select(Night).order_by(Night.id.desc()).limit(1).execution_options(populate_existing=True)
@@ -32,25 +35,32 @@ def admit_game(session: Session, now: datetime) -> None:
     night.began_at = night.began_at or now
 
 
-def count_game(session: Session, night: Night, game: GameState, record: Mapping[str, Any]) -> None:
+def count_game(session: Session, night: Night, game: GameState, record: Record) -> None:
     night.games += 1
     shown = Counter(chain.from_iterable(throw["dice"] for throw in record.get("throws", ())))
     night.faces = [count + shown[face] for face, count in enumerate(night.faces, start=1)]
-    price = session.get_one(OddsPrice, game.odds_id)
-    for seat in game.seats:
-        payout = seat.payout or 0
-        mean, variance = price.at_fee(seat.fee) or (payout, 0.0)
+    for seat, priced in zip(game.seats, payouts_as_priced(game.odds, record), strict=True):
+        costs = best_play_costs(session, game.odds_id, game.odds, seat.fee)
+        mean, variance = moments(costs) if costs else (priced, 0.0)
         night.fees += seat.fee
-        night.payouts += payout
-        night.expected += mean
+        # Only the priced payout is put down to luck; the rest follows from the jackpot's size.
+        night.expected += mean + (seat.payout or 0) - priced
         night.variance += variance * _company(game)
-        _add_to_tally(session, game, seat.fee, sheets=1, payout=payout)
+        night.payouts += seat.payout or 0
+        _add_to_tally(session, game, seat.fee, sheets=1, payout=priced)
+    for _, into_jackpot in settling_legs(game, record):
+        night.payouts += into_jackpot
+        night.expected += into_jackpot
 
 
-def count_correction(session: Session, game: GameState, fee: int, difference: int) -> None:
-    """The difference falls in the night in which it is booked."""
-    tonight(session).payouts += difference
-    _add_to_tally(session, game, fee, sheets=0, payout=difference)
+def count_correction(
+    session: Session, game: GameState, was: Record, record: Record, cost: int
+) -> None:
+    """What it costs the house falls in the night in which it is booked."""
+    tonight(session).payouts += cost
+    before, after = (payouts_as_priced(game.odds, each) for each in (was, record))
+    for seat, old, new in zip(game.seats, before, after, strict=True):
+        _add_to_tally(session, game, seat.fee, sheets=0, payout=new - old)
 
 
 def _company(game: GameState) -> int:

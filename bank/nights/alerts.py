@@ -35,7 +35,10 @@ def alerts(
                     f"Nothing has happened in game {game.id} for {minutes:,} minutes.", game.id
                 )
     for table in tables:
-        if table.is_open and not table.odds_version.odds.largest_fee_covered(bankroll):
+        odds = table.odds_version.odds
+        if table.is_open and bankroll < odds.terms.added:
+            yield Alert(f"The bankroll cannot cover what the house adds to a pot at {table.name}.")
+        elif table.is_open and not odds.largest_fee_covered(bankroll):
             yield Alert(f"The bankroll cannot cover even the smallest fee at {table.name}.")
     if queue and now - queue[0].asked_at > PATIENCE:
         yield Alert(f"{queue[0].account.name} has waited more than ten minutes for the desk.")

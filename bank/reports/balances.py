@@ -1,13 +1,14 @@
 """Where every chip was, just after a given entry."""
 
+from bank.ledger.names import JACKPOTS
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, ScalarSelect, select
+from sqlalchemy import ColumnElement, ScalarSelect, Text, cast, literal, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.people import PLAYER_ACCOUNT
 from bank.ledger import CASH, HOUSE
-from bank.store.models import Account, Balance, JournalLeg
+from bank.store.models import Account, Balance, JournalLeg, Table
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Position:
     house: int
     # By account id; those with no chips are left out.
     players: dict[int, int]
+    # The players' too, though nobody has won them yet.
+    in_jackpots: int
 
     @property
     def with_players(self) -> int:
@@ -25,7 +28,7 @@ class Position:
     @property
     def in_games(self) -> int:
         """In escrow, or held for release."""
-        return self.issued - self.house - self.with_players
+        return self.issued - self.house - self.with_players - self.in_jackpots
 
 
 def _balance_after(account: str | ColumnElement[str], number: int) -> ScalarSelect[int]:
@@ -33,6 +36,10 @@ def _balance_after(account: str | ColumnElement[str], number: int) -> ScalarSele
         JournalLeg.account == account, JournalLeg.entry <= number
     )
     return legs.order_by(JournalLeg.entry.desc()).limit(1).scalar_subquery()
+
+
+def balance_after(session: Session, account: str, number: int) -> int:
+    return session.scalar(select(_balance_after(account, number))) or 0
 
 
 def position_after(session: Session, number: int) -> Position:
@@ -43,7 +50,9 @@ def position_after(session: Session, number: int) -> Position:
     players = {
         owner: chips for owner, chips in session.execute(select(Account.id, theirs)) if chips
     }
-    return Position(-(cash or 0), house or 0, players)
+    jackpots = select(_balance_after(literal(JACKPOTS) + cast(Table.id, Text), number))
+    in_jackpots = sum(chips or 0 for chips in session.scalars(jackpots.select_from(Table)))
+    return Position(-(cash or 0), house or 0, players, in_jackpots)
 
 
 def trial_balance(session: Session) -> dict[str, int]:

@@ -13,8 +13,8 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bank.odds.solver import Outlook, price
-from bank.store.models import Night, OddsVersion, Tally
+from bank.odds.solver import moments, price
+from bank.store.models import FeePrice, Night, OddsVersion, Tally
 
 # The most often that luck alone may carry a result past one end of its band.
 FALSE_ALARM = 0.0005
@@ -57,12 +57,12 @@ def luck_limit(trials: Sequence[Trials], side: int, false_alarm: float = FALSE_A
 def returns_of(session: Session, version: OddsVersion) -> Result | None:
     """None before the first game, and for a pot, which luck cannot move."""
     tallies = session.scalars(select(Tally).where(Tally.odds_id == version.id)).all()
-    if not tallies or (priced := price(version.odds)).best is None or priced.score_play is None:
+    if not tallies or version.odds.terms.is_among_players:
         return None
     fees = sum(tally.fee * tally.sheets for tally in tallies)
-    expected = sum(priced.best.at_fee(tally.fee)[0] * tally.sheets for tally in tallies)
     # Honest players may follow either way of playing, so the band holds both.
-    styles = [_trials(tallies, outlook) for outlook in (priced.best, priced.score_play)]
+    styles = list(zip(*(_trials(session, version, tally) for tally in tallies), strict=True))
+    expected = sum(moments(best.outcomes)[0] * best.count for best in styles[0])
     return Result(
         count=sum(tally.sheets for tally in tallies),
         actual=sum(tally.payouts for tally in tallies) / fees,
@@ -72,15 +72,15 @@ def returns_of(session: Session, version: OddsVersion) -> Result | None:
     )
 
 
-def _trials(tallies: Sequence[Tally], outlook: Outlook) -> list[Trials]:
-    return [
-        Trials(
-            tally.sheets,
-            [(floor(tally.fee * returns), chance) for returns, chance in outlook.payouts],
-            tally.company,
-        )
-        for tally in tallies
-    ]
+def _trials(session: Session, version: OddsVersion, tally: Tally) -> list[Trials]:
+    """Under best play, and then under score play."""
+    if version.odds.terms.depends_on_fee:
+        stored = session.get_one(FeePrice, (version.id, tally.fee))
+        styles = [stored.best, stored.score_play]
+    else:
+        priced = price(version.odds)
+        styles = [each.costs(tally.fee) for each in (priced.best, priced.score_play) if each]
+    return [Trials(tally.sheets, costs, tally.company) for costs in styles]
 
 
 def faces_thrown(session: Session) -> list[Result]:

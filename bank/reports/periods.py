@@ -12,7 +12,7 @@ from bank.cashier.chips import value_terms_at
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.ledger.journal import read_line
 from bank.ledger.kinds import Heading, Trait
-from bank.ledger.names import owner_of
+from bank.ledger.names import jackpot_table, owner_of
 from bank.reports.balances import Position, position_after
 from bank.store.models import JournalEntry, Note, OddsVersion
 
@@ -35,10 +35,15 @@ class Share(NamedTuple):
     games: int
     fees: int
     payouts: int
+    into_jackpots: int
     differences: int
     cash_found: Decimal
     # None for what follows the period's last closing.
     closing: Entry | None
+
+    @property
+    def result(self) -> int:
+        return self.fees - self.payouts - self.into_jackpots
 
 
 @dataclass
@@ -53,8 +58,11 @@ class Summary:
     # Net of fees returned.
     fees: int = 0
     payouts: int = 0
-    # Part of the house's result.
+    # What jackpots gained, less what left them. The house pays as chips go in, not as they are won.
+    into_jackpots: int = 0
+    # Parts of the house's result: what it took from pots, and what it added to them.
     rake: int = 0
+    added: int = 0
     # Cash over (+) or short (-) when nights closed, in chips and net of reversals.
     differences: int = 0
     # What reversing such entries says has come back to the box, exactly.
@@ -69,7 +77,7 @@ class Summary:
 
     @property
     def result(self) -> int:
-        return self.fees - self.payouts
+        return self.fees - self.payouts - self.into_jackpots
 
     @property
     def nights(self) -> list[Entry]:
@@ -87,7 +95,7 @@ class Summary:
 def summarise(session: Session, after: int, through: int) -> Summary:
     summary = Summary(position_after(session, after), position_after(session, through))
     versions = session.scalars(select(OddsVersion))
-    raked = {version.id for version in versions if version.odds.terms.is_among_players}
+    pots = {each.id: each.odds.terms for each in versions if each.odds.terms.is_among_players}
     rows = (
         select(JournalEntry.body, JournalEntry.hash, Note.text)
         .outerjoin(Note)
@@ -102,12 +110,15 @@ def summarise(session: Session, after: int, through: int) -> Summary:
             summary.fees -= to_players
         elif entry.kind.heading is Heading.PAYOUTS:
             summary.payouts += to_players
+            summary.into_jackpots += sum(n for account, n in entry.legs if jackpot_table(account))
         elif entry.kind.heading:
             _count_money(session, summary, entry)
         if entry.kind is EntryKind.SETTLEMENT:
             summary.games += 1
             summary.real_dice.update(entry.data.get("entered_by", ()))
-            summary.rake += entry.amount(HOUSE) if entry.data["odds"] in raked else 0
+            if pot := pots.get(entry.data["odds"]):
+                summary.rake += entry.amount(HOUSE)
+                summary.added += pot.added
         if entry.kind is EntryKind.CHIPS and summary.has_money:
             before = value_terms_at(session, entry.number - 1)
             summary.is_revalued |= before != value_terms_at(session, entry.number)
@@ -128,6 +139,7 @@ def _unshared(summary: Summary, closing: Entry | None) -> Share:
         summary.games - sum(share.games for share in shares),
         summary.fees - sum(share.fees for share in shares),
         summary.payouts - sum(share.payouts for share in shares),
+        summary.into_jackpots - sum(share.into_jackpots for share in shares),
         summary.differences - sum(share.differences for share in shares),
         summary.cash_found - sum(share.cash_found for share in shares),
         closing,

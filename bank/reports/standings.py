@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.people import names_of
@@ -25,7 +25,7 @@ _FEATS = select(Account.name, Seat.total, Seat.won).join(Seat).limit(SHOWN)
 
 
 def best_totals(session: Session, night: int) -> list[Feat]:
-    query = _FEATS.where(Seat.night == night).order_by(Seat.total.desc())
+    query = _FEATS.where(Seat.night == night, ~Seat.played_low).order_by(Seat.total.desc())
     return list(map(Feat._make, session.execute(query)))
 
 
@@ -61,19 +61,20 @@ class Standing(NamedTuple):
     account: int
     name: str
     games: int
-    best_total: int
+    # None if they played only for low totals.
+    best_total: int | None
     won: int
 
 
 def standings(session: Session, night: int) -> list[Standing]:
     """Everyone who played, by chips won."""
-    won, best = func.sum(Seat.won), func.max(Seat.total)
+    won, best = func.sum(Seat.won), func.max(case((~Seat.played_low, Seat.total)))
     figures = select(Account.id, Account.name, func.count(), best, won).join(Seat)
     query = figures.where(Seat.night == night).group_by(Account.id)
     return [
-        Standing(account, name, games, total or 0, int(chips or 0))
+        Standing(account, name, games, total, int(chips or 0))
         for account, name, games, total, chips in session.execute(
-            query.order_by(won.desc(), best.desc())
+            query.order_by(won.desc(), best.desc().nulls_last())
         )
     ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -11,7 +11,7 @@ from bank.accounts import Person, Role
 from bank.ledger import HOUSE, Draft, Entry, EntryKind, Leg, jackpot_account
 from bank.odds import Odds
 from bank.refusals import BadTable, NotEnoughChips
-from bank.store.models import Balance, Table
+from bank.store.models import Balance, Night, Table
 from bank.store.text import require_reason
 from bank.tables.managing import get_table
 from bank.tables.room import touch_room
@@ -65,6 +65,10 @@ def move_jackpot(
         {"table": table_id, "to": to_table_id},
     )
     entry = books.post(Draft(EntryKind.JACKPOT, legs, about, reason), actor.id)
+    if target == HOUSE:
+        # They counted as paid out when they went in. No luck brings them back.
+        back = {"payouts": Night.payouts - amount, "expected": Night.expected - amount}
+        session.execute(update(Night).where(Night.closing_entry.is_(None)).values(back))
     touch_room(session)
     return entry
 

@@ -1,15 +1,16 @@
 """A real-dice game can be corrected at any time, so the little that takes is remembered."""
 
+from bank.audit.entries import jackpots
 import json
 
-from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, OpenGame, PaidSeat, whole
+from bank.audit.books_so_far import BooksSoFar, Data, JackpotPart, Legs, Malformed, OpenGame, PaidSeat, whole
 from bank.ledger.names import HOUSE, player_account
 
 
 def keep_correctable(books: BooksSoFar, game_id: int, game: OpenGame, record_hash: object) -> None:
     terms = {term: game.terms.get(term) for term in ("table", "odds", "pace", "dice")}
     seats = [(player, seat.fee, seat.reserve, seat.payout) for player, seat in game.seats.items()]
-    books.correctable[game_id] = json.dumps((terms, seats, game.scorers, record_hash))
+    books.correctable[game_id] = json.dumps((terms, seats, game.scorers, game.jackpot, record_hash))
 
 
 def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
@@ -22,12 +23,13 @@ def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     if type(data["record"]) is not str or data["record"] == latest_record:
         findings.add("its record", "the hash of a new one", data["record"])
     is_shared = game.published.odds.terms.is_among_players
-    due = {}
+    due, shares = jackpots.played(books, game, data)
     for player, seat in game.seats.items():
         account = player_account(player)
         due[account] = legs.get(account, 0)
         seat.payout += due[account]
-        if seat.payout < 0 or (not is_shared and seat.payout > seat.fee + seat.reserve):
+        prize = seat.payout - shares.get(player, 0)
+        if prize < 0 or (not is_shared and prize > seat.fee + seat.reserve):
             findings.add(f"the payout of player {player}", "one that the odds allow", seat.payout)
     if is_shared:
         findings.compare("the change in the pot's payouts", 0, sum(due.values()))
@@ -43,8 +45,9 @@ def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
 def _recall(books: BooksSoFar, game_id: int) -> tuple[OpenGame, object]:
     if (packed := books.correctable.get(game_id)) is None:
         raise Malformed("the game", "a settled real-dice game with no win declined", "another")
-    terms, rows, scorers, record_hash = json.loads(packed)
+    terms, rows, scorers, jackpot, record_hash = json.loads(packed)
     seats = {player: PaidSeat(fee, reserve, None, {}, paid) for player, fee, reserve, paid in rows}
     if any((game_id, player) in books.held for player in seats):
         raise Malformed("the game", "one that is paid in full", "a payout waiting for the banker")
-    return OpenGame(terms, books.odds[terms["odds"]], seats, scorers), record_hash
+    part = jackpot and JackpotPart(*jackpot)
+    return OpenGame(terms, books.odds[terms["odds"]], seats, scorers, part), record_hash

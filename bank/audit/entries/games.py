@@ -1,6 +1,7 @@
 """The legs that a game's entries must have, worked out afresh rather than by the code that
 posted them."""
 
+from bank.audit.entries import jackpots
 from operator import itemgetter
 
 from bank.audit.books_so_far import (
@@ -14,7 +15,7 @@ from bank.audit.books_so_far import (
     whole,
 )
 from bank.audit.entries.corrections import keep_correctable
-from bank.ledger.names import HOUSE, escrow_account, held_account, player_account
+from bank.ledger.names import HOUSE, escrow_account, held_account, jackpot_account, player_account
 from bank.rules import Pace
 
 _PACES = frozenset(pace.value for pace in Pace)
@@ -39,7 +40,7 @@ def fee(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     if reserve:
         due[HOUSE] = -reserve
     game.seats[player] = PaidSeat(paid, reserve, data.get("seed_hash"), due)
-    return due
+    return _with_added(due, game_id, game) if len(game.seats) == 1 else due
 
 
 def leave(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
@@ -47,7 +48,18 @@ def leave(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     if game is None or player not in game.seats:
         raise Malformed(f"player {player}", "a seat in an unfinished game", None)
     books.findings.compare("its table", game.terms["table"], data["table"])
-    return {account: -amount for account, amount in game.seats.pop(player).legs.items()}
+    paid = game.seats.pop(player).legs
+    if not game.seats:
+        paid = _with_added(paid, data["game"], game)
+    return {account: -amount for account, amount in paid.items()}
+
+
+def _with_added(legs: Legs, game_id: int, game: OpenGame) -> Legs:
+    """What the house adds to a pot is in escrow for as long as anyone is seated."""
+    if not (added := game.published.odds.terms.added):
+        return legs
+    escrow = escrow_account(game_id)
+    return legs | {HOUSE: legs.get(HOUSE, 0) - added, escrow: legs[escrow] + added}
 
 
 def settlement(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
@@ -57,18 +69,20 @@ def settlement(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
         raise Malformed("the fees of a settled game", "at least one", None)
     odds = game.published.odds
     is_shared = odds.terms.is_among_players
-    due = {}
+    due, shares = jackpots.played(books, game, data)
     for player, seat in game.seats.items():
         account, holding = player_account(player), held_account(game_id, player)
         payout = due[account] = seat.payout = legs.get(account, 0) + legs.get(holding, 0)
-        if payout < 0 or (not is_shared and payout > seat.fee + seat.reserve):
+        prize = payout - shares.get(player, 0)
+        if prize < 0 or (not is_shared and prize > seat.fee + seat.reserve):
             books.findings.add(f"the payout of player {player}", "one that the odds allow", payout)
         if odds.approve_over is not None and payout > odds.approve_over:
             due[account], due[holding] = 0, payout
-            books.held[game_id, player] = Held(data["table"], seat.fee, payout)
+            from_jackpot = jackpots.beyond_the_start(game, shares, player)
+            books.held[game_id, player] = Held(data["table"], seat.fee, payout, from_jackpot)
     if is_shared:
         fees = sum(seat.fee for seat in game.seats.values())
-        prizes = fees - odds.terms.rake_from(fees)
+        prizes = fees - odds.terms.rake_from(fees) + odds.terms.added
         books.findings.compare("the pot's payouts", prizes, sum(due.values()))
     if game.terms.get("dice") == "entered":
         keep_correctable(books, game_id, game, data.get("record"))
@@ -91,7 +105,10 @@ def release(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
 def decline(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     holding, account, held = _take_held(books, data)
     books.correctable.pop(data["game"], None)
-    return {holding: -held.payout, account: held.fee, HOUSE: held.payout - held.fee}
+    due = {holding: -held.payout, account: held.fee}
+    if held.from_jackpot:
+        due[jackpot_account(held.table)] = held.from_jackpot
+    return due | {HOUSE: -sum(due.values())}
 
 
 def _unfinished(books: BooksSoFar, game_id: int, data: Data) -> OpenGame:

@@ -6,8 +6,8 @@ payout whatever else happens, so those already earned never change a choice.
 
 from bank.odds.solver.advice import Advice, Slip, advise, best_move, likeliest_keep, slips
 from bank.odds.solver.bank_sheet import bank_totals
-from bank.odds.solver.outlook import Outlook
-from bank.odds.solver.pricing import Price, best_outlook, best_return, price
+from bank.odds.solver.outlook import Outlook, moments
+from bank.odds.solver.pricing import Price, best_outlook, best_return, price, score_play_outlook
 from bank.odds.solver.winning import winning_chances
 
 __all__ = [
@@ -21,7 +21,9 @@ __all__ = [
     "best_outlook",
     "best_return",
     "likeliest_keep",
+    "moments",
     "price",
+    "score_play_outlook",
     "slips",
     "winning_chances",
 ]

@@ -1,5 +1,6 @@
 """Everything that can be said about one way of playing one table."""
 
+from collections.abc import Sequence
 from collections import defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -34,13 +35,17 @@ class Outlook:
     into_jackpot: int = 0
     """The chips that each game puts there."""
 
+    def costs(self, fee: int) -> list[tuple[int, float]]:
+        """Each sum that a sheet may cost the house, in whole chips, with its chance. If the return
+        depends on the fee, this must be the fee that the outlook is for."""
+        return [
+            (fee * paid.numerator // paid.denominator + self.into_jackpot, chance)
+            for paid, chance in self.payouts
+        ]
+
     def at_fee(self, fee: int) -> tuple[float, float]:
-        """The mean and variance of what the house pays, once it is rounded down to whole chips.
-        If the return depends on the fee, this must be the fee that the outlook is for."""
-        mean, variance = _moments(
-            [(fee * paid.numerator // paid.denominator, chance) for paid, chance in self.payouts]
-        )
-        return mean + self.into_jackpot, variance
+        """The mean and variance of those costs."""
+        return moments(self.costs(fee))
 
 
 def outlook(terms: Terms, rules: HouseRules, fee: int, sheets: Floats) -> Outlook:
@@ -54,7 +59,7 @@ def outlook(terms: Terms, rules: HouseRules, fee: int, sheets: Floats) -> Outloo
             if chance:
                 chances[prize + bonuses] += chance
     payouts = tuple(sorted(chances.items()))
-    mean, variance = _moments([(float(paid), chance) for paid, chance in payouts])
+    mean, variance = moments([(float(paid), chance) for paid, chance in payouts])
     into_jackpot = jackpot.per_game if jackpot else 0
     return Outlook(
         returns=mean + into_jackpot / fee,
@@ -82,6 +87,7 @@ def _prize_chances(terms: Terms, rules: HouseRules, fee: int) -> tuple[list[Frac
     return list(prizes), np.eye(len(prizes))[:, prize_at]
 
 
-def _moments(outcomes: list[tuple[float, float]]) -> tuple[float, float]:
+def moments(outcomes: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    """The mean and the variance."""
     mean = fsum(value * chance for value, chance in outcomes)
     return mean, fsum((value - mean) ** 2 * chance for value, chance in outcomes)

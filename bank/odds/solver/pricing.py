@@ -93,6 +93,10 @@ def best_outlook(odds: Odds, fee: int) -> Outlook | None:
     return _best_outlook(terms, odds.rules, like_fee(terms, fee))
 
 
+def score_play_outlook(odds: Odds, fee: int) -> Outlook:
+    return outlook(odds.terms, odds.rules, fee, _score_play_sheets(odds.rules))
+
+
 @lru_cache(maxsize=32)
 def price(odds: Odds) -> Price:
     terms, least = odds.terms, odds.min_fee
@@ -105,7 +109,7 @@ def price(odds: Odds) -> Price:
         best_return=highest,
         lowest_return=lowest,
         best=best,
-        score_play=outlook(terms, odds.rules, least, _score_play_sheets(odds.rules)),
+        score_play=score_play_outlook(odds, least),
         worst_case=odds.worst_case,
         rounded_return=rounded_return,
         least_favourable_fee=fee,

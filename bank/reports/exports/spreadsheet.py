@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bank.ledger.journal import head, last_before
-from bank.ledger.names import owner_of
+from bank.ledger.names import jackpot_account, owner_of
 from bank.reports.exports.reading import entries_between, names_of_people
 from bank.store.models import Table
 from bank.store.raw_tables import RawTables
@@ -34,7 +34,9 @@ def write_csv(
 ) -> None:
     zone = read_settings(session).zone
     people = {number: as_text(name) for number, name in names_of_people(session).items()}
-    places = {row.id: as_text(row.name) for row in session.execute(select(Table.id, Table.name))}
+    named = session.execute(select(Table.id, Table.name)).all()
+    places = {row.id: as_text(row.name) for row in named}
+    jackpots = {jackpot_account(row.id): as_text(f"Jackpot at {row.name}") for row in named}
     first = last_before(session, since) + 1 if since else 1
     last = last_before(session, until) if until else head(session)[0]
     # Without the byte-order mark, Excel does not read the file as UTF-8.
@@ -49,7 +51,8 @@ def write_csv(
             detail = " ".join(f"{name}={about(name)}" for name in _DETAILS if name in entry.data)
             why = people.get(entry.actor), as_text(entry.note or ""), as_text(detail)
             for account, amount in entry.legs:
-                write_row((*when, account, people.get(owner_of(account)), amount, *where, *why))
+                whose = jackpots.get(account) or people.get(owner_of(account))
+                write_row((*when, account, whose, amount, *where, *why))
             if not entry.legs:
                 write_row((*when, None, people.get(about("account")), None, *where, *why))
 

@@ -4,6 +4,7 @@ from bank.store.models.bank import Bank, IdempotencyKey, Room
 from bank.store.models.base import Base
 from bank.store.models.games import (
     DiceKind,
+    FeePrice,
     Game,
     Hold,
     OddsPrice,
@@ -24,6 +25,7 @@ __all__ = [
     "Check",
     "DeskRequest",
     "DiceKind",
+    "FeePrice",
     "Game",
     "Head",
     "Hold",

@@ -70,11 +70,21 @@ class OddsPrice(Base):
     # [what one chip of fee pays, as a fraction; its chance] under best play. Empty for a pot.
     payouts: Mapped[list[Any]]
 
-    def at_fee(self, fee: int) -> tuple[float, float] | None:
-        """The mean and the variance of the payout, in whole chips."""
-        paid = [(floor(fee * Fraction(returns)), chance) for returns, chance in self.payouts]
-        mean = sum(chips * chance for chips, chance in paid)
-        return (mean, sum((chips - mean) ** 2 * chance for chips, chance in paid)) if paid else None
+    def at_fee(self, fee: int) -> list[tuple[int, float]]:
+        """Each payout in whole chips, with its chance."""
+        return [(floor(fee * Fraction(returns)), chance) for returns, chance in self.payouts]
+
+
+class FeePrice(Base):
+    """For odds whose return depends on the fee. Worked out when that fee is first paid."""
+
+    __tablename__ = "fee_prices"
+
+    odds_id: Mapped[ChosenId] = mapped_column(ForeignKey("odds_versions.id"))
+    fee: Mapped[ChosenId]
+    # [what a sheet costs the house, in chips; its chance] under each way of playing.
+    best: Mapped[list[Any]]
+    score_play: Mapped[list[Any]]
 
 
 class Table(Base):
@@ -183,3 +193,5 @@ class Seat(Base):
     won: Mapped[int | None]
     # Their win was declined or the game voided, and they have not yet said that they know.
     has_news: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Set when the game is settled: the lowest total was the best.
+    played_low: Mapped[bool] = mapped_column(default=False, server_default=false())

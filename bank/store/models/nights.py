@@ -27,6 +27,7 @@ class Night(Base):
     is_stopped: Mapped[bool] = mapped_column(default=False)
     games: Mapped[int] = mapped_column(default=0)
     fees: Mapped[int] = mapped_column(default=0)
+    # Chips count here as they go into a jackpot, since they are the players' from then on.
     payouts: Mapped[int] = mapped_column(default=0)
     # Of those payouts, under best play.
     expected: Mapped[float] = mapped_column(default=0.0)
@@ -47,6 +48,7 @@ class Tally(Base):
     # How many players faced the same sheet of the bank's; 1 at a pay table.
     company: Mapped[ChosenId]
     sheets: Mapped[int]
+    # A jackpot counts as it is priced: `per_game` for each sheet, and `start` for each win.
     payouts: Mapped[int]
 
 
