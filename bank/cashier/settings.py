@@ -1,6 +1,5 @@
 """The banker changes the bank's settings. What a chip is, and is worth, goes in the journal."""
 
-from bank.tables.jackpots import jackpots_held
 from datetime import datetime
 
 from sqlalchemy import select
@@ -15,6 +14,7 @@ from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.refusals import ChipsInUse
 from bank.store.models import JournalEntry, Table
 from bank.store.settings import Chips, change_settings, lock_settings
+from bank.tables.jackpots import jackpots_held
 from bank.tables.room import touch_room
 
 

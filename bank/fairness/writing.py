@@ -17,6 +17,7 @@ from bank.fairness.record import (
     throw_row,
 )
 from bank.fairness.seeds import commitment, require_seed
+from bank.odds import Odds
 from bank.refusals import GameNotOver
 from bank.rules import FrameResult, Play, Sheet, Thrown, play_bank
 

@@ -1,13 +1,11 @@
 """A real-dice sheet found wrong after it was paid. The first entry stands; a second pays the
 difference."""
 
-from bank.tables.room import touch_room
-from bank.games.jackpot_shares import correcting_legs, jackpot_data
-import orjson
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
+import orjson
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -17,6 +15,7 @@ from bank.accounts.shortfalls import require_chips_back
 from bank.fairness import BANK_SEAT, canonical, sha256_hex, with_jackpot_held, write_record
 from bank.games.finding import lock_game
 from bank.games.holds import release
+from bank.games.jackpot_shares import correcting_legs, jackpot_data
 from bank.games.positions import facts_of
 from bank.games.records import record_text
 from bank.games.scoring import sheets_of, with_sheet
@@ -29,6 +28,7 @@ from bank.rules import FrameResult, Point, Sheet
 from bank.rules.bank_play import require_bank_result
 from bank.store.models import Status, StoredRecord
 from bank.store.text import require_reason
+from bank.tables.room import touch_room
 
 # The right count, by seat number and point.
 Counts = Mapping[tuple[int, Point], int]

@@ -1,6 +1,5 @@
 """Paying the fee and taking a seat."""
 
-from bank.tables.fee_prices import keep_price, price_if_new
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -36,6 +35,7 @@ from bank.refusals import (
 )
 from bank.rules import Sheet
 from bank.store.models import Game, Seat, Status
+from bank.tables.fee_prices import keep_price, price_if_new
 from bank.tables.room import touch_room
 from bank.tables.state import TableState, require_open
 

@@ -1,9 +1,5 @@
 """Large payouts wait for the banker, who can pay or decline them but not change them."""
 
-from bank.accounts.shortfalls import require_chips_back
-from bank.tables.room import touch_room
-from bank.games.records import read_record
-from bank.games.jackpot_shares import returned_if_declined
 from dataclasses import replace
 from datetime import datetime
 
@@ -11,7 +7,10 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
+from bank.accounts.shortfalls import require_chips_back
 from bank.games.finding import lock_game
+from bank.games.jackpot_shares import returned_if_declined
+from bank.games.records import read_record
 from bank.games.seats import SeatState
 from bank.games.state import GameState
 from bank.games.storing import save
@@ -20,6 +19,7 @@ from bank.ledger import HOUSE, Draft, EntryKind, Leg, held_account, jackpot_acco
 from bank.refusals import NothingHeld, NoWinToDecline
 from bank.store.models import Hold, Status
 from bank.store.text import require_reason
+from bank.tables.room import touch_room
 
 
 def release(session: Session, game_id: int, actor: Person, now: datetime) -> GameState:

@@ -1,6 +1,5 @@
 """The two ways in which a game ends. Each is one entry that leaves its escrow at zero."""
 
-from bank.games.jackpot_shares import jackpot_data, jackpot_held, settling_legs, winners_of
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -12,6 +11,7 @@ from bank import ledger
 from bank.accounts import Person, Role
 from bank.fairness import canonical, sha256_hex, with_jackpot_held, write_record
 from bank.games.finding import lock_game
+from bank.games.jackpot_shares import jackpot_data, jackpot_held, settling_legs, winners_of
 from bank.games.positions import facts_of
 from bank.games.seats import SeatState
 from bank.games.state import GameState

@@ -1,22 +1,20 @@
 """Running totals of settled games, kept so that no page has to add up the past."""
 
-from bank.tables.fee_prices import best_play_costs
-from bank.odds.solver import moments
-from bank.games.jackpot_shares import Record, payouts_as_priced, settling_legs
 from collections import Counter
-from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
 from itertools import chain
-from typing import Any
 
 from sqlalchemy import Insert, select
 from sqlalchemy.orm import Session
 
+from bank.games.jackpot_shares import Record, payouts_as_priced, settling_legs
 from bank.games.state import GameState
+from bank.odds.solver import moments
 from bank.refusals import GamesStopped
 from bank.store.dialects import dialect_of, upsert
 from bank.store.models import Night, Tally
+from bank.tables.fee_prices import best_play_costs
 
 _TONIGHT = (
     select(Night).order_by(Night.id.desc()).limit(1).execution_options(populate_existing=True)

@@ -1,6 +1,5 @@
 """Where every chip was, just after a given entry."""
 
-from bank.ledger.names import JACKPOTS
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, ScalarSelect, Text, cast, literal, select
@@ -8,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from bank.accounts.people import PLAYER_ACCOUNT
 from bank.ledger import CASH, HOUSE
+from bank.ledger.names import JACKPOTS
 from bank.store.models import Account, Balance, JournalLeg, Table
 
 

@@ -7,7 +7,7 @@ holds for a sample of any size.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import floor, log
+from math import log
 
 import numpy as np
 from sqlalchemy import select

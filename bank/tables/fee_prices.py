@@ -13,7 +13,7 @@ from bank.store.models import FeePrice, OddsPrice
 def price_if_new(session: Session, odds_id: int, odds: Odds, fee: int) -> dict[str, Any] | None:
     """The row for `keep_price`, if one is needed. This solves, so call it before the ledger's
     lock."""
-    if not _is_priced_by_fee(odds) or session.get(FeePrice, (odds_id, fee)):
+    if not _is_priced_by_fee(odds) or session.get(FeePrice, (odds_id, fee)) is not None:
         return None
     if (best := best_outlook(odds, fee)) is None:
         return None
@@ -30,7 +30,9 @@ def keep_price(session: Session, row: dict[str, Any]) -> None:
     session.execute(upsert(dialect_of(session), FeePrice).on_conflict_do_nothing(), row)
 
 
-def best_play_costs(session: Session, odds_id: int, odds: Odds, fee: int) -> list[tuple[int, float]]:
+def best_play_costs(
+    session: Session, odds_id: int, odds: Odds, fee: int
+) -> list[tuple[int, float]]:
     """Each with its chance, at a fee that has been paid. A pot has none."""
     if _is_priced_by_fee(odds):
         return session.get_one(FeePrice, (odds_id, fee)).best

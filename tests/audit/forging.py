@@ -258,6 +258,85 @@ def open_a_table_twice(lines):
     [line for line in lines if line["entry"]["kind"] == "table"][1]["entry"]["data"]["table"] = 1
 
 
+def _of_game(lines, game, kind):
+    return first([line for line in lines if line["entry"]["data"].get("game") == game], kind)
+
+
+def _shift(line, source, target, chips):
+    legs = dict(line["entry"]["legs"])
+    legs[source] = legs.get(source, 0) - chips
+    legs[target] = legs.get(target, 0) + chips
+    line["entry"]["legs"] = [list(leg) for leg in legs.items()]
+
+
+def _jackpot(lines):
+    return f"jackpot:{first(lines, 'jackpot')['entry']['data']['table']}"
+
+
+def overstate_what_the_jackpot_held(lines):
+    """The record is then sound by itself, and agrees with the payout."""
+    won = _of_game(lines, 12, "settlement")
+    won["record"]["jackpot_held"] += 5
+    won["record"]["seats"][0]["payout"] += 5
+    _shift(won, "house", "player:2", 5)
+
+
+def leave_out_what_the_jackpot_held(lines):
+    del _of_game(lines, 9, "settlement")["record"]["jackpot_held"]
+
+
+def state_a_jackpot_that_the_odds_lack(lines):
+    first(lines, "settlement")["record"]["jackpot_held"] = 0
+
+
+def skim_the_jackpot(lines):
+    _shift(_of_game(lines, 9, "settlement"), _jackpot(lines), "house", 1)
+
+
+def name_another_jackpot_winner(lines):
+    _of_game(lines, 11, "settlement")["entry"]["data"]["jackpot_winners"] = [3]
+
+
+def keep_a_declined_jackpot(lines):
+    _shift(_of_game(lines, 10, "decline"), _jackpot(lines), "house", 1)
+
+
+def correct_at_another_jackpot(lines):
+    _of_game(lines, 9, "correction")["record"]["jackpot_held"] = 1
+
+
+def keep_a_jackpot_that_was_not_won(lines):
+    last = [line for line in lines if line["entry"]["kind"] == "correction"][-1]
+    _shift(last, _jackpot(lines), "house", 1)
+
+
+def move_a_jackpot_to_a_player(lines):
+    _shift(first(lines[::-1], "jackpot"), "house", "player:2", 1)
+
+
+def move_a_jackpot_for_no_reason(lines):
+    moved = first(lines, "jackpot")
+    del moved["note"], moved["entry"]["note"]
+
+
+def keep_what_the_house_adds(lines):
+    settled = _of_game(lines, 15, "settlement")
+    _shift(settled, "player:2", "house", 10)
+    settled["record"]["seats"][0]["payout"] -= 10
+
+
+def add_to_a_pot_twice(lines):
+    last_fee = _of_game(lines[::-1], 15, "fee")
+    _shift(last_fee, "house", "escrow:15", 51)
+
+
+def pay_a_low_pot_to_the_highest(lines):
+    settled = _of_game(lines, 15, "settlement")
+    ann, bob = settled["record"]["seats"]
+    _shift(settled, "player:2", "player:3", ann["payout"] - bob["payout"])
+    ann["payout"], bob["payout"] = bob["payout"], ann["payout"]
+
+
 def alter_a_deposit(lines):
     """And the counts of the box that would give it away."""
     shrink_a_cash_deposit(lines)
@@ -323,6 +402,19 @@ SEEN_BY_THE_REPLAY = {
     skip_the_count: "a count of the cash box",
     book_less_than_the_shortfall: "the legs of this difference",
     call_a_cash_reversal_free: "its method: expected cash, found free",
+    overstate_what_the_jackpot_held: "the jackpot_held in its record: expected 5, found 10",
+    leave_out_what_the_jackpot_held: "jackpot_held: the payouts depend on it",
+    state_a_jackpot_that_the_odds_lack: "this game has no part in a jackpot",
+    skim_the_jackpot: "the legs of this settlement",
+    name_another_jackpot_winner: "the jackpot's winners: expected [2], found [3]",
+    keep_a_declined_jackpot: "the legs of this decline",
+    correct_at_another_jackpot: "the jackpot_held in its record: expected 0, found 1",
+    keep_a_jackpot_that_was_not_won: "the legs of this correction",
+    move_a_jackpot_to_a_player: "the legs of this jackpot",
+    move_a_jackpot_for_no_reason: "who moved the jackpot, and why",
+    keep_what_the_house_adds: "the pot's payouts: expected 70, found 60",
+    add_to_a_pot_twice: "the legs of this fee",
+    pay_a_low_pot_to_the_highest: "the payout is wrong",
 }
 # With every hash recomputed, these leave a history that could have happened.
 SEEN_BY_A_RECEIPT = {

@@ -14,7 +14,7 @@ from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Transfer, deposit, withdraw
 from bank.games.corrections import correct_sheets
 from bank.games.entering import Entrant, enter
-from bank.games.gathering import leave
+from bank.games.gathering import leave, start_game
 from bank.games.holds import decline, release
 from bank.games.scoring import confirm_sheets, enter_frame
 from bank.games.settling import void_game
@@ -23,10 +23,38 @@ from bank.ledger.journal import head
 from bank.nights.cash_box import Count, cash_taken, close_night, get_night, summarise_night
 from bank.nights.closing import stop_new_games
 from bank.rules import FrameResult, Point
+from bank.tables.jackpots import move_jackpot
 from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, BEAT_THE_BANK, POT
 
 # Four of each number make 84, and each further six adds 6.
 BY_THE_SIXES = 'name = "Sixes"\nkind = "pay-table"\n[pays]\n"90+" = "2 to 1"\n'
+JACKPOT = """
+name = "Jackpot"
+kind = "pay-table"
+approve_over = 60
+fee = {min = 10, max = 10}
+pays = {"90+" = "15 chips"}
+jackpot = {total = "96+", start = 101, per_game = 4}
+"""
+LOCAL_RULES = """
+name = "Local rules"
+kind = "pay-table"
+max_prize = 25
+fee = {min = 10, max = 10}
+rules = {holding = false, extra_straights = ["1-3-4-5-6", "1-2-4-5-6"]}
+pays = {"0-29" = "12 chips", "30+" = "2 to 1"}
+bonus = {hooligan = "25%"}
+jackpot = {total = "0+", start = 7, per_game = 1}
+"""
+TIES_WIN = """
+name = "Ties win"
+kind = "beat-the-bank"
+max_prize = 18
+fee = {min = 10, max = 10}
+bank = {odds = "evens", ties = "win"}
+bonus = {hooligan = "50%", five = "15%"}
+"""
+LOW_POT = POT + 'wins = "lowest"\nadded = 51\n'
 ERASED_NAME = "Zebedee Quill"
 
 
@@ -55,15 +83,21 @@ def play_a_night(club):
     club.do(void_game, game, "Fire alarm", banker, now)
 
     _play_with_real_dice(club, ann, bob)
+    _play_for_a_jackpot(club, ann, bob)
+    _play_by_local_rules(club, ann, bob, cy)
     _close_up(club, ann)
 
     club.do(void_game, club.offer(held, cy), "Nobody paid", banker, now)
     club.enter(held, cy)
-    return SimpleNamespace(ann=ann, bob=bob, won=won, games=9)
+    return SimpleNamespace(ann=ann, bob=bob, won=won, games=17)
 
 
 def seat_for_real_dice(club, odds, *players):
-    game = club.offer(club.table(odds, seats=len(players), is_scored=True), players[0])
+    return seat_at(club, club.table(odds, seats=len(players), is_scored=True), *players)
+
+
+def seat_at(club, table, *players):
+    game = club.offer(table, players[0])
     for player in players:
         club.do(enter, game, Entrant(player, 10, None), club.banker, club.now)
     return game
@@ -105,6 +139,40 @@ def _play_with_real_dice(club, ann, bob):
     correct(club, single, 3)
     correct(club, score(club, seat_for_real_dice(club, POT, ann, bob), 2, 3), 4)
     club.do(void_game, seat_for_real_dice(club, BY_THE_SIXES, bob), "No cup", club.banker, club.now)
+
+
+def _play_for_a_jackpot(club, ann, bob):
+    """Game 9 misses. Both win game 10, and Bob's share is declined. Game 11 takes what is left.
+    Game 9 is corrected to a win, which the house must make up, and back; then game 11 to a miss."""
+    banker, now = club.banker, club.now
+    table = club.table(JACKPOT, seats=2, is_scored=True)
+    missed = score(club, seat_at(club, table, ann, bob), 4, 5)
+    shared = score(club, seat_at(club, table, ann, bob), 6, 6)
+    club.do(decline, shared, bob.id, "Loaded dice", banker, now)
+    club.do(release, shared, banker, now)
+    swept = score(club, seat_at(club, table, ann, bob), 7, 4)
+    correct(club, missed, 6)
+    correct(club, missed, 4)
+    correct(club, swept, 4)
+    other = club.table(LOCAL_RULES, "Local table")
+    club.do(move_jackpot, table, other, 5, "The table is closing", banker, now)
+    club.do(move_jackpot, table, None, 1, "The odd chip", banker, now)
+    club.play(other, ann)
+    club.do(void_game, club.enter(other, bob), "Wrong table", banker, now)
+
+
+def _play_by_local_rules(club, ann, bob, cy):
+    club.play(club.table(TIES_WIN), ann)
+    pot = club.table(LOW_POT, seats=3)
+    game = club.enter(pot, cy)
+    club.do(leave, game, cy.id, cy, club.now)
+    club.enter(pot, cy)
+    club.enter(pot, ann)
+    club.do(leave, game, cy.id, cy, club.now)
+    club.enter(pot, bob)
+    club.do(start_game, game, bob, club.now)
+    club.finish(game)
+    club.do(void_game, club.enter(pot, cy), "Nobody came", club.banker, club.now)
 
 
 def _close_up(club, ann):

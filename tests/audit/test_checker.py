@@ -162,7 +162,8 @@ def test_real_dice_must_say_who_entered_them(honest, kind):
 
 def test_a_corrected_pot_pays_out_no_more_than_before(honest):
     journal = deepcopy(honest)
-    move_chips(first(journal[::-1], "correction")[0], "house", "player:2", 1)
+    of_the_pot = [row for row in journal if row[0]["data"].get("game") == 7]
+    move_chips(first(of_the_pot, "correction")[0], "house", "player:2", 1)
     assert "the change in the pot's payouts" in told(check_rechained(journal, books_only=True))
 
 

@@ -103,7 +103,7 @@ def test_a_believable_rewrite_of_the_database_is_exposed_by_a_receipt(club, nigh
 
 def test_a_game_cut_from_the_journal_is_missed_in_the_database(club, night):
     forging.store_lines(club.store, lines_of(forging.exported(club))[:-2])
-    assert "game 9, which is over" in str(club.read(audit).findings[0])
+    assert f"game {night.games}, which is over" in str(club.read(audit).findings[0])
 
 
 def test_a_restore_is_named_for_what_it_lost_and_for_nothing_else(club, verify):

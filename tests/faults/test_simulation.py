@@ -9,12 +9,13 @@ from tests.support.databases import DATABASES
 
 REQUESTS = (
     *("deposit", "withdraw", "confirm", "reverse", "limit", "enter", "move", "leave", "clock"),
-    *("void", "release", "decline", "sheets", "correct", "reprice", "close"),
+    *("void", "release", "decline", "sheets", "correct", "reprice", "close", "jackpot", "exclude"),
 )
 MUST_HAPPEN = {
     *(f"{request} done" for request in REQUESTS),
     *(f"{kind} paid" for kind in ("pay-table", "beat-the-bank", "pot")),
     *("repeated", "key_reused", "stale_move", "not_enough_chips", "limit_reached"),
+    *("jackpot won", "added paid"),
     *Moment,
 }
 

@@ -14,6 +14,9 @@ from bank.games.settling import void_game
 from bank.games.what_if import payouts_if_played_out
 from bank.ledger.journal import head
 from bank.reports.periods import summarise
+from bank.tables.jackpots import move_jackpot
+from tests.audit.forging import exported
+from tests.audit.night import JACKPOT, score, seat_at
 from tests.support.club import ALWAYS_HELD, ALWAYS_LOSES, ALWAYS_TRIPLES, POT, SATURDAY
 from tests.support.databases import on_both_databases
 
@@ -164,3 +167,17 @@ def test_the_journal_is_filtered_by_every_name_that_it_shows(club, auditor):
         assert [row.text for row in entries(actor)] == due
     assert (len(entries("Chips issued")), len(entries("Escrow, game 1"))) == (4, 2)
     assert "Nobody here" in auditor.get("/journal?player=Held+for+Zed").error_beside("player")
+
+
+def test_the_books_show_a_jackpot_as_the_players_and_who_moved_it(club, auditor):
+    table = club.table(JACKPOT, is_scored=True)
+    score(club, seat_at(club, table, club.player()), 4)
+    other = club.table(JACKPOT, "Window table")
+    club.do(move_jackpot, table, other, 3, "Closing early", club.banker, club.now)
+    staff = auditor.get("/audit/staff").text
+    assert "moved from Corner table to the jackpot at Window table" in staff
+    assert "Closing early" in staff
+    assert "Jackpot at Window table" in auditor.get("/audit/balances").text
+    assert "Left in jackpots for the players" in auditor.get("/audit/report").text
+    assert "Luck explains it" in auditor.get("/audit/luck").text
+    assert ",jackpot:2,Jackpot at Window table,3," in exported(club, "csv").decode()

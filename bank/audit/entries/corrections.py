@@ -1,9 +1,18 @@
 """A real-dice game can be corrected at any time, so the little that takes is remembered."""
 
-from bank.audit.entries import jackpots
 import json
 
-from bank.audit.books_so_far import BooksSoFar, Data, JackpotPart, Legs, Malformed, OpenGame, PaidSeat, whole
+from bank.audit.books_so_far import (
+    BooksSoFar,
+    Data,
+    JackpotPart,
+    Legs,
+    Malformed,
+    OpenGame,
+    PaidSeat,
+    whole,
+)
+from bank.audit.entries import jackpots
 from bank.ledger.names import HOUSE, player_account
 
 

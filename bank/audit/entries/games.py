@@ -1,7 +1,6 @@
 """The legs that a game's entries must have, worked out afresh rather than by the code that
 posted them."""
 
-from bank.audit.entries import jackpots
 from operator import itemgetter
 
 from bank.audit.books_so_far import (
@@ -14,6 +13,7 @@ from bank.audit.books_so_far import (
     PaidSeat,
     whole,
 )
+from bank.audit.entries import jackpots
 from bank.audit.entries.corrections import keep_correctable
 from bank.ledger.names import HOUSE, escrow_account, held_account, jackpot_account, player_account
 from bank.rules import Pace

@@ -1,7 +1,7 @@
 """Everything that can be said about one way of playing one table."""
 
-from collections.abc import Sequence
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import fsum, sqrt

@@ -20,7 +20,7 @@ from bank.web.guards import me
 from bank.web.views.rulings import is_owed_the_reason
 
 _Account = Annotated[
-    str, Field(pattern=r"^(house|cash|(player|escrow|held:[0-9]{1,15}):[0-9]{1,15})$")
+    str, Field(pattern=r"^(house|cash|(player|escrow|jackpot|held:[0-9]{1,15}):[0-9]{1,15})$")
 ]
 
 

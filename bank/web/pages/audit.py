@@ -9,13 +9,13 @@ from bank.accounts import OVERSEERS
 from bank.cashier.chips import value_terms_at
 from bank.games.finding import get_game
 from bank.games.what_if import payouts_if_played_out
-from bank.ledger import EntryKind
+from bank.ledger import EntryKind, jackpot_account
 from bank.ledger.journal import Filter, head, last_before
 from bank.ledger.names import owner_of
 from bank.nights.cash_box import counted_box, get_night
 from bank.ops.checks import is_running, latest_check, start_check
 from bank.refusals import CheckRunning, NotFound
-from bank.reports.balances import trial_balance
+from bank.reports.balances import balance_after, trial_balance
 from bank.reports.exports import ExportFormat, write_export
 from bank.reports.luck import faces_thrown, returns_of
 from bank.reports.periods import summarise
@@ -108,8 +108,11 @@ def luck() -> ResponseReturnValue:
 def staff() -> ResponseReturnValue:
     actions = journal_page(Filter(at_staffs_discretion=True))
     voids = [line.entry for line in actions.lines if line.entry.kind is EntryKind.VOID]
-    games = {entry.number: get_game(reading(), entry.data["game"]) for entry in voids}
-    what_if = {number: (game, payouts_if_played_out(game)) for number, game in games.items()}
+    what_if = {}
+    for entry in voids:
+        game = get_game(reading(), entry.data["game"])
+        held = balance_after(reading(), jackpot_account(game.table.id), entry.number)
+        what_if[entry.number] = game, payouts_if_played_out(game, held)
     return page("auditor/staff.html", journal=actions, what_if=what_if)
 
 

@@ -7,8 +7,9 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Role
 from bank.cashier import queue
+from bank.games.entering import reserved_for
 from bank.games.finding import games_with_status, get_game
-from bank.games.holds import decline, release, require_declinable
+from bank.games.holds import back_to_jackpot, decline, release, require_declinable
 from bank.games.settling import void_game
 from bank.games.tallies import tonight
 from bank.nights.alerts import alerts
@@ -40,7 +41,7 @@ def overview() -> ResponseReturnValue:
         room=get_room(session),
         night=night,
         bankroll=bankroll,
-        reserved=sum(game.odds.reserve(seat.fee) for game in running for seat in game.seats),
+        reserved=sum(map(reserved_for, running)),
         tables=tables,
         running=running,
         held=games_with_status(session, Status.HELD),
@@ -90,8 +91,11 @@ def decline_payout(game_id: int, account_id: int) -> ResponseReturnValue:
     intro = (
         f"{seat.name} won {seat.payout or 0:,} chips in game {game_id}. They will get only "
         f"their fee of {seat.fee:,} back, and the books will show a declined win. "
-        f"The other {(seat.payout or 0) - seat.fee:,} go to the house."
     )
+    if returned := back_to_jackpot(reading(), game, seat):
+        intro += f"The jackpot gets back its {returned:,}, and the house any that are left."
+    else:
+        intro += f"The other {(seat.payout or 0) - seat.fee:,} go to the house."
     if game.odds.terms.is_among_players:
         intro += " They are not shared among the other players in the pot."
     if game.is_scored:

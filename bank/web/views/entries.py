@@ -12,7 +12,7 @@ from bank.cashier.cash import money
 from bank.ledger import CASH, HOUSE, Entry
 from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.kinds import Facts
-from bank.ledger.names import owner_of
+from bank.ledger.names import jackpot_table, owner_of
 from bank.reports.periods import Summary
 from bank.tables.managing import get_table
 from bank.web.context import reading
@@ -58,6 +58,8 @@ class Names:
     def account(self, account: str, in_full: bool = False) -> str:
         if owner := owner_of(account):
             return f"Held for {self._names[owner]}" if "held" in account else self._names[owner]
+        if table_id := jackpot_table(account):
+            return f"Jackpot at {get_table(reading(), table_id).name}"
         escrow = f"Escrow, game {account.partition(':')[2]}" if in_full else "Escrow"
         return {HOUSE: "House", CASH: CHIPS_ISSUED}.get(account, escrow)
 
@@ -79,6 +81,8 @@ class Names:
             data["person"] = self.person(data["account"])
         if "{table_name}" in wording:
             data["table_name"] = get_table(reading(), data["table"]).name
+        if "{to_name}" in wording:
+            data["to_name"] = get_table(reading(), data["to"]).name
         if "{price}" in wording:
             data["price"] = money(data["chip_value"], data["currency"])
         return wording.format_map(data) or entry.kind.capitalize()
@@ -88,6 +92,7 @@ class Names:
         is, since what it gets back from escrow was its own."""
         moved = [leg for leg in entry.legs if leg.amount and owner_of(leg.account)]
         moved = moved or [leg for leg in entry.legs if leg.amount and leg.account == HOUSE]
+        moved = moved or [leg for leg in entry.legs if leg.amount and jackpot_table(leg.account)]
         if len(moved) > _MOST_NAMED:
             return f": {len(moved)} players, {signed(sum(leg.amount for leg in moved))} in all"
         named = ", ".join(

@@ -3,11 +3,13 @@
 import re
 
 from bank.accounts import Role
+from bank.accounts.names import search_key
 from bank.accounts.people import account_named
-from bank.ledger import CASH, HOUSE, escrow_account, player_account
+from bank.ledger import CASH, HOUSE, escrow_account, jackpot_account, player_account
 from bank.ledger.journal import Filter, done_by, held_for, in_escrow, paid_by, with_leg
 from bank.refusals import Refusal
 from bank.store.models import Account
+from bank.tables.managing import list_tables
 from bank.web.context import reading
 from bank.web.views.entries import CHIPS_ISSUED, SOURCES, THE_SERVICE
 
@@ -31,6 +33,9 @@ def entries_naming(typed: str) -> Filter:
             return _OF_THE_BANK[name]
         if game := re.fullmatch("escrow, game ([0-9]{1,15})", name):
             return Filter(escrow_account(int(game[1])))
+        for table in list_tables(reading(), only_open=False):
+            if search_key(f"Jackpot at {table.name}") == search_key(name):
+                return Filter(jackpot_account(table.id))
         if name.startswith("held for "):
             return Filter(saying=held_for(_person_called(name.removeprefix("held for ")).id))
         raise

@@ -130,6 +130,8 @@ class Courier:
                     sheets[frame["seat"]][frame["point"]] = frame["count"]
                 self.world.model.settle(game, sheets, order)
                 self.seen[f"{game.terms.kind} paid"] += 1
+                self.seen.update(["jackpot won"] * len(game.shares))
+                self.seen.update(["added paid"] * bool(game.terms.added))
 
     def _check_balances(self):
         with self.world.store.read() as session:

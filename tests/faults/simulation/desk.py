@@ -128,6 +128,7 @@ def _correct(world, game):
         owed = {player: payouts[player] - stake.paid for player, stake in game.stakes.items()}
         # What was held goes towards it.
         owed[None] = sum(stake.held for stake in game.stakes.values()) - sum(owed.values())
+        owed[None] -= model.jackpot_change(game, corrected())
         return {
             no.NotCorrectable: game.is_declined or corrected() == game.sheets,
             no.NotEnoughChips: any(model.chips(who) + chips < 0 for who, chips in owed.items()),
@@ -135,6 +136,7 @@ def _correct(world, game):
 
     def effect(_):
         game.sheets = corrected()
+        model.share_jackpot(game, game.sheets)
         for player, payout in game.payouts(game.sheets).items():
             game.stakes[player].paid, game.stakes[player].held = payout, 0
 

@@ -12,6 +12,7 @@ from bank.games.settling import void_game
 from bank.nights.cash_box import Count, close_night
 from bank.nights.closing import stop_new_games, wind_up
 from bank.store.models import Game
+from bank.tables.jackpots import move_jackpot
 from bank.tables.managing import reprice_table
 from bank.tables.pausing import pause_table
 from tests.faults.simulation.desk import NUMBER
@@ -88,9 +89,10 @@ def _decline(world, game, player):
 
     def effect(_):
         stake.paid, stake.held, game.is_declined = stake.fee, 0, True
+        game.into_jackpot += game.back_to_jackpot(player)
 
     def objections():
-        is_short = world.model.chips(None) + stake.held < stake.fee
+        is_short = world.model.chips(None) + stake.held < stake.fee + game.back_to_jackpot(player)
         return {no.NothingHeld: not stake.held, no.NotEnoughChips: is_short}
 
     use_case = call(decline, game.id, player, "Under age", world.banker)
@@ -107,6 +109,26 @@ def meddle(world):
     else:
         yield Request("pause", banker, call(pause_table, table.id, True, banker))
         yield Request("resume", banker, call(pause_table, table.id, False, banker))
+
+
+def shift_jackpot(world):
+    model = world.model
+    if not (table := world.pick(each.id for each in world.tables if model.jackpot(each.id))):
+        return
+    to, chips = world.pick((None, world.pick(world.tables).id)), model.jackpot(table)
+    amount, target = world.pick((1, chips, chips + 1)), f"jackpot:{to}" if to else "house"
+
+    def objections():
+        is_unfit = to == table or bool(to and not world.terms[model.prices[to][-1]].jackpot)
+        return {no.BadTable: is_unfit, no.NotEnoughChips: model.jackpot(table) < amount}
+
+    yield Request(
+        "jackpot",
+        world.banker,
+        call(move_jackpot, table, to, amount, "Tidying up", world.banker),
+        lambda _: model.jackpot_moves.append((f"jackpot:{table}", target, amount)),
+        objections,
+    )
 
 
 def closing(world):

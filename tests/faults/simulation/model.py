@@ -31,6 +31,7 @@ class Stake:
 @dataclass
 class Game:
     id: int
+    table: int
     terms: Terms
     seats: int
     is_scored: bool
@@ -40,6 +41,11 @@ class Game:
     # With real dice: by seat number, each point's count.
     sheets: dict = field(default_factory=lambda: defaultdict(dict))
     is_declined: bool = False
+    # What the table's jackpot held when it settled, and what it has put in since, net.
+    jackpot_held: int = 0
+    into_jackpot: int = 0
+    # Of the jackpot, by winner.
+    shares: dict = field(default_factory=dict)
 
     @property
     def is_over(self):
@@ -53,7 +59,32 @@ class Game:
         fees = [self.stakes[player].fee for player in players]
         totals = [total_of(sheets[seat]) for seat in order]
         paid = self.terms.pay(fees, totals, total_of(sheets.get(BANK, {})))
-        return dict(zip(players, paid, strict=True))
+        shares = self.jackpot_shares(sheets)
+        return {
+            player: prize + fee * self.terms.bonus(sheets[seat]) + shares.get(player, 0)
+            for seat, player, fee, prize in zip(order, players, fees, paid, strict=True)
+        }
+
+    def jackpot_shares(self, sheets):
+        if not (jackpot := self.terms.jackpot):
+            return {}
+        seated = enumerate(self.stakes, 1)
+        winners = [who for seat, who in seated if total_of(sheets[seat]) >= jackpot.lowest_total]
+        prize = jackpot.start + self.jackpot_held + jackpot.per_game * len(self.stakes)
+        return {who: prize // len(winners) for who in winners}
+
+    def owed_to_jackpot(self, sheets):
+        """All that the house puts up, less all that the winners take."""
+        if not (jackpot := self.terms.jackpot):
+            return 0
+        shares = self.jackpot_shares(sheets)
+        put_up = jackpot.per_game * len(self.stakes) + (jackpot.start if shares else 0)
+        return put_up - sum(shares.values())
+
+    def back_to_jackpot(self, player):
+        if player not in self.shares:
+            return 0
+        return self.shares[player] - self.terms.jackpot.start // len(self.shares)
 
 
 @dataclass
@@ -74,6 +105,8 @@ class Model:
         self.games, self.transfers, self.limits, self.excluded = {}, {}, {}, {}
         # By table: each odds version that it has offered, in order.
         self.prices = defaultdict(list)
+        # The account that each took from, the one that it gave to, and the chips.
+        self.jackpot_moves = []
         # What the cash box has gained tonight.
         self.box = 0
         self.night, self.is_stopped = 1, False
@@ -85,9 +118,16 @@ class Model:
             if not transfer.is_reversed:
                 chips[_account(transfer.player)] += transfer.amount
                 chips["cash"] -= transfer.amount
+        for source, target, amount in self.jackpot_moves:
+            chips[source] -= amount
+            chips[target] += amount
         for game in self.games.values():
+            added = game.terms.added if game.stakes and not game.is_over else 0
+            chips[f"escrow:{game.id}"] += added
+            chips[f"jackpot:{game.table}"] += game.into_jackpot
+            chips["house"] -= added + game.into_jackpot
             for player, stake in game.stakes.items():
-                escrow = 0 if game.is_over else game.terms.most(stake.fee)
+                escrow = 0 if game.is_over else max(game.terms.most(stake.fee), stake.fee)
                 chips[_account(player)] += stake.paid - stake.fee
                 chips[f"escrow:{game.id}"] += escrow
                 chips[f"held:{game.id}:{player}"] += stake.held
@@ -96,6 +136,17 @@ class Model:
 
     def chips(self, player):
         return self.balances().get(_account(player), 0)
+
+    def jackpot(self, table):
+        return self.balances().get(f"jackpot:{table}", 0)
+
+    def jackpot_change(self, game, sheets):
+        """If the game's sheets were these. The account cannot give more than it has."""
+        return max(game.owed_to_jackpot(sheets) - game.into_jackpot, -self.jackpot(game.table))
+
+    def share_jackpot(self, game, sheets):
+        game.into_jackpot += self.jackpot_change(game, sheets)
+        game.shares = game.jackpot_shares(sheets)
 
     def live_games(self):
         return [game for game in self.games.values() if game.stakes and not game.is_over]
@@ -120,7 +171,8 @@ class Model:
 
     def settle(self, game, sheets, order=None):
         require(game.state == "playing", f"game {game.id} was paid while {game.state}")
-        game.state = "paid"
+        game.state, game.jackpot_held = "paid", self.jackpot(game.table)
+        self.share_jackpot(game, sheets)
         for player, payout in game.payouts(sheets, order).items():
             is_held = game.terms.held_over and payout > game.terms.held_over
             stake = game.stakes[player]

@@ -4,6 +4,7 @@ from operator import attrgetter
 
 from bank import refusals as no
 from bank.accounts import limits
+from bank.cashier.exclusion import exclude_player
 from bank.games.entering import Entrant, enter
 from bank.games.gathering import leave, start_game
 from bank.games.offers import offer_game
@@ -18,7 +19,7 @@ def offer(world, table, player):
         return [game.id, game.odds_id]
 
     def effect(answer):
-        game = Game(answer[0], world.terms[answer[1]], table.seats, table.is_scored)
+        game = Game(answer[0], table.id, world.terms[answer[1]], table.seats, table.is_scored)
         world.model.games.setdefault(game.id, game)
 
     answer = yield Request("offer", player, use_case, effect)
@@ -33,6 +34,7 @@ def pay(world, game, player, actor, fees=(7, 10, 25, 33, 90)):
 
     def objections():
         paid = {stake.fee for stake in game.stakes.values()}
+        reserve = game.terms.most(fee) - fee + (0 if game.stakes else game.terms.added)
         return {
             no.AlreadySeated: player.id in game.stakes,
             no.GameStarted: game.state == "playing",
@@ -40,7 +42,7 @@ def pay(world, game, player, actor, fees=(7, 10, 25, 33, 90)):
             **({no.GameOver: game.is_over} if game.stakes else {}),
             no.FeeOutOfRange: game.terms.kind == "pot" and bool(paid - {fee}),
             no.NotEnoughChips: model.chips(player.id) < fee,
-            no.HouseCannotCover: model.chips(None) < game.terms.most(fee) - fee,
+            no.HouseCannotCover: model.chips(None) < reserve,
             no.Excluded: model.is_excluded(player.id),
             no.LimitReached: model.breaks_limit(player.id, fee),
             no.GamesStopped: model.is_stopped,
@@ -130,9 +132,12 @@ def take_care(world):
 
     def exclude(_):
         model.excluded[player.id] = max(model.now + DAY, model.excluded.get(player.id, model.now))
+        for game in model.live_games():
+            if game.state == "gathering":
+                game.stakes.pop(player.id, None)
 
     if world.chance(0.15):
-        yield Request("exclude", player, call(limits.exclude, 1, player), exclude)
+        yield Request("exclude", player, call(exclude_player, 1, player), exclude)
     else:
         chips = world.pick((0, 40, 40, 60, 200, None, None))
         use_case = call(limits.set_loss_limit, chips, player)

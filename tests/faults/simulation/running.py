@@ -26,7 +26,7 @@ DECK = (
     + [desk.transfer, house.clock] * 6
     + [house.decide_holds] * 4
     + [play.second_tab, play.take_care, desk.real_dice, desk.reversal, desk.ask_the_desk] * 2
-    + [house.void, house.meddle] * 2
+    + [house.void, house.meddle, house.shift_jackpot] * 2
     + [house.closing]
 )
 AT_ONCE = 5

@@ -26,6 +26,12 @@ TABLES = (
     (0, 1, Pace.TURNS, 0, True),
     (2, 1, Pace.TURNS, 0, True),
     (4, 3, Pace.TURNS, 0, True),
+    (7, 2, Pace.TOGETHER, 20, False),
+    (8, 1, Pace.TURNS, 0, False),
+    (9, 1, Pace.TURNS, 20, False),
+    (10, 3, Pace.TURNS, 20, False),
+    (6, 2, Pace.TURNS, 0, True),
+    (7, 1, Pace.TURNS, 0, True),
 )
 
 
