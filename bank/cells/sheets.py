@@ -40,6 +40,8 @@ class Sheet(NamedTuple):
     comments: tuple[Row, ...] = ()
     name: str = ""
     is_hidden: bool = False
+    may_hide_errors: bool = False
+    """Its workbook has a cell such as #REF!, which calamine gives as an empty one."""
 
 
 def _content(cell: str) -> str:

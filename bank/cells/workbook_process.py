@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 import threading
 import time
@@ -20,16 +21,19 @@ from python_calamine import (
 )
 
 _MOST_MEMORY = 256 * 1024 * 1024
+_ERROR_CELL = re.compile(rb' (?:t="e"|calcext:value-type="error")')
 _answering = threading.Lock()
 
 
 def main(most_unpacked: int, most_cells: int) -> NoReturn:
     threading.Thread(target=_watch_memory, daemon=True).start()
     data = sys.stdin.buffer.read()
+    has_errors = False
     if data.startswith(b"PK"):
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        if sum(part.file_size for part in parts) > most_unpacked:
+        parts = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in parts.infolist()) > most_unpacked:
             _answer("inflated")
+        has_errors = any(_ERROR_CELL.search(parts.read(part)) for part in parts.infolist())
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:
@@ -49,7 +53,9 @@ def main(most_unpacked: int, most_cells: int) -> NoReturn:
         # A workbook stores a text once, however many cells show it.
         if (letters := letters + sum(len(cell) for row in rows for cell in row)) > most_unpacked:
             _answer("inflated")
-        sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows))
+        is_hidden = about.visible != SheetVisibleEnum.Visible
+        facts = {"name": about.name, "is_hidden": is_hidden, "may_hide_errors": has_errors}
+        sheets.append((rows, facts))
     _answer(sheets)
 
 

@@ -47,7 +47,7 @@ def read_workbook(data: bytes, limits: Limits) -> list[Sheet]:
     answer = "unreadable" if done.returncode else json.loads(done.stdout)
     if isinstance(answer, str):
         raise _refusal(answer, limits)
-    sheets = (Sheet(_rows(cells), name=name, is_hidden=hidden) for name, hidden, cells in answer)
+    sheets = (Sheet(_rows(cells), **about) for cells, about in answer)
     return [sheet for sheet in sheets if sheet.rows]
 
 

@@ -102,6 +102,12 @@ def test_two_sheets_of_odds_are_refused_unless_one_is_hidden():
     assert read_odds(xlsx(sheets, hidden=["Old"])) == read_odds(CLEAN)
 
 
+def test_a_row_of_errors_does_not_vanish_unremarked():
+    assert read_odds_file(xlsx({"Odds": ROWS})).warnings == ()
+    [warning] = read_odds_file(xlsx({"Odds": [*ROWS, ["#REF!"] * 3]})).warnings
+    assert "#REF!" in warning
+
+
 def test_cells_that_a_workbook_converted_are_refused():
     rows = [[date(2025, 10, 20), time(3, 1)], [90, timedelta(hours=25, minutes=1)], [91, 0.25]]
     with pytest.raises(BadOdds, match=r"1.*date.*\n.*1.*time.*\n.*2.*time.*\n.*3.*0.25 could be"):

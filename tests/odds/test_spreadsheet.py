@@ -46,6 +46,7 @@ def test_listed_files(case):
         "75-84;1,5 to 1\n85+;3,0 to 1",
         "85\t\t3:1\n75\t84\t3:2",
         "Friday, at the club\n\nPunkte;Quote\n75-84;3:2\n85+;3:1",
+        "from,to,odds\n7.50E+01,８４,３：２\n8.5e+01,,3:1",
         "75-84    3 to 2\n85+      3 to 1",
         'sep=;\ntotal;odds\n75-84;="3:2"\n85+;\'3:1',
         ',Odds,Notes,Total score\n,3:2,"two\nlines",75-84\n,3:1,,85+',
@@ -62,6 +63,7 @@ def test_cells_as_people_save_them(text):
     [
         (CLEAN + "60,1,5 to 1", "Line 4.*extra cell.*decimal comma"),
         (CLEAN + "85+,evens", "Lines 3 and 4"),
+        ("1.1E+02,evens", "Line 1.*not a total"),
         (CLEAN + "60", "Line 4.*odds are missing"),
         (CLEAN + ",evens", "Line 4.*totals are missing"),
         (CLEAN + "Oct-20,evens", "Line 4.*date"),

@@ -14,7 +14,7 @@ from bank.refusals import BadOdds
 SETTINGS_HEADER = ("setting", "value")
 # A spreadsheet may split a cell at a semicolon, and run what follows as a formula. The rest
 # are spaces and marks that reading cells would tidy away.
-_UNSAFE = re.compile(r"[;|]|[^\S ]|(?<= ) | (?=,)|[\u200b-\u200f\u2060\ufeff]")
+_UNSAFE = re.compile(r"[;|]|[^\S ]|(?<= ) | (?=,)|[\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def settings_rows(document: dict[str, Any], section: str = "") -> Iterator[tuple[str, str]]:

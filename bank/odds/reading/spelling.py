@@ -15,7 +15,10 @@ from bank.odds.wording import NAMED_RETURNS, excerpt
 from bank.refusals import BadOdds
 
 _LOOKALIKES = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u00d7": "x"}
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | {"\u00d7": "x"}
+    # The full-width forms that East Asian keyboards type.
+    | {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~"))}
 )
 
 _NUMBER = r"([0-9]+(?:[.,][0-9]+)*|\.[0-9]+)"
@@ -29,6 +32,7 @@ _SYNONYMS = {"even": "evens", "even money": "evens"} | dict.fromkeys(NO_PRIZE, "
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.000")
 # Three zeros are left alone, since they may be thousands.
 _FORMATTED_WHOLE = re.compile(r"([0-9]+)[.,]00?")
+_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]+)?e\+0?[0-2]")
 
 _RANGE = re.compile(r"([0-9]+)(?: ?(?:-|to) ?([0-9]+))?")
 _EITHER = re.compile(r"([0-9]+) or ([0-9]+)")
@@ -58,9 +62,17 @@ def plain(text: str) -> str:
 
 
 def whole(cell: str) -> str:
-    """A spreadsheet may show the total 75 as 75.00."""
+    """A spreadsheet may show the total 75 as 75.00 or 7.50E+01."""
     typed = plain(cell)
+    if _SCIENTIFIC.fullmatch(typed) and _shows_every_digit(typed):
+        return str(Fraction(typed))
     return match[1] if (match := _FORMATTED_WHOLE.fullmatch(typed)) else typed
+
+
+def _shows_every_digit(scientific: str) -> bool:
+    """1.1E+02 may be 105, rounded."""
+    digits, power = scientific.split("e")
+    return len(digits.partition(".")[2]) >= int(power) and Fraction(scientific).denominator == 1
 
 
 def is_all_others(totals: str) -> bool:

@@ -14,6 +14,11 @@ from bank.odds.reading.spelling import parse_prize
 from bank.odds.wording import excerpt
 from bank.refusals import BadOdds, why_not
 
+_HIDDEN_ERRORS = (
+    "Some cells of this workbook show an error, such as #REF!, and were read as empty. "
+    "Check that no band is missing."
+)
+
 
 class Contents(NamedTuple):
     document: dict[str, Any]
@@ -29,7 +34,7 @@ def read_spreadsheet(sheets: list[Sheet]) -> Contents:
     document, lines = read_settings(settings[1:])
     document.setdefault("kind", Kind.PAY_TABLE.value)
     skipped = [f"The sheet '{excerpt(s.name)}' was not read." for s in sheets if s is not sheet]
-    warnings: list[str] = []
+    warnings = [_HIDDEN_ERRORS] if sheet.may_hide_errors else []
     unread = {row.line: (row, "is a comment") for row in sheet.comments if row.cells != ("#",)}
     if settings and not holds_odds(table):
         others = table
