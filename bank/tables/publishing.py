@@ -88,6 +88,12 @@ def published_return(odds: Odds) -> float:
     return best_return(odds)
 
 
+@lru_cache(maxsize=256)
+def lowest_published_return(odds: Odds) -> float:
+    """At the largest fee."""
+    return best_return(odds, odds.max_fee) if odds.terms.depends_on_fee else published_return(odds)
+
+
 def publication(session: Session, version: OddsVersion) -> Entry:
     return read_line(session, version.entry).entry
 

@@ -24,7 +24,7 @@ from bank.web.forms.money import worth
 from bank.web.guards import visitor
 from bank.web.pages.live import follow, part_url
 from bank.web.qr import public_url, qr_image
-from bank.web.views import charts, figures
+from bank.web.views import charts, figures, returns
 from bank.web.views.chances import chances_to_win
 from bank.web.views.news import news_for
 from bank.web.views.rulings import is_owed_the_reason, rulings
@@ -84,6 +84,9 @@ def install(app: Flask) -> None:
         move_words=figures.move_words,
         price=price,
         best_return=published_return,
+        return_range=returns.return_range,
+        return_at_fee=returns.return_at_fee,
+        telling_fee=returns.telling_fee,
         when=when,
         night_name=night_name,
         decimal=Decimal,

@@ -16,6 +16,7 @@ NOT_PAGES = {
     "audit.export",
     "door.health",
     "games.paying",
+    "games.return_at",
     "live.events",
     "live.news",
     "live.version",

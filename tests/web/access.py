@@ -48,6 +48,7 @@ BY_ENDPOINT = {
     "games.pay": PLAYER,
     "games.play_out": DESK,
     "games.rematch": PLAYER,
+    "games.return_at": PLAYER,
     "games.start": PLAYER | DESK,
     "journal.correct_entry": BANKER,
     "journal.reverse_entry": BANKER,

@@ -73,6 +73,10 @@ class BeatTheBank(Terms):
         bank = {"odds": odds, "head_start": self.head_start, "ties": self.ties.value}
         return {"bank": bank} | bonus_document(self)
 
+    @property
+    def rates(self) -> tuple[Fraction, ...]:
+        return (self.returns, *super().rates)
+
     def returns_by_outcome(self, fee: int) -> tuple[Fraction, Fraction, Fraction]:
         """For falling short of the bank, for a tie, and for beating it."""
         win = self.capped(self.returns, fee)

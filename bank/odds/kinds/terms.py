@@ -97,6 +97,12 @@ class Terms(ABC):
         return self.bonuses(made_hooligan, fives) + (self.band_returns(band, fee) if band else 0)
 
     @property
+    def rates(self) -> tuple[Fraction, ...]:
+        """Every prize that is a multiple of the fee."""
+        in_step = (band.returns for band in self.bands if not band.chips)
+        return (*in_step, self.hooligan_bonus, self.five_bonus)
+
+    @property
     def depends_on_fee(self) -> bool:
         """Whether the return does, rounding aside."""
         in_chips = self.max_prize or self.jackpot or self.added

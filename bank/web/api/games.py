@@ -138,7 +138,7 @@ def read_hint(game_id: int) -> Hint:
     frame = game.play_of(seat).frame if game.is_to_move(seat) else None
     if frame is None:
         raise NotYourTurn("It is not your turn.")
-    advice = advise(game.odds, frame)
+    advice = advise(game.odds, frame, seat.fee)
     return {
         "step": seat.step,
         "moves": [

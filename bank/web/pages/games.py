@@ -1,5 +1,8 @@
 """One game, from paying to being paid."""
 
+from bank.games.topics import lobby_subjects
+from bank.tables.jackpots import prize_on_offer
+from bank.web.views.returns import return_at_fee
 from typing import Any
 
 from flask import Blueprint, current_app, g, request, url_for
@@ -133,7 +136,8 @@ def _lead_on(why: str, table_id: int | None, form: FeeForm) -> ResponseReturnVal
 
 def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
     # The form must not change under someone who is typing in it.
-    follow("lobby", refresh=part_url(".paying", game_id=game.id))
+    follow(*lobby_subjects([game.odds]), refresh=part_url(".paying", game_id=game.id))
+    g.shows_pause = True
     bankroll = ledger.balance(reading(), ledger.HOUSE)
     return page(
         "game/enter.html",
@@ -141,7 +145,8 @@ def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
         form=form,
         fee=form.fee.data or game.odds.min_fee,
         only_fee=only_fee(game),
-        **_chance_to_pay(game.id),
+        jackpot=_jackpot(game),
+        **_chance_to_pay(game),
         largest_fee=game.odds.largest_fee_covered(bankroll),
         commitment=game.server_seed and commitment(game.server_seed),
     )
@@ -150,8 +155,26 @@ def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
 @blueprint.get("/paying")
 @allow(Role.PLAYER)
 def paying(game_id: int) -> ResponseReturnValue:
-    follow("lobby")
-    return page("game/paying_part.html", **_chance_to_pay(game_id))
+    g.shows_pause = True
+    try:
+        game = get_game(reading(), game_id)
+    except NotFound:
+        follow("lobby")
+        return page("game/paying_part.html", missed="The banker has withdrawn this game.")
+    follow(*lobby_subjects([game.odds]))
+    return page("game/paying_part.html", jackpot=_jackpot(game), **_chance_to_pay(game))
+
+
+@blueprint.get("/return")
+@allow(Role.PLAYER)
+def return_at(game_id: int) -> ResponseReturnValue:
+    """The fee page's line about the return, for the fee that is being typed."""
+    odds, fee = get_game(reading(), game_id).odds, request.args.get("fee", type=int)
+    return return_at_fee(odds, fee), {"Content-Type": "text/plain; charset=utf-8"}
+
+
+def _jackpot(game: GameState) -> int | None:
+    return prize_on_offer(reading(), game.table.id, game.odds)
 
 
 def _most_fee(game: GameState) -> int:
@@ -161,12 +184,7 @@ def _most_fee(game: GameState) -> int:
     return min(game.odds.max_fee, chips, chips if room is None else room)
 
 
-def _chance_to_pay(game_id: int) -> dict[str, Any]:
-    g.shows_pause = True
-    try:
-        game = get_game(reading(), game_id)
-    except NotFound:
-        return {"missed": "The banker has withdrawn this game."}
+def _chance_to_pay(game: GameState) -> dict[str, Any]:
     if game.seat_of(me().id):
         return {"missed": "You have already paid for this game."}
     if game.status is not Status.GATHERING:

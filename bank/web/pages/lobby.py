@@ -1,5 +1,7 @@
 """Choosing a table, and learning the game."""
 
+from bank.games.topics import lobby_subjects
+from bank.tables.jackpots import prizes_on_offer
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -27,9 +29,13 @@ blueprint = Blueprint("lobby", __name__)
 @blueprint.get("/lobby")
 @signed_in
 def tables() -> ResponseReturnValue:
-    follow("lobby")
     session, tables = reading(), list_tables(reading())
     gathering = {game.table.id: game for game in games_with_status(session, Status.GATHERING)}
+    offered = {
+        table.id: gathering[table.id].odds if table.id in gathering else table.odds_version.odds
+        for table in tables
+    }
+    follow(*lobby_subjects(offered.values()))
     mine = [
         get_game(session, game_id, me().id) for game_id in unfinished_game_ids(session, me().id)
     ]
@@ -45,6 +51,9 @@ def tables() -> ResponseReturnValue:
         gathering=gathering,
         is_stopped=tonight(session).is_stopped,
         tables=tables,
+        offered=offered,
+        jackpots=prizes_on_offer(session, offered),
+        has_ranges=any(odds.terms.depends_on_fee for odds in offered.values()),
         over_limit={table_id: over_limit.get(fee) for table_id, fee in fees.items()},
         my_games=[GameView(game, me()) for game in mine],
         held=held_wins(me().id),

@@ -46,7 +46,7 @@ def show() -> ResponseReturnValue:
         felt=felt,
         step=len(moves),
         prizes=prizes(odds, PRETEND_FEE, felt),
-        hints=advise(odds, frame) if frame and len(frame.legal_moves) > 1 else [],
+        hints=advise(odds, frame, PRETEND_FEE) if frame and len(frame.legal_moves) > 1 else [],
     )
 
 

@@ -1,5 +1,6 @@
 """Opening, re-pricing, renaming and closing tables."""
 
+from bank.web.views.returns import return_range
 from itertools import count
 
 from flask import Blueprint, request, url_for
@@ -47,8 +48,8 @@ def _returns(odds: Odds) -> str:
     # Rounded, so that a table that always pushes is not blamed for its last binary digit.
     share = round(published_return(odds), 12)
     if share > MOST_USUAL_RETURN:
-        return f"returns {percent(share)}, so the house loses"
-    return f"returns {'only ' if share < LEAST_USUAL_RETURN else ''}{percent(share)}"
+        return f"returns {return_range(odds)}, so the house loses"
+    return f"returns {'only ' if share < LEAST_USUAL_RETURN else ''}{return_range(odds)}"
 
 
 def _published(table: Table | None = None) -> list[SelectChoice]:

@@ -21,7 +21,7 @@ SECONDS_OF_REST = 0.04
 # The more topics there are to look at, the longer the rest: this many times the look.
 REST_TO_WORK = 12
 # These subjects change many times a second in a full hall. A topic hears of them only this often.
-SECONDS_BETWEEN_NEWS = {"sheets": 4.0, "board": 0.7}
+SECONDS_BETWEEN_NEWS = {"sheets": 4.0, "board": 0.7, "jackpots": 4.0}
 SECONDS_BETWEEN_PINGS = 10
 
 MOST_FOR_ONE_BROWSER = 12

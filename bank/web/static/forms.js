@@ -28,6 +28,23 @@
       const digits = plain.replace(/\D/g, "");
       return isWhole && digits.length <= 10 ? BigInt(digits) : null;
     };
+    // Only the server can price a fee, so it is asked once the typing has stopped.
+    const returnLine = feeForm.querySelector("[data-return-from]");
+    let typing;
+    const showReturn = (chips) => {
+      const asked = String(chips ?? "");
+      if (!returnLine || returnLine.dataset.shownFor === asked) return;
+      returnLine.dataset.shownFor = asked;
+      returnLine.textContent = "Working out the return…";
+      clearTimeout(typing);
+      typing = setTimeout(async () => {
+        const words = await fetch(`${returnLine.dataset.returnFrom}?fee=${asked}`)
+          .then((response) => (response.ok && !response.redirected ? response.text() : null)).catch(() => null);
+        if (returnLine.dataset.shownFor !== asked) return;
+        returnLine.textContent = words ?? "The return is not known just now.";
+        if (!words) delete returnLine.dataset.shownFor;
+      }, 400);
+    };
     const showPayouts = () => {
       // Someone else may have set a pot's fee since the form was drawn.
       const { sureFee } = feeForm.querySelector("#paying").dataset;
@@ -36,8 +53,11 @@
       for (const label of feeForm.querySelectorAll("[data-fee]")) label.textContent = chips?.toLocaleString("en") ?? "";
       for (const cell of feeForm.querySelectorAll("[data-returns]")) {
         const [above, below] = cell.dataset.returns.split("/").map(BigInt);
-        cell.textContent = chips === null ? "?" : (chips * above / below).toLocaleString("en");
+        const back = chips === null ? null : chips * above / below;
+        const cap = cell.dataset.cap && BigInt(cell.dataset.cap);
+        cell.textContent = (cap && back > cap ? cap : back)?.toLocaleString("en") ?? "?";
       }
+      showReturn(chips);
     };
     fee.addEventListener("input", showPayouts);
     document.addEventListener("swapped", showPayouts);

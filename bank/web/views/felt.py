@@ -39,6 +39,8 @@ class Die(NamedTuple):
 class Prize(NamedTuple):
     total: int
     payout: int
+    """Without the jackpot, which other games may change at any moment."""
+    has_jackpot: bool = False
 
 
 class Bonus(NamedTuple):
@@ -49,6 +51,8 @@ class Bonus(NamedTuple):
 @dataclass(frozen=True)
 class Felt:
     play: Play
+    suggests_keeps: bool = True
+    """Not where the lowest total wins: there, making H is what a player tries to avoid."""
 
     @property
     def frame(self) -> Frame | None:
@@ -107,7 +111,7 @@ class Felt:
             faces.remove(face)
         if self.phase != "keep":
             return [Die(face) for face in faces]
-        suggested = likeliest_keep(self.frame).faces
+        suggested = likeliest_keep(self.frame).faces if self.suggests_keeps else ()
         dice, moves = [], self.frame.legal_moves
         for index, face in enumerate(faces):
             may_keep = face not in faces[:index] and Keep((face,)) in moves
@@ -166,6 +170,8 @@ class Felt:
             return "Keep these, or tap to change."
         if any(die.may_keep for die in self.loose):
             return "Tap a die to keep it, or keep none."
+        if not self.play.sheet.rules.holding:
+            return "Throw all five again for a straight."
         return "None of these helps." if self.phase == "keep" else "Throw the rest for a straight."
 
 
@@ -192,22 +198,25 @@ def bonuses(odds: Odds, sheet: Sheet) -> list[Bonus]:
 
 
 def prizes(odds: Odds, fee: int, felt: Felt) -> tuple[Prize | None, Prize | None]:
-    """What the sheet pays as it stands, and the next band that pays more and can still be reached.
+    """What the sheet pays as it stands, and the next total that pays more and can still be reached.
 
     Both count the bonuses already earned.
     """
     terms, rules, sheet = odds.terms, odds.rules, felt.sheet_so_far
 
     def prize_at(total: int) -> Prize:
-        return Prize(
-            total, floor(fee * terms.returns_at(total, sheet.made_hooligan, sheet.fives, fee))
-        )
+        payout = floor(fee * terms.returns_at(total, sheet.made_hooligan, sheet.fives, fee))
+        return Prize(total, payout, bool(terms.jackpot and terms.jackpot.covers(total)))
+
+    def worth(prize: Prize) -> tuple[bool, int]:
+        return prize.has_jackpot, prize.payout
 
     most = felt.play.sheet.total + sum(
         rules.score(point, 1 if point is Point.H else rules.most_in_a_frame)
         for point in felt.play.sheet.open_points
     )
     standing = prize_at(sheet.total)
-    higher = (prize_at(band.low) for band in terms.bands if sheet.total < band.low <= most)
-    better = next((prize for prize in higher if prize.payout > standing.payout), None)
-    return standing if standing.payout else None, better
+    lows = sorted(each.low for each in (*terms.bands, terms.jackpot) if each)
+    higher = (prize_at(low) for low in lows if sheet.total < low <= most)
+    better = next((prize for prize in higher if worth(prize) > worth(standing)), None)
+    return standing if any(worth(standing)) else None, better

@@ -1,5 +1,6 @@
 """A game that is over, as one person sees it."""
 
+from bank.odds.kinds.terms import Stake
 from datetime import timedelta
 from functools import cached_property
 
@@ -48,16 +49,31 @@ class ResultView(GameView):
         return (mine.payout or 0) > mine.fee
 
     @cached_property
+    def jackpot_shares(self) -> list[tuple[SeatState, int]]:
+        """Each winner of the jackpot, and how much of their payout it is."""
+        terms = self.game.odds.terms
+        if terms.jackpot is None or self.game.status is Status.VOID:
+            return []
+        return [
+            (seat, (seat.payout or 0) - terms.payouts([Stake(seat.fee, seat.sheet)], None)[0])
+            for seat in self.game.seats
+            if terms.jackpot.covers(seat.sheet.total) and seat.hold != Hold.DECLINED
+        ]
+
+    @cached_property
     def cheer(self) -> str | None:
         """For a win that deserves more than a line."""
         mine, terms = self.mine, self.game.odds.terms
         if not (self.has_won and mine and mine.payout):
             return None
+        if mine in dict(self.jackpot_shares):
+            return "Jackpot!"
         if terms.is_among_players:
             is_best = all((seat.payout or 0) <= mine.payout for seat in self.game.seats)
             return "First prize!" if is_best else None
-        best = max(terms.bands, key=lambda band: terms.band_returns(band, mine.fee), default=None)
-        if best and len(terms.bands) > 1 and best.covers(mine.sheet.total):
+        prizes = {terms.band_returns(band, mine.fee) for band in terms.bands}
+        won = terms.band_for(mine.sheet.total)
+        if won and len(prizes) > 1 and terms.band_returns(won, mine.fee) == max(prizes):
             return "Top prize!"
         return "Big win!" if mine.payout >= BIG_WIN * mine.fee else None
 

@@ -1,0 +1,29 @@
+"""What a table gives back, where that changes with the fee."""
+
+from functools import lru_cache
+from math import lcm
+
+from bank.odds import Odds
+from bank.odds.solver import best_return
+from bank.tables.publishing import lowest_published_return, published_return
+from bank.web.views.figures import chips, per_hundred, percent
+
+
+def return_range(odds: Odds) -> str:
+    least, most = per_hundred(lowest_published_return(odds)), per_hundred(published_return(odds))
+    return f"{most}%" if least == most else f"{least}–{most}%"
+
+
+@lru_cache(maxsize=1024)
+def return_at_fee(odds: Odds, fee: int | None) -> str:
+    """Short enough for one line of a phone, so that a new figure moves nothing below it."""
+    if fee is None or not odds.min_fee <= fee <= odds.max_fee:
+        return "That is not a fee at this table."
+    return f"At a fee of {chips(fee)}: {percent(best_return(odds, fee))} back."
+
+
+def telling_fee(odds: Odds) -> int:
+    """The smallest fee at which every prize is whole chips, so that rounding hides no odds.
+    Failing that, the largest, which rounding touches least."""
+    step = lcm(*(rate.denominator for rate in odds.terms.rates))
+    return min(odds.min_fee + -odds.min_fee % step, odds.max_fee)
