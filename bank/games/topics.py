@@ -6,6 +6,7 @@ No move writes to a shared row for this, so games never wait for one another.
 
     room        the ledger, the tables and the desk's queue
     lobby       the tables, and who is waiting at them
+    jackpots    what the tables' jackpots hold
     board       the room, and every finished frame
     game-G      anything in a game
     sheets-G    anything in a game, except a move that ends no frame
@@ -13,10 +14,12 @@ No move writes to a shared row for this, so games never wait for one another.
     player-P    a player's chips, and their turns
 """
 
+from bank.ledger.names import JACKPOTS
+from bank.odds import Odds
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from sqlalchemy import BindParameter, bindparam, case, func, select
+from sqlalchemy import BindParameter, Text, bindparam, case, cast, func, literal, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.people import PLAYER_ACCOUNT
@@ -24,7 +27,7 @@ from bank.rules import Pace
 from bank.store.models import Account, DiceKind, Game, Head, JournalLeg, Room, Seat, Status, Table
 
 _ID = "-[1-9][0-9]{0,14}"
-_SUBJECT = f"(?:room|lobby|board|(?:game|sheets|player|seat{_ID}){_ID})"
+_SUBJECT = f"(?:room|lobby|jackpots|board|(?:game|sheets|player|seat{_ID}){_ID})"
 TOPIC = re.compile(rf"{_SUBJECT}(?:,{_SUBJECT}){{0,2}}")
 
 _PULSE = select(select(Head.number).scalar_subquery(), Room.version, Room.pauses)
@@ -34,6 +37,10 @@ _FRAMES = select(
 _FIRST: BindParameter[list[int]] = bindparam("first", expanding=True)
 _LAST: BindParameter[list[int]] = bindparam("last", expanding=True)
 _LATEST_ENTRY = select(func.max(JournalLeg.entry)).where(JournalLeg.account == PLAYER_ACCOUNT)
+_LATEST_IN_A_JACKPOT = select(func.max(JournalLeg.entry)).where(
+    JournalLeg.account == literal(JACKPOTS) + cast(Table.id, Text)
+)
+_JACKPOTS = select(func.max(_LATEST_IN_A_JACKPOT.correlate(Table).scalar_subquery())).select_from(Table)
 # Frames are news only where they pass the turn.
 _PASSES_TURNS = (Table.pace == Pace.TURNS) & (Table.seats > 1)
 _TURNS = (
@@ -60,12 +67,19 @@ _BY_FAMILY = {
 }
 
 
+def lobby_subjects(offered: Iterable[Odds]) -> list[str]:
+    """For a page that offers these odds. Only one that shows a jackpot hears of games ending."""
+    return ["lobby", "jackpots"] if any(odds.terms.jackpot for odds in offered) else ["lobby"]
+
+
 def versions_of(session: Session, topics: Collection[str]) -> dict[str, str]:
     subjects = {subject for topic in topics for subject in topic.split(",")}
     entries, changes, pauses = session.execute(_PULSE).one()
     found = {"room": f"{entries}.{changes}", "lobby": str(changes)}
     if "board" in subjects:
         found["board"] = f"{found['room']}.{session.scalar(_FRAMES) or 0}"
+    if "jackpots" in subjects:
+        found["jackpots"] = str(session.scalar(_JACKPOTS) or 0)
     found.update(_numbered(session, [subject.split("-") for subject in subjects]))
     return {
         topic: ",".join(f"{found.get(subject, 'none')}.{pauses}" for subject in topic.split(","))

@@ -5,7 +5,7 @@ import re
 from bank.accounts import Role
 from bank.cashier import queue
 from tests.support.browsing import follow, press, sign_in, tap
-from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, PASSWORD, POT, SATURDAY
+from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, NEVER_FALLS, PASSWORD, POT, SATURDAY
 
 LONGEST_NAME = "Wolfeschlegelsteinhausenbergerdorffwelch"
 
@@ -82,6 +82,9 @@ def full_night(device, club, server, folder):
     yield from visit(banker, "/house", "/house/bankroll", "/house/tables/new", "/board")
     yield from visit(banker, "/house/tables/1/odds", f"/house/games/{game}/void")
     yield from visit(banker, "/house/tables/1/name")
+    snowball = club.table(NEVER_FALLS, "Snowball")
+    club.play(snowball, ann)
+    yield from visit(banker, f"/house/jackpots/{snowball}")
     yield from visit(banker, f"/house/tables/new?odds={club.odds()}")
     yield from visit(banker, f"/house/games/{held}/decline/{ann.id}", "/settings", "/poster")
     yield from visit(banker, "/people", f"/people/{ann.id}")

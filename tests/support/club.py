@@ -32,6 +32,7 @@ kind = "pay-table"
 ALWAYS_TRIPLES = 'name = "Generous"\nkind = "pay-table"\n[pays]\n"0+" = "3 for 1"\n'
 ALWAYS_HELD = "approve_over = 1\n" + ALWAYS_TRIPLES
 ALWAYS_LOSES = 'name = "Mean"\nkind = "pay-table"\n[pays]\n"300+" = "evens"\n'
+NEVER_FALLS = ALWAYS_LOSES + '[jackpot]\ntotal = "300+"\nstart = 200\nper_game = 30\n'
 BEAT_THE_BANK = """
 name = "Beat the bank"
 kind = "beat-the-bank"

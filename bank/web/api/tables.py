@@ -1,5 +1,6 @@
 """Odds, the tables that offer them, and pausing play."""
 
+from bank.tables.jackpots import prize_on_offer
 from typing import Any
 
 from pydantic import Field
@@ -73,13 +74,17 @@ class OddsPage(TypedDict):
 
 
 class Table(TypedDict):
-    """`paused` is true while either this table or the whole room is paused."""
+    """`paused` is true while either this table or the whole room is paused.
+    `best_return` is at the smallest fee, and `lowest_return` at the largest.
+    `jackpot` is the prize on offer, if the odds have one."""
 
     id: int
     name: str
     odds: int
     kind: Kind
     best_return: float
+    lowest_return: float
+    jackpot: int | None
     min_fee: int
     max_fee: int
     seats: int
@@ -125,7 +130,7 @@ def _priced(version: models.OddsVersion) -> PricedOdds:
     return {**_odds(version), "price": price(version.odds).to_json()}
 
 
-def _table(table: models.Table) -> Table:
+def _table(session: Session, table: models.Table) -> Table:
     odds = table.odds_version.odds
     return {
         "id": table.id,
@@ -133,6 +138,8 @@ def _table(table: models.Table) -> Table:
         "odds": table.odds_version.id,
         "kind": odds.kind,
         "best_return": publishing.published_return(odds),
+        "lowest_return": publishing.lowest_published_return(odds),
+        "jackpot": prize_on_offer(session, table.id, odds),
         "min_fee": odds.min_fee,
         "max_fee": odds.max_fee,
         "seats": table.seats,
@@ -154,7 +161,7 @@ def _listed(tables: list[models.Table]) -> list[ListedTable]:
         }
         for game in games_with_status(reading(), models.Status.GATHERING)
     }
-    return [{**_table(table), "gathering": waiting.get(table.id)} for table in tables]
+    return [{**_table(reading(), table), "gathering": waiting.get(table.id)} for table in tables]
 
 
 @route("POST /odds", BANKER, creates=True)
@@ -186,7 +193,7 @@ def read_version(odds_id: int) -> PricedOdds:
 def open_table(body: TableBody) -> Table:
     """Open a table."""
     plan = TablePlan(body.name, body.odds, body.seats, body.pace, body.turn_seconds, body.scored)
-    return perform(lambda s: _table(managing.open_table(s, plan, me(), now())))
+    return perform(lambda s: _table(s, managing.open_table(s, plan, me(), now())))
 
 
 @route("GET /tables", SIGNED_IN)
@@ -205,13 +212,13 @@ def read_table(table_id: int) -> ListedTable:
 @route("POST /tables/<id:table_id>/odds", BANKER)
 def reprice(table_id: int, body: RepriceBody) -> Table:
     """Change a table's odds. Anyone who has paid keeps the old ones."""
-    return perform(lambda s: _table(managing.reprice_table(s, table_id, body.odds, me(), now())))
+    return perform(lambda s: _table(s, managing.reprice_table(s, table_id, body.odds, me(), now())))
 
 
 @route("POST /tables/<id:table_id>/open", BANKER)
 def open_or_close(table_id: int, body: OpenBody) -> Table:
     """Close a table to new fees, or open it again."""
-    return perform(lambda s: _table(managing.set_table_open(s, table_id, body.open, me())))
+    return perform(lambda s: _table(s, managing.set_table_open(s, table_id, body.open, me())))
 
 
 @route("POST /tables/<id:table_id>/pause", BANKER)
@@ -220,7 +227,7 @@ def pause_table(table_id: int, body: PauseBody) -> Table:
 
     def run(session: Session) -> Table:
         pausing.pause_table(session, table_id, body.paused, me(), now())
-        return _table(managing.get_table(session, table_id))
+        return _table(session, managing.get_table(session, table_id))
 
     return perform(run)
 

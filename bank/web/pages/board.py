@@ -1,5 +1,10 @@
 """The scoreboard, for a projector. It needs no sign-in, so it shows no balance."""
 
+from bank.games.seats import SeatState
+from bank.rules import Sheet
+from bank.reports.jackpot_wins import jackpot_win_since
+from bank.tables.jackpots import prizes_on_offer
+from bank.tables.managing import list_tables
 from datetime import timedelta
 from math import ceil
 from typing import NamedTuple
@@ -37,6 +42,12 @@ LAYOUTS = (
     Layout("totals", 100, 4),
 )
 CELEBRATED_FOR = timedelta(seconds=20)
+MOST_JACKPOTS = 3
+
+
+def _merit(row: tuple[GameView, SeatState, Sheet]) -> int:
+    view, _, sheet = row
+    return view.game.odds.terms.merit(sheet.total)
 
 
 @blueprint.get("/board")
@@ -48,11 +59,16 @@ def scoreboard() -> ResponseReturnValue:
     views = [GameView(game) for game in games_with_status(session, Status.PLAYING)]
     playing = [(view, seat, view.sheet(seat)) for view in views for seat in view.seats]
     layout = next((each for each in LAYOUTS if len(playing) <= each.rows), LAYOUTS[-1])
-    # If some must be left out, it is those who have finished, and then the lowest totals.
-    shown = sorted(playing, key=lambda row: (row[2].is_full, -row[2].total))[: layout.rows]
-    shown.sort(key=lambda row: (-len(row[0].game.seats), row[0].game.id, -row[2].total))
+    # If some must be left out, it is those who have finished, and then the worst totals.
+    shown = sorted(playing, key=lambda row: (row[2].is_full, -_merit(row)))[: layout.rows]
+    shown.sort(key=lambda row: (-len(row[0].game.seats), row[0].game.id, -_merit(row)))
     since = now() - CELEBRATED_FOR
-    big_win = big_win_since(session, night, since)
+    tables = list_tables(session)
+    prizes = prizes_on_offer(session, tables)
+    jackpots = [(prizes[table.id], table.name) for table in tables if table.id in prizes]
+    jackpot_win = jackpot_win_since(session, night, tables, since)
+    big_win = jackpot_win or big_win_since(session, night, since)
+    chances = {view.game.id: chances_to_win(view.game) for view in views}
     return page(
         "board.html",
         room=room,
@@ -60,7 +76,10 @@ def scoreboard() -> ResponseReturnValue:
         sheets=shown,
         column_length=ceil(len(shown) / layout.columns),
         others=len(playing) - len(shown),
-        chances={view.game.id: chances_to_win(view.game) for view in views},
+        chances=chances,
+        pots=[view.game for view in views if chances[view.game.id]],
+        jackpots=sorted(jackpots, reverse=True)[:MOST_JACKPOTS],
+        is_jackpot=jackpot_win is not None,
         big_win=big_win,
         seconds_to_celebrate=ceil((big_win.at - since).total_seconds()) if big_win else None,
         totals=best_totals(session, night),

@@ -1,5 +1,8 @@
 """The banker's view, and the banker's say over payouts."""
 
+from bank.tables.jackpots import jackpots_held, move_jackpot, prizes_on_offer
+from bank.web.forms.jackpot import JackpotForm
+from bank.web.views.figures import counted
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -16,7 +19,7 @@ from bank.nights.alerts import alerts
 from bank.odds import Odds
 from bank.refusals import why_not
 from bank.store.models import Status
-from bank.tables.managing import list_tables
+from bank.tables.managing import get_table, list_tables
 from bank.tables.room import get_room
 from bank.web.actions import Done, form_page, go, page, press, submit
 from bank.web.context import now, reading
@@ -43,6 +46,8 @@ def overview() -> ResponseReturnValue:
         bankroll=bankroll,
         reserved=sum(map(reserved_for, running)),
         tables=tables,
+        jackpots=prizes_on_offer(session, tables),
+        in_jackpots=jackpots_held(session, (table.id for table in tables)),
         running=running,
         held=games_with_status(session, Status.HELD),
         waiting=waiting,
@@ -59,6 +64,34 @@ def bankroll() -> ResponseReturnValue:
         form,
         lambda session: Done(url_for(".overview"), form.carry_out(session, None, banker, now())),
     ) or page("banker/bankroll.html", form=form, bankroll=ledger.balance(reading(), ledger.HOUSE))
+
+
+@blueprint.route("/jackpots/<id:table_id>", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def jackpot(table_id: int) -> ResponseReturnValue:
+    name, banker = get_table(reading(), table_id).name, me()
+    form = JackpotForm(data={"amount": jackpots_held(reading(), [table_id]).get(table_id)})
+    form.offer(
+        table
+        for table in list_tables(reading(), only_open=False)
+        if table.id != table_id and table.odds_version.odds.terms.jackpot
+    )
+
+    def move(session: Session) -> Done:
+        amount, reason = form.amount.value, text(form.reason)
+        move_jackpot(session, table_id, form.to_table_id, amount, reason, banker, now())
+        said = f"Moved {counted(amount, 'chip')} out of the jackpot at {name}."
+        return Done(url_for(".overview"), said)
+
+    if done := submit(form, move):
+        return done
+    if not (held := jackpots_held(reading(), [table_id]).get(table_id)):
+        return go(url_for(".overview"), f"The jackpot at {name} holds no chips to move.", "missed")
+    intro = (
+        f"Games at {name} have put {counted(held, 'chip')} into its jackpot. They are the "
+        "players' to win, so move them only for a reason that you could give the room."
+    )
+    return form_page(form, "Move a jackpot's chips", "Move the chips", intro=intro)
 
 
 @blueprint.post("/games/<id:game_id>/release")

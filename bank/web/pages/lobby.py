@@ -1,7 +1,7 @@
 """Choosing a table, and learning the game."""
 
 from bank.games.topics import lobby_subjects
-from bank.tables.jackpots import prizes_on_offer
+from bank.tables.jackpots import jackpots_held
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -36,6 +36,10 @@ def tables() -> ResponseReturnValue:
         for table in tables
     }
     follow(*lobby_subjects(offered.values()))
+    starts = {
+        table_id: odds.terms.jackpot.start for table_id, odds in offered.items() if odds.terms.jackpot
+    }
+    held = jackpots_held(session, starts)
     mine = [
         get_game(session, game_id, me().id) for game_id in unfinished_game_ids(session, me().id)
     ]
@@ -52,7 +56,7 @@ def tables() -> ResponseReturnValue:
         is_stopped=tonight(session).is_stopped,
         tables=tables,
         offered=offered,
-        jackpots=prizes_on_offer(session, offered),
+        jackpots={table_id: start + held.get(table_id, 0) for table_id, start in starts.items()},
         has_ranges=any(odds.terms.depends_on_fee for odds in offered.values()),
         over_limit={table_id: over_limit.get(fee) for table_id, fee in fees.items()},
         my_games=[GameView(game, me()) for game in mine],

@@ -14,7 +14,7 @@ from bank.nights.closing import stop_new_games
 from bank.ops.setup import setup_token
 from bank.rules import FrameResult, Point
 from bank.rules.move import parse_move
-from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, PASSWORD, POT, START, Club
+from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, NEVER_FALLS, PASSWORD, POT, START, Club
 
 # By the field's name. A field that is not named here is left as it was drawn.
 ANSWERS = {
@@ -32,6 +32,7 @@ ANSWERS = {
 ANSWERS_BY_ROUTE = {
     "door.sign_in": {"name": "Ann", "password": PASSWORD},
     "door.use_code": {"name": "Di"},
+    "house.jackpot": {"to": "house"},
     "lab.bring_in": {"pasted": "Total\tOdds\n90+\t3 to 1"},
     "people.person": {"role": "cashier"},
     "scoring.correct": {"1-1": "4"},
@@ -83,7 +84,7 @@ def busy_night(store):
 def closing_time(store):
     club = _selling_chips(store)
     club.play(club.table(), club.player("Ann"))
-    club.player("Bob")
+    club.play(club.table(NEVER_FALLS, "Snowball"), club.player("Bob"))
     club.do(stop_new_games, True, club.banker, club.now)
     return [("Banker", "/")]
 

@@ -1,0 +1,163 @@
+"""Local rules and prizes, as players, scorers and the banker meet them."""
+
+import pytest
+
+from bank import ledger
+from bank.games.playing import make_move
+from bank.games.topics import versions_of
+from bank.odds import read_odds
+from bank.odds.solver import best_return
+from bank.rules import parse_move
+from bank.tables.managing import reprice_table, set_table_open
+from bank.web.views import returns
+from tests.support.club import BEAT_THE_BANK, NEVER_FALLS, POT, SATURDAY
+
+HEAD = 'name = "Local"\nkind = "pay-table"\n'
+CAPPED = (
+    f"{HEAD}max_prize = 300\nfee = {{ min = 5, max = 50 }}\n"
+    '[pays]\n"75-84" = "40 chips"\n"85-104" = "3 to 1"\n"105+" = "25 to 1"\n'
+)
+ALWAYS_FALLS = f'{HEAD}[pays]\n"0+" = "evens"\n[jackpot]\ntotal = "0+"\nstart = 200\nper_game = 3\n'
+LOW_POT = POT + 'wins = "lowest"\nadded = 200\n'
+
+
+@pytest.fixture
+def ann(club):
+    return club.player("Ann", 1000)
+
+
+def fee_page(club, visit, player, text, **plan):
+    return visit(player).get(f"/games/{club.offer(club.table(text, **plan), player)}")
+
+
+def test_a_fixed_prize_and_a_cap_are_shown_in_chips(club, visit, ann):
+    club.table(CAPPED)
+    phone = visit(ann)
+    phone.press("Play here", at="/lobby")
+    text = phone.press("Show what my fee would pay", fee="20").text
+    for row in ("105+ 25 to 1 300", "85–104 3 to 1 80", "75–84 40 chips 40", "at most 300 chips"):
+        assert row in text
+    assert f"At a fee of 20: {best_return(read_odds(CAPPED), 20):.1%} back." in text
+
+
+def test_the_return_is_given_for_any_fee_of_the_table_and_no_other(club, visit, ann):
+    path, phone = f"/games/{club.offer(club.table(CAPPED), ann)}/return?fee=", visit(ann)
+    assert phone.get(path + "37").html.endswith(f"{best_return(read_odds(CAPPED), 37):.1%} back.")
+    for fee in ("", "4", "51", "-1", "ten", "9" * 5000):
+        assert phone.get(path + fee).html == "That is not a fee at this table."
+
+
+def test_the_lobby_shows_a_range_and_solves_nothing_when_refreshed(club, visit, ann, monkeypatch):
+    club.table(CAPPED)
+    odds, phone = read_odds(CAPPED), visit(ann)
+    shown = f"{best_return(odds, 50) * 100:.1f}–{best_return(odds, 5):.1%} back"
+    assert shown in phone.get("/lobby").text
+    monkeypatch.setattr("bank.tables.publishing.best_return", None)
+    assert shown in phone.get("/lobby").text
+
+
+def test_a_plain_bet_on_h_speaks_of_no_totals(club, visit, ann):
+    page = fee_page(club, visit, ann, HEAD + '[bonus]\nhooligan = "150%"\n')
+    assert "Your total does not matter" in page.text
+    assert "Making H pays 15." in visit(ann).get(f"/games/{club.enter(1, ann)}").text
+
+
+def test_against_the_bank_every_local_rule_is_told(club, visit, ann):
+    odds = BEAT_THE_BANK.replace("push", "win") + (
+        '[bonus]\nhooligan = "50%"\n[rules]\nholding = false\nextra_straights = ["1-3-4-5-6"]\n'
+    )
+    for page in (fee_page(club, visit, ann, odds), visit(ann).get("/odds/1/wall")):
+        for words in ("Exactly that evens", "win or lose", "For H it keeps nothing", "1-3-4-5-6"):
+            assert words in page.text
+        assert "one each of 2" not in page.text
+
+
+def test_without_holding_all_five_are_thrown_again(club, visit, ann):
+    game = club.enter(club.table(SATURDAY + "[rules]\nholding = false\n"), ann)
+    for step, move in enumerate(["throw", "declare H"]):
+        club.do(make_move, game, step, parse_move(move), ann, club.now)
+    text = visit(ann).get(f"/games/{game}").text
+    assert "Throw all five again for a straight." in text
+    assert "Throw 5 dice" in text
+
+
+@pytest.mark.parametrize(("least", "most", "fee"), [(1, 100, 10), (12, 100, 20), (1, 7, 7)])
+def test_the_wall_sheet_picks_a_fee_that_rounding_does_not_touch(club, visit, least, most, fee):
+    odds = f"{HEAD}fee = {{ min = {least}, max = {most} }}\n"
+    odds += '[pays]\n"85+" = "5 to 2"\n[bonus]\nhooligan = "20%"\n'
+    assert returns.telling_fee(read_odds(odds)) == fee
+    text = visit(club.banker).get(f"/odds/{club.odds(odds)}/wall").text
+    assert f"for a fee of {fee}." in text
+    assert f"5 to 2 {fee * 7 // 2}" in text
+
+
+def test_a_low_pot_is_ranked_upwards_and_its_result_adds_up(club, visit, ann):
+    table, bob = club.table(LOW_POT, seats=2), club.player("Bob")
+    club.enter(table, ann, 50)
+    game = club.enter(table, bob, 50)
+    while len({seat.sheet.total for seat in club.game(game).seats} - {0}) < 2:
+        club.move(game)
+    board = visit().get("/board").text
+    leader, other = sorted(club.game(game).seats, key=lambda seat: seat.sheet.total)
+    assert board.index(leader.name) < board.index(other.name)
+    assert "for the lowest average total" in board
+    assert "The pot holds 300 chips. The lowest total wins." in visit(ann).get(f"/games/{game}").text
+    winner = min(club.finish(game).seats, key=lambda seat: seat.total)
+    text = visit(winner.player).get(f"/games/{game}").text
+    assert "You came 1st of 2." in text
+    assert "The house's rake 5 The pot, with 200 added by the house 300" in text
+
+
+def test_the_jackpot_is_seen_to_grow(club, visit, ann):
+    table, phone = club.table(NEVER_FALLS), visit(ann)
+    club.play(table, ann)
+    game = club.offer(table, ann)
+    for path in ("/lobby", "/board", f"/games/{game}"):
+        assert "Jackpot 230" in phone.get(path).text
+    assert "Jackpot 230" in phone.get(f"/games/{game}/paying").text
+    assert "230 to be won" in visit(club.banker).get("/house").text
+
+
+def test_only_a_jackpot_tables_game_is_news_in_the_lobby(club, visit, ann):
+    plain, bob = club.table(), club.player("Bob")
+    assert "jackpots" not in visit(bob).get("/lobby").document.one("main")["data-stream"]
+    snowball = club.table(NEVER_FALLS, "Snowball")
+    assert "lobby,jackpots" in visit(bob).get("/lobby").document.one("main")["data-stream"]
+    for table, is_news in ((plain, False), (snowball, True), (plain, False)):
+        before = club.read(versions_of, ["lobby,jackpots"])
+        club.play(table, ann)
+        assert (club.read(versions_of, ["lobby,jackpots"]) != before) is is_news
+
+
+def test_a_jackpot_is_celebrated(club, visit, ann):
+    game, phone = club.enter(club.table(ALWAYS_FALLS), ann), visit(ann)
+    assert "This total pays 20 and the jackpot." in phone.get(f"/games/{game}").text
+    club.finish(game)
+    text = phone.get(f"/games/{game}").text
+    for words in ("Jackpot!", "You are paid 223 chips!", "That includes the jackpot: 203 chips."):
+        assert words in text
+    assert "Jackpot! Ann +213" in phone.get("/board").text
+
+
+@pytest.mark.parametrize("why", ["the table is closed", "its odds now have no jackpot"])
+def test_the_banker_moves_a_stranded_jackpot(club, visit, ann, why):
+    old, new = club.table(NEVER_FALLS, "Old"), club.table(NEVER_FALLS, "New")
+    club.play(old, ann)
+    if "closed" in why:
+        club.do(set_table_open, old, False, club.banker)
+    else:
+        club.do(reprice_table, old, club.odds(), club.banker, club.now)
+    banker, path = visit(club.banker), f"/house/jackpots/{old}"
+    assert f"30 chips that nobody can win, because {why}." in banker.get("/house").text
+    assert "Choose where" in banker.press("Move the chips", at=path, reason="Closed").text
+    assert banker.press("Move the chips", to=str(new), reason="").error_beside("reason")
+    page = banker.press("Move the chips", to=str(new), reason="Closed", amount="31")
+    assert "holds only 30" in page.error_beside("amount")
+    form = banker.page.fill("Move the chips", to=str(new), amount="20")
+    assert "220 to be won" in banker.send(form).text
+    assert "already done" in banker.send(form).notices
+    bankroll = club.balance(ledger.HOUSE)
+    page = banker.press("Move the chips", at=path, to="house", reason="For the raffle")
+    assert "stranded" not in page.text
+    assert club.balance(ledger.HOUSE) == bankroll + 10
+    assert "no chips to move" in banker.get(path).notices
