@@ -14,8 +14,6 @@ No move writes to a shared row for this, so games never wait for one another.
     player-P    a player's chips, and their turns
 """
 
-from bank.ledger.names import JACKPOTS
-from bank.odds import Odds
 import re
 from collections.abc import Collection, Iterable, Iterator
 
@@ -23,6 +21,8 @@ from sqlalchemy import BindParameter, Text, bindparam, case, cast, func, literal
 from sqlalchemy.orm import Session
 
 from bank.accounts.people import PLAYER_ACCOUNT
+from bank.ledger.names import JACKPOTS
+from bank.odds import Odds
 from bank.rules import Pace
 from bank.store.models import Account, DiceKind, Game, Head, JournalLeg, Room, Seat, Status, Table
 
@@ -40,7 +40,9 @@ _LATEST_ENTRY = select(func.max(JournalLeg.entry)).where(JournalLeg.account == P
 _LATEST_IN_A_JACKPOT = select(func.max(JournalLeg.entry)).where(
     JournalLeg.account == literal(JACKPOTS) + cast(Table.id, Text)
 )
-_JACKPOTS = select(func.max(_LATEST_IN_A_JACKPOT.correlate(Table).scalar_subquery())).select_from(Table)
+_JACKPOTS = select(func.max(_LATEST_IN_A_JACKPOT.correlate(Table).scalar_subquery())).select_from(
+    Table
+)
 # Frames are news only where they pass the turn.
 _PASSES_TURNS = (Table.pace == Pace.TURNS) & (Table.seats > 1)
 _TURNS = (

@@ -1,3 +1,6 @@
+from bank.odds import read_odds
+from bank.odds.solver import advise, best_return
+from tests.support.club import NEVER_FALLS
 import json
 
 from bank.odds.solver import slips
@@ -156,3 +159,25 @@ def test_a_move_reads_the_token_the_game_and_its_seats_and_nothing_else(app, clu
     ]
     # PostgreSQL needs a statement of its own for the lock.
     assert verbs == ["SELECT"] * (2 if club.store.is_sqlite else 3) + ["UPDATE"] * 2
+
+
+def test_a_table_shows_its_jackpot_and_both_ends_of_its_return(club, call):
+    ann, odds = club.player(), read_odds(NEVER_FALLS)
+    plain, snowball = club.table(), club.table(NEVER_FALLS, "Snowball")
+    club.play(snowball, ann)
+    table = call(ann).get(f"/tables/{snowball}")
+    assert table["jackpot"] == 230
+    assert table["lowest_return"] == best_return(odds, odds.max_fee) < table["best_return"]
+    table = call(ann).get(f"/tables/{plain}")
+    assert (table["jackpot"], table["lowest_return"]) == (None, table["best_return"])
+
+
+def test_a_hint_goes_by_the_players_own_fee(club, call):
+    ann = club.player()
+    fixed = 'name = "Fixed"\nkind = "pay-table"\n[pays]\n"70-104" = "evens"\n"105+" = "500 chips"\n'
+    game, player = club.enter(club.table(fixed), ann, fee=50), call(ann)
+    player.post(f"/games/{game}/moves", step=0, move="throw")
+    advice = advise(read_odds(fixed), club.play_of(game).frame, 50)
+    assert player.get(f"/games/{game}/hint")["moves"] == [
+        {"move": str(move), "cost": (advice[0].value - value) * 50} for move, value in advice
+    ]

@@ -26,6 +26,10 @@ def ann(club):
     return club.player("Ann", 1000)
 
 
+def rows(page):
+    return [[cell.text for cell in row.all("th") + row.all("td")] for row in page.document.all("tr")]
+
+
 def fee_page(club, visit, player, text, **plan):
     return visit(player).get(f"/games/{club.offer(club.table(text, **plan), player)}")
 
@@ -34,10 +38,14 @@ def test_a_fixed_prize_and_a_cap_are_shown_in_chips(club, visit, ann):
     club.table(CAPPED)
     phone = visit(ann)
     phone.press("Play here", at="/lobby")
-    text = phone.press("Show what my fee would pay", fee="20").text
-    for row in ("105+ 25 to 1 300", "85–104 3 to 1 80", "75–84 40 chips 40", "at most 300 chips"):
-        assert row in text
-    assert f"At a fee of 20: {best_return(read_odds(CAPPED), 20):.1%} back." in text
+    page = phone.press("Show what my fee would pay", fee="20")
+    assert rows(page)[1:] == [
+        ["105+", "25 to 1", "300"],
+        ["85–104", "3 to 1", "80"],
+        ["75–84", "40 chips", "40"],
+        ["Any win", "at most 300 chips"],
+    ]
+    assert f"At a fee of 20: {best_return(read_odds(CAPPED), 20):.1%} back." in page.text
 
 
 def test_the_return_is_given_for_any_fee_of_the_table_and_no_other(club, visit, ann):
@@ -67,8 +75,9 @@ def test_against_the_bank_every_local_rule_is_told(club, visit, ann):
         '[bonus]\nhooligan = "50%"\n[rules]\nholding = false\nextra_straights = ["1-3-4-5-6"]\n'
     )
     for page in (fee_page(club, visit, ann, odds), visit(ann).get("/odds/1/wall")):
-        for words in ("Exactly that evens", "win or lose", "For H it keeps nothing", "1-3-4-5-6"):
+        for words in ("win or lose", "For H it keeps nothing", "1-3-4-5-6"):
             assert words in page.text
+        assert rows(page)[2][:2] == ["Exactly that", "evens"]
         assert "one each of 2" not in page.text
 
 
@@ -101,11 +110,14 @@ def test_a_low_pot_is_ranked_upwards_and_its_result_adds_up(club, visit, ann):
     leader, other = sorted(club.game(game).seats, key=lambda seat: seat.sheet.total)
     assert board.index(leader.name) < board.index(other.name)
     assert "for the lowest average total" in board
-    assert "The pot holds 300 chips. The lowest total wins." in visit(ann).get(f"/games/{game}").text
+    assert (
+        "The pot holds 300 chips. The lowest total wins." in visit(ann).get(f"/games/{game}").text
+    )
     winner = min(club.finish(game).seats, key=lambda seat: seat.total)
-    text = visit(winner.player).get(f"/games/{game}").text
-    assert "You came 1st of 2." in text
-    assert "The house's rake 5 The pot, with 200 added by the house 300" in text
+    page = visit(winner.player).get(f"/games/{game}")
+    assert "You came 1st of 2." in page.text
+    assert [row[-1] for row in rows(page)[1:3]] == ["207", "88"]
+    assert rows(page)[3:5] == [["The house's rake", "5"], ["The pot, with 200 added by the house", "300"]]
 
 
 def test_the_jackpot_is_seen_to_grow(club, visit, ann):

@@ -1,6 +1,5 @@
 """Odds, the tables that offer them, and pausing play."""
 
-from bank.tables.jackpots import prize_on_offer
 from typing import Any
 
 from pydantic import Field
@@ -15,6 +14,7 @@ from bank.odds.solver import price
 from bank.rules import Pace
 from bank.store import models
 from bank.tables import managing, pausing, publishing
+from bank.tables.jackpots import prize_on_offer
 from bank.tables.managing import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
 from bank.web.api.inputs import Body, Id, Paging
 from bank.web.api.routing import BANKER, SIGNED_IN, perform, route

@@ -1,10 +1,5 @@
 """The scoreboard, for a projector. It needs no sign-in, so it shows no balance."""
 
-from bank.games.seats import SeatState
-from bank.rules import Sheet
-from bank.reports.jackpot_wins import jackpot_win_since
-from bank.tables.jackpots import prizes_on_offer
-from bank.tables.managing import list_tables
 from datetime import timedelta
 from math import ceil
 from typing import NamedTuple
@@ -13,9 +8,14 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from bank.games.finding import games_with_status
+from bank.games.seats import SeatState
 from bank.games.tallies import tonight
+from bank.reports.jackpot_wins import jackpot_win_since
 from bank.reports.standings import best_totals, big_win_since, biggest_wins
+from bank.rules import Sheet
 from bank.store.models import Status
+from bank.tables.jackpots import prizes_on_offer
+from bank.tables.managing import list_tables
 from bank.tables.room import get_room
 from bank.web.actions import page
 from bank.web.context import now, reading

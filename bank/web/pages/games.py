@@ -1,8 +1,5 @@
 """One game, from paying to being paid."""
 
-from bank.games.topics import lobby_subjects
-from bank.tables.jackpots import prize_on_offer
-from bank.web.views.returns import return_at_fee
 from typing import Any
 
 from flask import Blueprint, current_app, g, request, url_for
@@ -19,8 +16,10 @@ from bank.games.offers import is_outdated, offer_game
 from bank.games.playing import make_move, set_autopilot
 from bank.games.rematches import join_rematch, offer_rematch, standing_rematch
 from bank.games.state import GameState
+from bank.games.topics import lobby_subjects
 from bank.refusals import NotFound, Refusal, why_not
 from bank.store.models import Status
+from bank.tables.jackpots import prize_on_offer
 from bank.tables.managing import list_tables
 from bank.tables.publishing import get_version
 from bank.web.actions import Done, go, page, press, press_and_return, submit
@@ -31,6 +30,7 @@ from bank.web.pages.live import follow, part_url
 from bank.web.views.felt import pressed_moves
 from bank.web.views.game import CROWD, GameView
 from bank.web.views.result import ResultView
+from bank.web.views.returns import return_at_fee
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 

@@ -1,8 +1,5 @@
 """The banker's view, and the banker's say over payouts."""
 
-from bank.tables.jackpots import jackpots_held, move_jackpot, prizes_on_offer
-from bank.web.forms.jackpot import JackpotForm
-from bank.web.views.figures import counted
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -19,14 +16,17 @@ from bank.nights.alerts import alerts
 from bank.odds import Odds
 from bank.refusals import why_not
 from bank.store.models import Status
+from bank.tables.jackpots import jackpots_held, move_jackpot, prizes_on_offer
 from bank.tables.managing import get_table, list_tables
 from bank.tables.room import get_room
 from bank.web.actions import Done, form_page, go, page, press, submit
 from bank.web.context import now, reading
 from bank.web.forms.base import ReasonForm, text
+from bank.web.forms.jackpot import JackpotForm
 from bank.web.forms.transfer import TransferForm
 from bank.web.guards import allow, me
 from bank.web.pages.live import follow
+from bank.web.views.figures import counted
 
 blueprint = Blueprint("house", __name__, url_prefix="/house")
 

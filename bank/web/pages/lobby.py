@@ -1,7 +1,5 @@
 """Choosing a table, and learning the game."""
 
-from bank.games.topics import lobby_subjects
-from bank.tables.jackpots import jackpots_held
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -13,8 +11,10 @@ from bank.games.finding import games_with_status, get_game, unfinished_game_ids
 from bank.games.offers import offer_game
 from bank.games.state import GameState
 from bank.games.tallies import tonight
+from bank.games.topics import lobby_subjects
 from bank.refusals import why_not
 from bank.store.models import Status, Table
+from bank.tables.jackpots import jackpots_held
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, page, press
 from bank.web.context import now, reading
@@ -37,7 +37,9 @@ def tables() -> ResponseReturnValue:
     }
     follow(*lobby_subjects(offered.values()))
     starts = {
-        table_id: odds.terms.jackpot.start for table_id, odds in offered.items() if odds.terms.jackpot
+        table_id: odds.terms.jackpot.start
+        for table_id, odds in offered.items()
+        if odds.terms.jackpot
     }
     held = jackpots_held(session, starts)
     mine = [

@@ -1,6 +1,5 @@
 """Opening, re-pricing, renaming and closing tables."""
 
-from bank.web.views.returns import return_range
 from itertools import count
 
 from flask import Blueprint, request, url_for
@@ -37,7 +36,7 @@ from bank.web.forms.base import Form, options, text
 from bank.web.forms.fields import WholeField
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
-from bank.web.views.figures import percent
+from bank.web.views.returns import return_range
 
 blueprint = Blueprint("tables", __name__, url_prefix="/house/tables")
 

@@ -1,6 +1,5 @@
 """A game that is over, as one person sees it."""
 
-from bank.odds.kinds.terms import Stake
 from datetime import timedelta
 from functools import cached_property
 
@@ -8,6 +7,7 @@ from bank.accounts.people import names_of
 from bank.games.corrections import is_correctable
 from bank.games.positions import bank_play
 from bank.games.seats import SeatState
+from bank.odds.kinds.terms import Stake
 from bank.odds.solver import Slip, slips
 from bank.reports.standings import BIG_WIN
 from bank.rules import Play, Throw, parse_move
