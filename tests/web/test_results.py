@@ -27,7 +27,7 @@ def test_the_prize_counts_bonuses_even_from_the_frame_in_hand():
     odds, dice = read_odds(BONUSES), {1: (1, 2, 3, 4, 5), 2: (4, 4, 4, 4, 4)}
     moves = map(parse_move, ["throw", "declare H", "throw", "declare 4"])
     felt = Felt(Play.replay(odds.rules, moves, lambda frame, *_: Dice(dice[frame])))
-    assert prizes(odds, 10, felt) == ((40, 7), (75, 27))
+    assert prizes(odds, 10, felt) == ((40, 7, False), (75, 27, False))
     assert [each.earned_by for each in bonuses(odds, felt.sheet_so_far)] == ["making H", "five 4s"]
 
 
