@@ -78,8 +78,9 @@ class _Story:
         slip = stage.sell(self.walk_in, 2000)
         stage.do(reverse, slip.number, "Typed 2,000 for 200", stage.banker, stage.now)
         stage.sell(self.walk_in, 200)
-        for _ in range(GAMES_A_NIGHT):
-            table = random.choice(self.tables)
+        # Every table has a game, so that the jackpot has begun to grow.
+        others = random.choices(self.tables, k=GAMES_A_NIGHT - len(self.tables))
+        for table in self.tables + others:
             stage.play(table, random.sample(players, table.seats))
         spoilt = stage.seat(self.cup, self._with_the_walk_in())
         stage.do(void_game, spoilt.id, "A die went under the piano", stage.banker, stage.now)
@@ -111,6 +112,6 @@ class _Story:
 
 
 def _seating(odds: Odds) -> tuple[int, Pace]:
-    if odds.terms.needs_bank_sheet:
+    if odds.terms.needs_bank_sheet or odds.terms.jackpot:
         return 4, Pace.TOGETHER
     return 3 if odds.terms.is_among_players else 1, Pace.TURNS
