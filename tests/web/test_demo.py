@@ -17,6 +17,8 @@ def test_the_demo_shows_a_whole_night_and_its_bots_leave_real_dice_alone(tmp_pat
     with store.read() as session:
         (scored,) = games_with_status(session, Status.PLAYING)
         assert games_with_status(session, Status.HELD)
+        paid = games_with_status(session, Status.SETTLED)
+        assert any(game.odds.terms.jackpot and len(game.seats) > 1 for game in paid)
     store.engine.dispose()
     assert kinds >= {"night", "difference", "void", "reversal", "withdrawal"}
     assert scored.is_scored and not any(seat.moves for seat in scored.seats)

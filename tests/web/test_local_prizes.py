@@ -55,6 +55,13 @@ def test_the_return_is_given_for_any_fee_of_the_table_and_no_other(club, visit, 
         assert phone.get(path + fee).html == "That is not a fee at this table."
 
 
+def test_the_return_at_a_fee_is_in_whole_chips(club, visit, ann):
+    odds = f'{HEAD}max_prize = 1000\n[pays]\n"0+" = "1 to 2"\n'
+    path, phone = f"/games/{club.offer(club.table(odds), ann)}/return?fee=", visit(ann)
+    shown = [phone.get(f"{path}{fee}").html.split()[-2] for fee in (1, 2, 3, 1000)]
+    assert shown == ["100.0%", "150.0%", "133.3%", "100.0%"]
+
+
 def test_the_lobby_shows_a_range_and_solves_nothing_when_refreshed(club, visit, ann, monkeypatch):
     club.table(CAPPED)
     odds, phone = read_odds(CAPPED), visit(ann)

@@ -88,7 +88,7 @@ def jackpot(table_id: int) -> ResponseReturnValue:
     if not (held := jackpots_held(reading(), [table_id]).get(table_id)):
         return go(url_for(".overview"), f"The jackpot at {name} holds no chips to move.", "missed")
     intro = (
-        f"Games at {name} have put {counted(held, 'chip')} into its jackpot. They are the "
+        f"The jackpot at {name} has grown by {counted(held, 'chip')}. They are the "
         "players' to win, so move them only for a reason that you could give the room."
     )
     return form_page(form, "Move a jackpot's chips", "Move the chips", intro=intro)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import lcm
 
 from bank.odds import Odds
-from bank.odds.solver import best_return
+from bank.odds.solver import best_outlook, best_return
 from bank.tables.publishing import lowest_published_return, published_return
 from bank.web.views.figures import chips, per_hundred, percent
 
@@ -16,10 +16,13 @@ def return_range(odds: Odds) -> str:
 
 @lru_cache(maxsize=1024)
 def return_at_fee(odds: Odds, fee: int | None) -> str:
-    """Short enough for one line of a phone, so that a new figure moves nothing below it."""
+    """In whole chips. It fits one line of a phone, so that a new figure moves nothing below it."""
     if fee is None or not odds.min_fee <= fee <= odds.max_fee:
         return "That is not a fee at this table."
-    return f"At a fee of {chips(fee)}: {percent(best_return(odds, fee))} back."
+    if (outlook := best_outlook(odds, fee)) is None:
+        return f"At a fee of {chips(fee)}: {percent(best_return(odds, fee))} for two."
+    paid, _ = outlook.at_fee(fee)
+    return f"At a fee of {chips(fee)}: {percent(paid / fee)} back."
 
 
 def telling_fee(odds: Odds) -> int:
