@@ -1,14 +1,12 @@
-from bank.odds import read_odds
-from bank.odds.solver import advise, best_return
-from tests.support.club import NEVER_FALLS
 import json
 
-from bank.odds.solver import slips
+from bank.odds import read_odds
+from bank.odds.solver import advise, best_return, slips
 from bank.rules import parse_move
 from bank.web.context import service
 from tests.api.caller import refusal
 from tests.support.books import checked_journal
-from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, POT
+from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, NEVER_FALLS, POT
 from tests.support.databases import on_both_databases, statements_of
 
 

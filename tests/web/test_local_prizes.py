@@ -27,7 +27,9 @@ def ann(club):
 
 
 def rows(page):
-    return [[cell.text for cell in row.all("th") + row.all("td")] for row in page.document.all("tr")]
+    return [
+        [cell.text for cell in row.all("th") + row.all("td")] for row in page.document.all("tr")
+    ]
 
 
 def fee_page(club, visit, player, text, **plan):
@@ -124,7 +126,10 @@ def test_a_low_pot_is_ranked_upwards_and_its_result_adds_up(club, visit, ann):
     page = visit(winner.player).get(f"/games/{game}")
     assert "You came 1st of 2." in page.text
     assert [row[-1] for row in rows(page)[1:3]] == ["207", "88"]
-    assert rows(page)[3:5] == [["The house's rake", "5"], ["The pot, with 200 added by the house", "300"]]
+    assert rows(page)[3:5] == [
+        ["The house's rake", "5"],
+        ["The pot, with 200 added by the house", "300"],
+    ]
 
 
 def test_the_jackpot_is_seen_to_grow(club, visit, ann):
