@@ -165,6 +165,7 @@ def test_a_table_shows_its_jackpot_and_both_ends_of_its_return(club, call):
     club.play(snowball, ann)
     table = call(ann).get(f"/tables/{snowball}")
     assert table["jackpot"] == 230
+    assert len(call(club.banker).get(f"/journal?account=jackpot:{snowball}")["entries"]) == 1
     assert table["lowest_return"] == best_return(odds, odds.max_fee) < table["best_return"]
     table = call(ann).get(f"/tables/{plain}")
     assert (table["jackpot"], table["lowest_return"]) == (None, table["best_return"])

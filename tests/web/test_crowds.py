@@ -44,12 +44,14 @@ def test_a_tap_is_answered_with_the_players_own_seat_once_it_is_stored(club, vis
 def test_a_crowds_sheets_are_read_once_for_each_frame_whoever_looks(app, club, visit, crowd):
     game, players = crowd
     phones, statements = [visit(player) for player in players[:3]], []
+    # Signing in led to the game, and drew its sheets.
+    service(app).drawn_sheets.clear()
     engine = service(app).store.engine
     event.listen(engine, "before_cursor_execute", lambda *told: statements.append(told[2]))
 
     def look(phone):
         statements.clear()
-        sheets = phone.get(f"/games/{game}").document.one("table")
+        sheets = phone.get(f"/games/{game}").document.one(id="others").all("table")[0]
         return [row.text for row in sheets.all("tr")][1:], len(statements)
 
     (first, first_cost), (second, second_cost) = look(phones[0]), look(phones[1])

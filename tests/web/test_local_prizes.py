@@ -142,6 +142,7 @@ def test_the_jackpot_is_seen_to_grow(club, visit, ann):
     assert "230 to be won" in visit(club.banker).get("/house").text
 
 
+@pytest.mark.on_both_databases
 def test_only_a_jackpot_tables_game_is_news_in_the_lobby(club, visit, ann):
     plain, bob = club.table(), club.player("Bob")
     assert "jackpots" not in visit(bob).get("/lobby").document.one("main")["data-stream"]
@@ -153,6 +154,7 @@ def test_only_a_jackpot_tables_game_is_news_in_the_lobby(club, visit, ann):
         assert (club.read(versions_of, ["lobby,jackpots"]) != before) is is_news
 
 
+@pytest.mark.on_both_databases
 def test_a_jackpot_is_celebrated(club, visit, ann):
     game, phone = club.enter(club.table(ALWAYS_FALLS), ann), visit(ann)
     assert "This total pays 20 and the jackpot." in phone.get(f"/games/{game}").text

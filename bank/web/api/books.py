@@ -20,8 +20,9 @@ from bank.web.guards import me
 from bank.web.views.rulings import is_owed_the_reason
 
 _Account = Annotated[
-    str, Field(pattern=r"^(house|cash|(player|escrow|jackpot|held:[0-9]{1,15}):[0-9]{1,15})$")
+    str, Field(pattern=r"^(house|cash|(player|escrow|held:[0-9]{1,15}):[0-9]{1,15})$")
 ]
+_JackpotAccount = Annotated[str, Field(pattern=r"^jackpot:[0-9]{1,15}$")]
 
 
 class TransferBody(Body):
@@ -34,7 +35,7 @@ class TransferBody(Body):
 
 
 class JournalQuery(Paging):
-    account: _Account | Absent = optional("Like `house` or `player:5`.")
+    account: _Account | _JackpotAccount | Absent = optional("Like `house` or `player:5`.")
     game: Id | Absent = optional("Only this game's entries.")
     table: Id | Absent = optional("Only this table's entries.")
     kind: EntryKind | Absent = optional("Only entries of this kind.")
