@@ -50,7 +50,8 @@ def pooled_balances(club):
     for account, chips in balances(club).items():
         parts = account.split(":")
         pooled[{"escrow": "escrow", "held": f"held:{parts[-1]}"}.get(parts[0], account)] += chips
-    assert {name.split(":")[0] for name in pooled} == {"cash", "house", "player", "escrow", "held"}
+    families = {"cash", "house", "player", "escrow", "held", "jackpot"}
+    assert {name.split(":")[0] for name in pooled} == families
     return dict(pooled)
 
 
