@@ -1,14 +1,15 @@
 """What keeps a full hall quick: small answers, shared sheets, and news only where it matters."""
 
+from unittest.mock import Mock
+
 import pytest
-from sqlalchemy import event
 
 from bank.cashier.transfers import Transfer, deposit
 from bank.games.entering import MOST_GAMES_UNFINISHED
+from bank.games.finding import with_every_seat
 from bank.games.topics import versions_of
 from bank.refusals import TooManyGames
 from bank.rules import Pace
-from bank.web.context import service
 from bank.web.views.game import CROWD
 from tests.games.company import play_a_frame
 from tests.support.club import POT, SATURDAY
@@ -41,18 +42,18 @@ def test_a_tap_is_answered_with_the_players_own_seat_once_it_is_stored(club, vis
     assert others[0].name in whole.text and others[0].name not in answer.text
 
 
-def test_a_crowds_sheets_are_read_once_for_each_frame_whoever_looks(app, club, visit, crowd):
+def test_a_crowds_sheets_are_read_once_for_each_frame_whoever_looks(
+    club, visit, crowd, monkeypatch
+):
     game, players = crowd
-    phones, statements = [visit(player) for player in players[:3]], []
-    # Signing in led to the game, and drew its sheets.
-    service(app).drawn_sheets.clear()
-    engine = service(app).store.engine
-    event.listen(engine, "before_cursor_execute", lambda *told: statements.append(told[2]))
+    phones = [visit(player) for player in players[:3]]
+    read_every_seat = Mock(wraps=with_every_seat)
+    monkeypatch.setattr("bank.web.views.sheets.with_every_seat", read_every_seat)
 
     def look(phone):
-        statements.clear()
+        read_every_seat.reset_mock()
         sheets = phone.get(f"/games/{game}").document.one(id="others").all("table")[0]
-        return [row.text for row in sheets.all("tr")][1:], len(statements)
+        return [row.text for row in sheets.all("tr")][1:], read_every_seat.call_count
 
     (first, first_cost), (second, second_cost) = look(phones[0]), look(phones[1])
     assert sorted(first) == sorted(second) and second_cost < first_cost
