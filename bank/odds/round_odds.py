@@ -1,7 +1,12 @@
 """The odds that a banker would chalk up, as a ladder to step along."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
+from math import inf
+
+_LARGEST_SHARE = 1000
 
 _WINNINGS = """
     0 1/50 1/33 1/25 1/20 1/16 1/14 1/12 1/10 1/9 1/8 1/7 1/6 1/5 2/9 1/4 2/7 1/3
@@ -18,10 +23,43 @@ _WINNINGS_BETWEEN = """
 LADDER = tuple(1 + Fraction(winnings) for winnings in _WINNINGS.split())
 # Less round, so kept for when no table on the ladder comes close.
 FINE_LADDER = tuple(sorted((*LADDER, *(1 + Fraction(each) for each in _WINNINGS_BETWEEN.split()))))
-_HEIGHTS = tuple(map(float, LADDER))
+# Every whole number to 20, and from there in steps of a tenth or less.
+ROUND_NUMBERS = tuple(
+    sorted(
+        {*range(1, 10)}
+        | {
+            digits * 10**power
+            for digits in (*range(10, 20), *range(20, 50, 2), 25, 35, 45, *range(50, 100, 5))
+            for power in range(8)
+        }
+    )
+)
+
+Ladder = tuple[Fraction, ...]
 
 
-def nearest_rung(returns: float) -> int:
-    above = min(max(bisect_left(_HEIGHTS, returns), 1), len(LADDER) - 1)
-    is_nearer_above = returns * returns > _HEIGHTS[above - 1] * _HEIGHTS[above]
-    return above if is_nearer_above else above - 1
+@lru_cache(maxsize=16)
+def odds_ladder(fee: int, cap: int | None, *, is_fine: bool = False) -> Ladder:
+    """A push, and then the odds that win at least a chip at this fee and fit under the cap."""
+    rungs = FINE_LADDER if is_fine else LADDER
+    return (Fraction(1), *(rung for rung in rungs if fee + 1 <= rung * fee <= (cap or inf)))
+
+
+@lru_cache(maxsize=16)
+def chips_ladder(fee: int, above: int, cap: int | None) -> Ladder:
+    """Round prizes in chips, for each chip of this fee."""
+    return tuple(Fraction(chips, fee) for chips in ROUND_NUMBERS if above < chips <= (cap or inf))
+
+
+def share_ladder(fee: int) -> Ladder:
+    """Round percentages that are worth at least a chip at this fee."""
+    shares = (Fraction(percent, 100) for percent in ROUND_NUMBERS)
+    return tuple(share for share in shares if share * fee >= 1 and share <= _LARGEST_SHARE)
+
+
+def nearest(ladder: Sequence[Fraction | int], height: float) -> int:
+    """The place of the rung that is nearest in proportion."""
+    above = min(bisect_left(ladder, height, key=float), len(ladder) - 1)
+    if above and height * height <= float(ladder[above - 1] * ladder[above]):
+        return above - 1
+    return above

@@ -13,6 +13,7 @@ from bank.fairness import canonical
 from bank.ledger import Draft, Entry, EntryKind
 from bank.ledger.journal import read_line
 from bank.odds import Odds, read_odds
+from bank.odds.risk import risky_ends
 from bank.odds.solver import best_return, price
 from bank.refusals import NotFound, RiskNotAccepted
 from bank.store.models import OddsPrice, OddsVersion
@@ -43,8 +44,9 @@ def publish(
     actor.require(Role.BANKER)
     priced = price(odds)
     if priced.is_risky and not accept_risk:
+        returns = " and ".join(f"{end.returns:.1%}{end.where}" for end in risky_ends(odds))
         raise RiskNotAccepted(
-            f"These odds return {priced.best_return:.1%} to the best play, which is outside "
+            f"With the best play these odds return {returns}, which is outside "
             "75% to 100%. Confirm that you accept this.",
             "accept_risk",
         )

@@ -8,7 +8,7 @@ from bank.audit.receipts import receipt_for
 from bank.web.context import reading
 
 
-def download(body: str, name: str, mimetype: str) -> Response:
+def download(body: str | bytes, name: str, mimetype: str) -> Response:
     """The name is ours, never a user's text."""
     headers = {"Content-Disposition": f"attachment; filename={name}"}
     return Response(body, mimetype=mimetype, headers=headers)

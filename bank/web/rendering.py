@@ -14,6 +14,8 @@ from bank.audit.report import key_fingerprint
 from bank.cashier.cash import money
 from bank.fairness import sha256_hex
 from bank.odds import returns_wording, share_wording
+from bank.odds.fitting import whole_chip_edges
+from bank.odds.risk import ends, jackpot_life, risky_ends
 from bank.odds.solver import price
 from bank.rules import Point
 from bank.store.keys import public_key
@@ -83,6 +85,10 @@ def install(app: Flask) -> None:
         how_often=figures.how_often,
         move_words=figures.move_words,
         price=price,
+        ends=ends,
+        risky_ends=risky_ends,
+        jackpot_life=jackpot_life,
+        whole_chip_edges=whole_chip_edges,
         best_return=published_return,
         return_range=returns.return_range,
         return_at_fee=returns.return_at_fee,

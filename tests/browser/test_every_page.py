@@ -20,6 +20,7 @@ NOT_PAGES = {
     "live.events",
     "live.news",
     "live.version",
+    "odds.as_csv",
     "odds.as_file",
     "reference.openapi",
     "reference.swagger_file",

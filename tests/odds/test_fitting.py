@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bank.odds import read_odds
-from bank.odds.fitting import fit
+from bank.odds.fitting import fit, whole_chip_edges
 from bank.odds.round_odds import LADDER
 from bank.odds.solver import best_return
 from bank.refusals import BadOdds
@@ -55,12 +55,49 @@ def test_finer_odds_are_used_when_one_prize_is_nearly_all_the_cost(edge, wording
     assert closest.terms.bands[0].wording == wording
 
 
-def test_equal_prizes_move_together_to_the_first_rung_that_is_safe():
-    odds = case("exact-totals")
-    assert [band.wording for band in odds.terms.bands] == ["9 to 1", "9 to 1"]
-    assert best_return(odds) > 1
-    (proposal,) = fitted(odds, 0.05, 0.05)
-    assert [band.wording for band in proposal.terms.bands] == ["8 to 1", "8 to 1"]
+def test_equal_prizes_are_parted_if_they_cannot_come_close_together():
+    closest = fitted(case("exact-totals"), 0.05, 0.01)[0]
+    assert len({band.wording for band in closest.terms.bands}) == 2
+
+
+TABLE = 'kind = "pay-table"\nfee = {min = 5, max = 20}\n'
+BANK = 'kind = "beat-the-bank"\nfee = {min = 5, max = 20}\n'
+BANDS = '[pays]\n"75-84" = "evens"\n"85-94" = "3 to 1"\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE + BANDS + '"95+" = "500 chips"',
+        TABLE + '[pays]\n"90+" = "500 chips"',
+        TABLE + "max_prize = 30\n" + BANDS + '"95+" = "50 to 1"',
+        TABLE + '[bonus]\nhooligan = "500%"',
+        TABLE + '[bonus]\nhooligan = "50%"\nfive = "50%"',
+        TABLE + '[pays]\n"90+" = "3:1"\n[bonus]\nhooligan = "900%"',
+        TABLE + BANDS + '[jackpot]\ntotal = "100+"\nstart = 100\nper_game = 1',
+        TABLE + '[jackpot]\ntotal = "100+"\nstart = 1000\nper_game = 9',
+        TABLE + '[pays]\n"40-69" = "1 to 10"\n"70-89" = "evens"\n"90+" = "5 to 1"',
+        BANK + '[bank]\nodds = "evens"\nties = "win"\n[bonus]\nhooligan = "25%"',
+        BANK + 'max_prize = 20\n[bank]\nodds = "9 to 1"',
+    ],
+)
+def test_every_prize_is_fitted_and_means_something_at_the_smallest_fee(text):
+    for proposal in fitted(read_odds(text), 0.05, 0.02):
+        terms = proposal.terms
+        assert read_odds(proposal.to_toml()) == proposal
+        for band in terms.bands:
+            paid = band.chips or band.returns * 5
+            assert paid == 5 or 6 <= paid <= (terms.max_prize or paid)
+        assert all(share * 5 >= 1 for share in (terms.hooligan_bonus, terms.five_bonus) if share)
+        assert min(whole_chip_edges(proposal).values()) >= 0.05 - 1e-9
+
+
+@pytest.mark.parametrize(("added", "proposed"), [(10, {5, 10}), (500, {0, 5})])
+def test_an_added_pot_is_paid_for_by_the_rake_or_cut(added, proposed):
+    pot = f'kind = "pot"\nfee.min = 50\n[pot]\nsplit = [100]\nrake = "10%"\nadded = {added}'
+    proposals = fitted(read_odds(pot), 0.05, 1e-9)
+    assert {each.terms.added for each in proposals} >= proposed
+    assert all(whole_chip_edges(each) == {50: 0.05} for each in proposals)
 
 
 def test_the_bank_is_given_a_head_start():
@@ -79,9 +116,7 @@ def test_a_pot_is_fitted_by_its_rake(edge, rakes):
     assert [pot.terms.rake for pot in fitted(odds, edge, 0.001)] == list(map(Fraction, rakes))
 
 
-@pytest.mark.parametrize(
-    "pays", ['"400+" = "evens"', '"0+" = "push"', '"90+" = "3:1"\n[bonus]\nhooligan = "900%"']
-)
+@pytest.mark.parametrize("pays", ['"400+" = "evens"', '"0+" = "push"'])
 def test_nothing_is_proposed_when_nothing_fits(pays):
     assert fit(read_odds(f'kind = "pay-table"\n[pays]\n{pays}'), 0.05) == []
 

@@ -75,3 +75,10 @@ def test_bad_questions_name_their_field(bankroll, fee, games, field):
 def test_a_pot_has_no_risk_to_measure():
     with pytest.raises(BadInput, match="risks nothing"):
         night_risk(read_odds('kind = "pot"\n[pot]\nsplit = [100]'), 5, 5, 5)
+
+
+def test_a_pot_with_added_chips_costs_the_house_until_it_runs_dry():
+    pot = read_odds('kind = "pot"\n[pot]\nsplit = [100]\nrake = "10%"\nadded = 52')
+    night = night_risk(pot, 500, 10, 20)
+    assert (night.expected, night.worst, night.covered) == (-1000, -1000, 9)
+    assert (night.dry_chance, night.dry_after, night.median) == (1, 9, -450)

@@ -4,6 +4,7 @@ from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import OVERSEERS
+from bank.odds import odds_to_csv
 from bank.odds.changes import changes
 from bank.tables.publishing import get_version, predecessor, presets, publication, versions
 from bank.web.actions import page
@@ -47,3 +48,10 @@ def wall_sheet(odds_id: int) -> ResponseReturnValue:
 def as_file(odds_id: int) -> ResponseReturnValue:
     odds = get_version(reading(), odds_id).odds
     return download(odds.to_toml(), f"odds-{odds_id}.toml", "application/toml")
+
+
+@blueprint.get("/<id:odds_id>.csv")
+@signed_in
+def as_csv(odds_id: int) -> ResponseReturnValue:
+    odds = get_version(reading(), odds_id).odds
+    return download(odds_to_csv(odds), f"odds-{odds_id}.csv", "text/csv")

@@ -31,7 +31,8 @@ def histograms(odds: Odds, *distributions: Sequence[float]) -> list[Histogram]:
     """All on the same scales, so that they can be compared by eye."""
     longest = max(map(len, distributions))
     last_likely = max(sum(chance < 0.9995 for chance in accumulate(each)) for each in distributions)
-    last_band = max((band.low + 5 for band in odds.terms.bands if band.low < longest), default=0)
+    paying = filter(None, (*odds.terms.bands, odds.terms.jackpot))
+    last_band = max((band.low + 5 for band in paying if band.low < longest), default=0)
     totals = range(max(last_likely, last_band, 40) + 1)
     tallest, width = max(map(max, distributions)), WIDTH / len(totals)
     shades = _shades(odds, totals)
@@ -49,7 +50,10 @@ def histograms(odds: Odds, *distributions: Sequence[float]) -> list[Histogram]:
 
 
 def _shades(odds: Odds, totals: range) -> list[int]:
-    prizes = sorted({band.returns for band in odds.terms.bands if band.returns})
+    """By what each total pays at the smallest fee. A jackpot has the darkest."""
+    terms, jackpot = odds.terms, odds.terms.jackpot
+    pays = {band: terms.band_returns(band, odds.min_fee) for band in terms.bands}
+    prizes = sorted(set(pays.values()) - {0})
     shade = {prize: 1 + rank * SHADES // len(prizes) for rank, prize in enumerate(prizes)}
-    bands = map(odds.terms.band_for, totals)
-    return [shade.get(band.returns, 0) if band else 0 for band in bands]
+    shades = [shade.get(pays[band], 0) if band else 0 for band in map(terms.band_for, totals)]
+    return [SHADES if jackpot and jackpot.covers(total) else shades[total] for total in totals]

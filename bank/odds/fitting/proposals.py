@@ -1,0 +1,98 @@
+"""Up to three proposals, for any kind of game."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from math import ceil, floor
+
+from bank.odds.fitting.bands import pay_tables
+from bank.odds.fitting.extras import with_other_extras
+from bank.odds.fitting.target import Target
+from bank.odds.kinds import BeatTheBank, PayTable, Pot
+from bank.odds.kinds.beat_the_bank import Ties
+from bank.odds.kinds.terms import Terms
+from bank.odds.model import Odds
+from bank.odds.round_odds import nearest, odds_ladder
+from bank.odds.solver import best_outlook, price
+from bank.refusals import BadOdds
+
+MOST_PROPOSALS = 3
+# By this head start the bank all but always wins.
+_HEAD_STARTS = range(255, -1, -1)
+
+
+def fit(odds: Odds, edge: float) -> list[Odds]:
+    """Closest to `edge` first, and none under it at the smallest fee. 0.05 is 5%."""
+    if not 0 <= edge < 1:
+        raise BadOdds("The house edge must be at least 0% and less than 100%.", field="edge")
+    target = Target(odds, edge)
+    found = _first_few(_candidates(target), target) or _first_few(with_other_extras(target), target)
+    return [replace(odds, terms=terms) for terms in sorted(found, key=target.overshoot)]
+
+
+def whole_chip_edges(odds: Odds) -> dict[int, float]:
+    """By fee, what the house keeps once payouts are rounded down: at the smallest fee, and at the
+    one that is hardest on players. A pot is taken to have two players."""
+    fee, priced = odds.min_fee, price(odds)
+    if (best := best_outlook(odds, fee)) is None:
+        fees = fee * odds.terms.fewest_players
+        return {fee: (odds.terms.rake_from(fees) - odds.terms.added) / fees}
+    paid, _ = best.at_fee(fee)
+    return {fee: 1 - paid / fee, priced.least_favourable_fee: 1 - priced.rounded_return}
+
+
+def _first_few(candidates: Iterable[Terms], target: Target) -> list[Terms]:
+    found: list[Terms] = []
+    for terms in candidates:
+        if terms not in found and target.is_met_by(terms):
+            found.append(terms)
+        if len(found) == MOST_PROPOSALS:
+            break
+    return found
+
+
+def _candidates(target: Target) -> Iterable[Terms]:
+    match terms := target.odds.terms:
+        case PayTable():
+            return pay_tables(terms, target)
+        case BeatTheBank():
+            return _banks(terms, target)
+        case Pot():
+            return _pots(terms, target)
+    return ()
+
+
+def _pots(pot: Pot, target: Target) -> Iterator[Pot]:
+    """What the house adds is paid for by the rake, or else cut to what the rake can bear."""
+    fees = target.odds.min_fee * pot.fewest_players
+    affordable = floor(round(pot.rake_from(fees) - target.edge * fees, 9))
+    if pot.added and affordable > 0:
+        yield replace(pot, added=affordable)
+    for added in (pot.added, 0):
+        for parts in (1000, 200, 100):
+            rake = Fraction(ceil(round((target.edge + added / fees) * parts, 9)), parts)
+            if rake < 1:
+                yield replace(pot, rake=rake, added=added)
+
+
+def _banks(bank: BeatTheBank, target: Target) -> Iterator[BeatTheBank]:
+    """First the head start that suits these odds, then the odds that suit a head start."""
+    wins = odds_ladder(target.odds.min_fee, bank.max_prize)[1:]
+    if not wins:
+        return
+    bank = replace(bank, returns=wins[nearest(wins, float(bank.returns))])
+    for ties in (bank.ties, Ties.LOSE if bank.ties is Ties.PUSH else Ties.PUSH):
+        starting_at = partial(_with_head_start, replace(bank, ties=ties))
+        yield starting_at(target.most_generous(_HEAD_STARTS, starting_at))
+    for start in (bank.head_start, 0):
+        paying = partial(_with_odds, replace(bank, head_start=start))
+        yield paying(target.most_generous(wins, paying))
+
+
+def _with_head_start(bank: BeatTheBank, start: int) -> BeatTheBank:
+    return replace(bank, head_start=start)
+
+
+def _with_odds(bank: BeatTheBank, returns: Fraction) -> BeatTheBank:
+    return replace(bank, returns=returns)
