@@ -52,7 +52,7 @@ def odds(file: Path, as_json: bool, as_csv: bool) -> None:
         click.echo(json.dumps(priced.to_json(), indent=2))
     else:
         click.echo("\n".join(report(reading.odds, priced)))
-    if caution := warning(offered):
+    if caution := warning(reading.odds):
         _warn(caution)
 
 

@@ -17,6 +17,7 @@ _WINNINGS = """
 _WINNINGS_BETWEEN = """
     1/11 2/13 2/11 3/10 4/11 4/9 8/15 4/7 5/8 7/10 3/4 5/6 9/10 11/10 5/4 4/3 8/5 5/3 9/5 15/8
     11/5 9/4 7/3 8/3 11/4 13/4 10/3 11/3 15/4 17/4 19/4 11/2 13/2 15/2 17/2 19/2 11 13 17 19
+    21/4 23/4 25/4 27/4 29/4 31/4 33/4 35/4 37/4 39/4
     22 24 26 28 33 38 42 45 48 55 66 70 80 90 110 140 175 225 275 350 450 600
 """
 # What comes back for each chip of fee, lowest first.
@@ -53,7 +54,7 @@ def chips_ladder(fee: int, above: int, cap: int | None) -> Ladder:
 
 def share_ladder(fee: int) -> Ladder:
     """Round percentages that are worth at least a chip at this fee."""
-    shares = (Fraction(percent, 100) for percent in ROUND_NUMBERS)
+    shares = (Fraction(percent, 100) for percent in sorted({*ROUND_NUMBERS, *range(5, 500, 5)}))
     return tuple(share for share in shares if share * fee >= 1 and share <= _LARGEST_SHARE)
 
 

@@ -85,9 +85,9 @@ def _store_price(session: Session, version: OddsVersion) -> None:
 
 
 @lru_cache(maxsize=256)
-def published_return(odds: Odds) -> float:
+def published_return(odds: Odds, fee: int | None = None) -> float:
     """Kept apart from the solver's own cache, which typing in the lab turns over."""
-    return best_return(odds)
+    return best_return(odds, fee)
 
 
 @lru_cache(maxsize=256)

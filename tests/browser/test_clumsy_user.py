@@ -16,7 +16,7 @@ TRIES_ON_A_BUSY_MACHINE = 6
 
 NEVER_OFFERED = {"door.demo_sign_in": "Only a demonstration has it, and that keeps no real books."}
 STORE_NOTHING = {
-    "lab.bring_in": "It only fills in the lab's form.",
+    "lab.bring_in": "It only fills in a draft, which can be undone.",
     "practice.move": "A practice game lives in its address.",
 }
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from bank.odds import read_odds
 from tests.support.browsing import DESKTOP, follow, play_to_the_end, press, sign_in, tap
-from tests.support.club import SATURDAY
+from tests.support.club import PASSWORD, SATURDAY
 
 CASES = Path(__file__).parent.parent / "cases"
 
@@ -26,13 +26,14 @@ def test_a_ruinous_table_is_priced_as_it_is_typed_and_needs_confirming(device, h
     page.get_by_label("Odds, row 1").fill("3")
     expect(page.locator(".band").first).to_contain_text("3 for 1")
     expect(verdict).to_contain_text("No price yet")
-    page.get_by_label("Largest fee").fill("60")
+    page.get_by_text("Fees").first.click()
+    page.get_by_label("Largest fee", exact=True).fill("60")
     paste(page, "Total, row 1", "0-29\t2 to 1\n90+\t3\n")
     expect(page.locator("#paste-help")).to_contain_text("Line 2: 3 could be")
     paste(page, "Total, row 1", "0-29\t2 to 1\n90+\t2 to 1\n")
     expect(page.get_by_label("Total, row 2")).to_have_value("90+")
     expect(page.get_by_label("Total, row 1")).to_be_focused()
-    expect(page.get_by_label("Largest fee")).to_have_value("60")
+    expect(page.get_by_label("Largest fee", exact=True)).to_have_value("60")
     page.get_by_label("Odds, row 2").fill("3 to 1")
     expect(page.locator("#price tbody tr")).to_have_count(2)
     expect(verdict).to_contain_text("lose 161.6")
@@ -59,7 +60,7 @@ def test_import_fit_export_and_history(device, hall):
     expect(page.locator(".error")).to_contain_text("both cover 85")
     expect(page.get_by_label("Or paste cells")).to_have_value("75-85\tevens\n85+\t3 to 1")
     page.get_by_label("A file").set_input_files(CASES / "odds-files/pasted.tsv")
-    press(page, "Read them")
+    press(page, "The file")
     expect(page.locator("#verdict")).to_contain_text("keep 4.7")
 
     page.get_by_label("I want to keep").fill("10")
@@ -82,6 +83,33 @@ def test_import_fit_export_and_history(device, hall):
     expect(page.locator("main")).to_contain_text("95.2595%")
     follow(page, "Wall sheet")
     expect(page.locator("main")).to_contain_text("25 to 1")
+
+
+def test_a_draft_survives_back_a_reload_and_a_lost_sign_in(device, hall):
+    page = sign_in(device(hall[1].address, DESKTOP), "Banker")
+    page.goto("/odds/lab?preset=saturday")
+    verdict, bonus = page.locator("#verdict"), page.get_by_label("Bonus for H")
+    page.get_by_text("Bonuses, and").click()
+    bonus.fill("3%")
+    page.goto("/odds")
+    page.go_back()
+    expect(verdict).to_contain_text("keep 2.5")
+    expect(bonus).to_have_value("3%")
+
+    bonus.fill("1%")
+    page.reload()
+    expect(verdict).to_contain_text("keep 4.0")
+
+    page.context.clear_cookies()
+    bonus.fill("3%")
+    page.get_by_role("link", name="Sign in and carry on").click()
+    page.get_by_label("Name").fill("Banker")
+    page.locator("[name=password]").fill(PASSWORD)
+    press(page, "Sign in")
+    expect(verdict).to_contain_text("keep 2.5")
+    press(page, "Publish")
+    page.wait_for_url("**/tables/new*")
+    assert 'hooligan = "3%"' in page.request.get("/odds/1.toml").text()
 
 
 def test_a_player_sees_the_return_hints_and_what_they_left_behind(device, hall):

@@ -32,6 +32,10 @@ def test_json(file):
         ("beat-the-bank", ["house keeps 3.9", "head start of 5", "tie gives the fee back"]),
         ("bonuses", ["Making H adds", "five or more adds"]),
         ("pot", ["keeps 5%", "70%, 30%"]),
+        (
+            "snowball",
+            ["largest fee of 20, the house keeps 9.5", "one game in 173", "From 274 chips"],
+        ),
     ],
 )
 def test_plain_words(preset, words):

@@ -40,7 +40,7 @@ def fitted(odds, edge, within):
     ],
 )
 def test_a_pay_table_keeps_its_shape_at_round_odds(name, edge, within):
-    odds = case(name)
+    odds = replace(case(name), min_fee=100)
     for proposal in fitted(odds, edge, within):
         assert replace(proposal.terms, bands=odds.terms.bands) == odds.terms
         pairs = list(zip(odds.terms.bands, proposal.terms.bands, strict=True))
@@ -56,7 +56,7 @@ def test_finer_odds_are_used_when_one_prize_is_nearly_all_the_cost(edge, wording
 
 
 def test_equal_prizes_are_parted_if_they_cannot_come_close_together():
-    closest = fitted(case("exact-totals"), 0.05, 0.01)[0]
+    closest = fitted(case("exact-totals"), 0.05, 0.005)[0]
     assert len({band.wording for band in closest.terms.bands}) == 2
 
 
@@ -76,7 +76,7 @@ BANDS = '[pays]\n"75-84" = "evens"\n"85-94" = "3 to 1"\n'
         TABLE + '[pays]\n"90+" = "3:1"\n[bonus]\nhooligan = "900%"',
         TABLE + BANDS + '[jackpot]\ntotal = "100+"\nstart = 100\nper_game = 1',
         TABLE + '[jackpot]\ntotal = "100+"\nstart = 1000\nper_game = 9',
-        TABLE + '[pays]\n"40-69" = "1 to 10"\n"70-89" = "evens"\n"90+" = "5 to 1"',
+        TABLE + '[pays]\n"65-69" = "1 to 10"\n"70-89" = "evens"\n"90+" = "5 to 1"',
         BANK + '[bank]\nodds = "evens"\nties = "win"\n[bonus]\nhooligan = "25%"',
         BANK + 'max_prize = 20\n[bank]\nodds = "9 to 1"',
     ],

@@ -1,5 +1,7 @@
 import pytest
 
+from bank.odds import read_odds
+from bank.tables.publishing import presets
 from tests.support.club import ALWAYS_TRIPLES, BEAT_THE_BANK, SATURDAY
 
 LAB = "/odds/lab"
@@ -13,7 +15,7 @@ def banker(visit, club):
 
 def priced(banker, **typed):
     """What the page's script sends."""
-    form = banker.get(LAB).fill("price")
+    form = banker.get(f"{LAB}?preset=saturday").fill("price")
     return banker.send(form._replace(values=form.values | typed))
 
 
@@ -128,7 +130,8 @@ def test_publishing_offers_to_reprice_the_tables_on_the_old_odds(banker, club):
     club.table(SATURDAY, "Corner")
     club.table(SATURDAY, "Window")
     club.table(BEAT_THE_BANK, "Snug")
-    page = banker.press("Publish", at=f"{LAB}?copy=1", fee_max="50")
+    banker.press("price", at=f"{LAB}?copy=1", fee_max="50")
+    page = banker.press("Publish")
     assert "These tables keep their old odds" in page.text
     assert "Snug" not in page.text
     page = banker.press("Re-price Window to version 4")
@@ -145,3 +148,70 @@ def test_losing_odds_do_not_go_live_without_a_reminder(banker, club):
     assert "Generous, version 2: returns 300.0%, so the house loses" in page.text
     assert "Saturday, version 1: returns 95.3%" in page.text
     assert "the house loses" in banker.press("Use these odds", odds=str(generous)).notices
+
+
+def test_a_pasted_column_fills_its_column(banker):
+    page = priced(banker, pasted="Odds\r\n2 to 1\r\n500 chips\r\n4", pasted_into="pays-1-pays")
+    assert bands(page) == [BANDS[0], ("85-94", "2 to 1"), ("95-104", "500 chips"), ("105+", "4")]
+    assert "“Odds” was skipped" in part(page, "remarks")
+    assert "4 for 1" in page.error_beside("pays-3-pays")
+
+
+def unfolded(page):
+    return [each["id"] for each in page.document.one(id="lab").all("details", open="")]
+
+
+def test_the_rest_is_folded_away_until_it_is_used_or_wrong(banker):
+    assert unfolded(banker.get(LAB)) == []
+    assert unfolded(priced(banker, rules_extra_straights="1-3-4-5-6")) == ["fold-rules"]
+    page = priced(banker, jackpot_start="50")
+    assert unfolded(page) == ["fold-jackpot"]
+    assert "which totals win" in page.error_beside("jackpot_total")
+
+
+LOCAL = """
+rules = {holding = false, fresh_dice_at_once = true, extra_straights = ["1-3-4-5-6", "1-2-3-4-6"]}
+fee = {min = 10, max = 20}
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        presets()["snowball"].odds.to_toml(),
+        LOCAL + 'kind = "pay-table"\nmax_prize = 300\npays = {"90+" = "200 chips"}',
+        LOCAL + 'kind = "pay-table"\nbonus = {hooligan = "150%"}',
+        LOCAL + 'kind = "beat-the-bank"\nbank = {odds = "evens", ties = "win"}\nbonus.five = "10%"',
+        LOCAL + 'kind = "pot"\npot = {split = [100], wins = "lowest", added = 20}',
+    ],
+    ids=["jackpot", "chips", "bonus", "bank", "pot"],
+)
+def test_every_rule_and_prize_passes_through_the_lab_and_out_as_either_file(banker, text):
+    page = banker.press("Read them", at=f"{LAB}/import", pasted=text)
+    for label in ("Save as a file", "Save as CSV"):
+        assert read_odds(banker.send(page.fill(label)).html) == read_odds(text)
+    assert banker.send(page.fill("Propose odds")).status == 200
+    form = page.fill("Publish")
+    banker.send(form._replace(values=form.values | {"accept_risk": "y"}))
+    assert read_odds(banker.get("/odds/1.csv").html) == read_odds(text)
+    assert banker.get("/odds/1").status == banker.get("/odds").status == 200
+
+
+def test_a_jackpot_is_told_in_plain_words_at_both_ends(banker):
+    page = banker.get(f"{LAB}?preset=snowball")
+    assert "keep 3.0 at a fee of 10, and keep 9.5 at a fee of 20" in part(page, "verdict")
+    for words in ("about one game in 170", "about 223 chips", "From 274 chips it favours"):
+        assert words in part(page, "price")
+
+
+def test_a_warning_names_the_end_that_is_out_of_range(banker):
+    priced(banker, max_prize="100")
+    page = banker.press("Publish")
+    assert "mean at the largest fee of 100" in part(page, "risk")
+    assert "at the largest fee of 100" in page.error_beside("accept_risk")
+    assert "smallest" not in part(page, "risk")
+
+
+def test_chips_added_to_a_pot_are_a_cost_of_the_night(banker):
+    page = priced(banker, kind="pot", pot_added="30", max_prize="hidden")
+    assert "a loss of 6,000" in part(page, "night")

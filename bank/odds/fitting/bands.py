@@ -89,7 +89,8 @@ class _Search:
         found = [*islice(near, _MOST_KEPT), base]
         closest = min(found, key=self._overshoot)
         if self._overshoot(closest) > CLOSE:
-            found.insert(0, self._topped_up(closest))
+            starts = [base] if closest is base else [closest, base]
+            found.insert(0, min(map(self._topped_up, starts), key=self._overshoot))
         return [self._paying(each) for each in found]
 
     def _overshoot(self, amounts: Amounts) -> float:

@@ -2,6 +2,7 @@
 
 from bank.store.models.bank import Bank, IdempotencyKey, Room
 from bank.store.models.base import Base
+from bank.store.models.drafts import OddsDraft
 from bank.store.models.games import (
     DiceKind,
     FeePrice,
@@ -35,6 +36,7 @@ __all__ = [
     "Login",
     "Night",
     "Note",
+    "OddsDraft",
     "OddsPrice",
     "OddsVersion",
     "Role",

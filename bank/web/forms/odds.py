@@ -1,13 +1,15 @@
 """The odds editor's fields. They become an odds document, so that one reader checks everything."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from math import inf
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import wtforms
+from werkzeug.datastructures import MultiDict
 from wtforms import (
     BooleanField,
     Field,
@@ -18,22 +20,35 @@ from wtforms import (
     StringField,
     TextAreaField,
 )
+from wtforms.widgets import CheckboxInput
 
-from bank.odds import KINDS, Band, Odds, odds_from_document, parse_returns, parse_totals, read_odds
+from bank.odds import KINDS, Band, Odds, odds_from_document, parse_totals
 from bank.odds.kinds import SECTIONS
 from bank.odds.limits import MAX_BANDS
 from bank.odds.reading.key_lines import KeyLines
+from bank.odds.reading.spelling import parse_prize
 from bank.refusals import BadOdds
 from bank.rules.house_rules import RULES, Rule
-from bank.web.forms.base import Form, options, text
+from bank.tables.drafts import Typed
+from bank.web.forms.base import ConfirmedForm, options, text
 from bank.web.forms.fields import WholeField
 
 SPARE_ROWS = 2
+_NOT_ODDS = ("csrf_token", "key", "seen", "accept_risk")
+
+
+class Cells(NamedTuple):
+    totals: str
+    pays: str
 
 
 class BandRow(wtforms.Form):
     totals = StringField("Total")
     pays = StringField("Pays")
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(text(self.totals), text(self.pays))
 
     @property
     def is_blank(self) -> bool:
@@ -56,7 +71,7 @@ class BandRow(wtforms.Form):
         self._check(parse_totals, field)
 
     def validate_pays(self, field: StringField) -> None:
-        self._check(parse_returns, field)
+        self._check(parse_prize, field)
 
     def _check(self, parse: Callable[[str], object], field: StringField) -> None:
         if "\t" in text(field).strip():
@@ -70,7 +85,7 @@ class BandRow(wtforms.Form):
                 raise wtforms.ValidationError(refusal.message) from None
 
 
-class OddsForm(Form):
+class OddsForm(ConfirmedForm):
     """A field named `fee_min` is the document's `fee.min`."""
 
     name = StringField("Name")
@@ -80,11 +95,23 @@ class OddsForm(Form):
     bonus_five = StringField(
         "Bonus for five", description="For each frame that counts five or more."
     )
+    max_prize = WholeField(
+        "Largest prize",
+        optional=True,
+        description="In chips. No band or win pays more. Bonuses and a jackpot come on top.",
+    )
+    jackpot_total = StringField("Totals that win it", description="Like 100+.")
+    jackpot_start = WholeField("It starts at", least=0, optional=True, description="In chips.")
+    jackpot_per_game = WholeField(
+        "Each game adds", least=0, optional=True, description="The house's chips, for each player."
+    )
     bank_odds = StringField("A win pays", default="evens")
     bank_head_start = WholeField("The bank's head start", least=0, optional=True, default=5)
     bank_ties = RadioField(
         "On a tie",
-        choices=options({"push": "The fee comes back", "lose": "The bank wins"}),
+        choices=options(
+            {"push": "The fee comes back", "lose": "The bank wins", "win": "The player wins"}
+        ),
         default="push",
     )
     pot_split = StringField(
@@ -92,9 +119,17 @@ class OddsForm(Form):
     )
     pot_rake = StringField("Rake", description="The house's share of the pot, like 5%.")
     pot_rake_cap = WholeField("Largest rake", least=0, optional=True, description="Optional.")
+    pot_wins = RadioField(
+        "The pot goes to",
+        choices=options({"highest": "The highest total", "lowest": "The lowest total"}),
+        default="highest",
+    )
+    pot_added = WholeField(
+        "The house adds", least=0, optional=True, description="Chips for each pot, after the rake."
+    )
     fee_min = WholeField("Smallest fee")
     fee_max = WholeField("Largest fee")
-    hints = BooleanField("Players may ask for hints (never in a pot)")
+    hints = BooleanField("Players may ask for hints (never in a pot)", default=True)
     approve_over = WholeField(
         "Hold payouts above",
         least=0,
@@ -120,41 +155,42 @@ class OddsForm(Form):
             data["pot_split"] = ", ".join(map(str, data["pot_split"]))
         return cls(formdata=None, data=data)
 
-    def rule_fields(self, of_type: str) -> list[Field]:
-        return [field for key in RULES if (field := self[f"rules_{key}"]).type == of_type]
+    @classmethod
+    def holding(cls, typed: Typed) -> Self:
+        """As it was left, but with a key of its own."""
+        return cls(
+            formdata=MultiDict(typed | {"key": [secrets.token_urlsafe()]}), meta={"csrf": False}
+        )
+
+    @property
+    def typed(self) -> Typed:
+        fields = (field for field in self if field.name not in (*_NOT_ODDS, self.pays.name))
+        typed = {field.name: values for field in fields if (values := _as_sent(field))}
+        return typed | _cells_as_sent(row.cells for row in self.band_rows)
+
+    def with_bands(self, bands: Iterable[Cells]) -> Typed:
+        rest = {name: each for name, each in self.typed.items() if not name.startswith("pays-")}
+        return rest | _cells_as_sent(bands)
+
+    def is_unfolded(self, *fields: Field) -> bool:
+        """Whether any of them is in use, or needs mending."""
+        return any(
+            field.errors or (field.data or None) != (field.default or None) for field in fields
+        )
+
+    @property
+    def rule_fields(self) -> list[Field]:
+        return [self[f"rules_{key}"] for key in RULES]
 
     def field_for(self, name: str | None) -> Field | None:
         return super().field_for(name and name.replace(".", "_"))
 
     def add_spare_rows(self) -> None:
         while len(self.pays) < MAX_BANDS and not (
-            len(self.pays) > SPARE_ROWS and all(row.is_blank for row in self._rows[-SPARE_ROWS:])
+            len(self.pays) > SPARE_ROWS
+            and all(row.is_blank for row in self.band_rows[-SPARE_ROWS:])
         ):
             self.pays.append_entry()
-
-    def paste(self, cells: str, into: str) -> None:
-        """A table fills the rows from the field named `into` down, and one band its own row.
-
-        Other rows stay, unless a pasted band covers their totals. A refusal changes nothing.
-        """
-        bands, rows = _bands_in(cells), self._rows
-        names = [(row.totals.name, row.pays.name) for row in rows]
-        start = next((index for index, pair in enumerate(names) if into in pair), 0)
-
-        def kept(some: list[BandRow]) -> list[dict[str, str]]:
-            return [
-                row.data for row in some if not row.is_blank and not any(map(row.overlaps, bands))
-            ]
-
-        filled = kept(rows[:start]) + [{"totals": b.totals, "pays": b.wording} for b in bands]
-        if len(bands) == 1:
-            filled += kept(rows[start + 1 :])
-        if len(filled) > MAX_BANDS:
-            raise BadOdds(f"A pay table may have at most {MAX_BANDS} bands.")
-        while self.pays.entries:
-            self.pays.pop_entry()
-        for row in filled:
-            self.pays.append_entry(row)
 
     def validate(self, extra_validators: Mapping[str, Sequence[Any]] | None = None) -> bool:
         super().validate(extra_validators)
@@ -166,6 +202,8 @@ class OddsForm(Form):
         """The other kinds' fields are out of sight, so a slip in one must not stop the price."""
         shown = KINDS[self.kind.data].sections if self.kind.data in KINDS else {}
         hidden = SECTIONS.keys() - shown
+        if self.kind.data in KINDS and KINDS[self.kind.data].is_among_players:
+            hidden.add("max")
         return [field for field in self if field.errors and field.name.split("_")[0] not in hidden]
 
     def checked(self) -> Odds | None:
@@ -181,6 +219,10 @@ class OddsForm(Form):
         document = {name: self._section(name) for name in ("fee", "rules", *kind.sections)}
         if not document.get("jackpot"):
             document.pop("jackpot", None)
+        elif "total" not in document["jackpot"]:
+            raise BadOdds("Say which totals win the jackpot, like 100+.", "jackpot.total")
+        if self.max_prize.data is not None and not kind.is_among_players:
+            document["max_prize"] = self.max_prize.data
         document |= {"name": text(self.name), "kind": kind.kind.value}
         document["hints"] = self.hints.data and not kind.is_among_players
         document["notes"] = text(self.notes).strip().replace("\r\n", "\n")
@@ -189,12 +231,12 @@ class OddsForm(Form):
         return odds_from_document(document, KeyLines(names_keys=False))
 
     @property
-    def _rows(self) -> list[BandRow]:
+    def band_rows(self) -> list[BandRow]:
         return [row.form for row in self.pays]
 
     def _section(self, name: str) -> Any:
         if name == self.pays.name:
-            return {text(row.totals): text(row.pays) for row in self._rows if not row.is_blank}
+            return {text(row.totals): text(row.pays) for row in self.band_rows if not row.is_blank}
         values = {
             field.name.removeprefix(f"{name}_"): self._split()
             if field is self.pot_split
@@ -206,7 +248,9 @@ class OddsForm(Form):
 
     def _mark_overlaps(self) -> None:
         """The reader stops at the first pair, and knows no rows. Here every one is marked."""
-        spans = sorted(((row.span, row) for row in self._rows if row.span), key=lambda s: s[0][0])
+        spans = sorted(
+            ((row.span, row) for row in self.band_rows if row.span), key=lambda s: s[0][0]
+        )
         furthest, reach = None, -1.0
         for (low, high), row in spans:
             if furthest and low <= reach:
@@ -224,9 +268,13 @@ class OddsForm(Form):
 
 def _rule_field(rule: Rule) -> Field:
     if rule.choices:
-        return SelectMultipleField(rule.label, choices=[(each, each) for each in rule.choices])
+        return SelectMultipleField(
+            rule.label,
+            choices=options({each: each for each in rule.choices}),
+            option_widget=CheckboxInput(),
+        )
     if rule.most:
-        return WholeField(rule.label, most=rule.most)
+        return WholeField(rule.label, most=rule.most, default=rule.default)
     return BooleanField(rule.label, default=bool(rule.default))
 
 
@@ -234,7 +282,19 @@ for _key, _rule in RULES.items():
     setattr(OddsForm, f"rules_{_key}", _rule_field(_rule))
 
 
-def _bands_in(cells: str) -> tuple[Band, ...]:
-    if not (bands := read_odds(cells).terms.bands):
-        raise BadOdds("These odds have no bands. Use “Import a file or pasted cells”, above.")
-    return bands
+def _as_sent(field: Any) -> list[str]:
+    if isinstance(field, BooleanField):
+        return ["y"] if field.data else []
+    if isinstance(field, SelectMultipleField):
+        return list(field.data or [])
+    if isinstance(field, WholeField) and field.raw_data:
+        return [field.raw_data[0]]
+    return ["" if field.data is None else str(field.data).replace("\r\n", "\n")]
+
+
+def _cells_as_sent(bands: Iterable[Cells]) -> Typed:
+    return {
+        f"pays-{index}-{name}": [cell]
+        for index, band in enumerate(filter(any, bands))
+        for name, cell in band._asdict().items()
+    }

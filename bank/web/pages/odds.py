@@ -1,5 +1,7 @@
 """Presets, and the history of published odds."""
 
+from bank.tables.drafts import unpublished_drafts
+from bank.odds import odds_to_csv
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
@@ -10,7 +12,7 @@ from bank.tables.publishing import get_version, predecessor, presets, publicatio
 from bank.web.actions import page
 from bank.web.context import reading
 from bank.web.downloads import download
-from bank.web.guards import allow, signed_in
+from bank.web.guards import allow, me, signed_in
 from bank.web.ids import id_argument
 
 blueprint = Blueprint("odds", __name__, url_prefix="/odds")
@@ -27,7 +29,8 @@ def shelf() -> ResponseReturnValue:
         earlier = predecessor(reading(), version)
         history.append((version, earlier, changes(earlier.odds, version.odds) if earlier else []))
     older = url_for(".shelf", before=found[PAGE - 1].id) if len(found) > PAGE else None
-    return page("odds/shelf.html", presets=presets(), history=history, older=older)
+    drafts = unpublished_drafts(reading(), me())
+    return page("odds/shelf.html", presets=presets(), drafts=drafts, history=history, older=older)
 
 
 @blueprint.get("/<id:odds_id>")

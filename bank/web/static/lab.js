@@ -1,59 +1,103 @@
-// Re-prices the odds as they are typed. Only a paste of several cells replaces any field.
+// Saves and re-prices the odds as they are typed. Only a paste of several cells replaces any field.
 "use strict";
 
 (() => {
   const form = document.getElementById("lab");
   const rows = form.querySelector("[data-rows]");
+  const verdict = document.getElementById("verdict");
+  // Typing waits here until the bank has it, so that it outlives a reload or a lost sign-in.
+  const UNSAVED = `draft-${document.documentElement.dataset.person}-${form.dataset.draft}`;
   let timer;
-  let latest;
-  // Sent with every request until one is answered, since a later request cancels an earlier.
-  let paste;
+  // One request at a time, so that an older draft is never saved over a newer.
+  let queue = Promise.resolve();
+  let edits = 0;
 
-  async function reprice() {
-    latest?.abort();
-    const { signal } = (latest = new AbortController());
+  function fields() {
     const body = new URLSearchParams(new FormData(form));
     body.set("do", "price");
     // A warning is accepted for one set of odds only.
     body.delete("accept_risk");
-    for (const [name, value] of Object.entries(paste ?? {})) body.set(name, value);
-    try {
-      const response = await fetch(form.action, { method: "POST", body, signal });
-      const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-      const freshRows = fresh.querySelector("[data-rows]").children;
-      if (paste) showPaste(fresh, freshRows);
-      for (const part of form.querySelectorAll("[data-priced], .help[id]")) {
-        if (part.isConnected) part.replaceChildren(...(fresh.getElementById(part.id)?.childNodes ?? []));
-      }
-      for (const field of form.querySelectorAll("input[id], textarea[id]")) {
-        field.ariaInvalid = fresh.getElementById(field.id)?.getAttribute("aria-invalid") ?? null;
-      }
-      rows.append(...[...freshRows].slice(rows.children.length));
-    } catch {
-      if (signal.aborted) return;
-      paste = null;
-      document.getElementById("verdict").textContent = "The price could not be fetched. Type again to retry.";
-    }
+    return body;
   }
 
-  function showPaste(fresh, freshRows) {
-    paste = null;
+  function nameTheDraft() {
+    history.replaceState(history.state, "", form.action);
+  }
+
+  function noteEdit() {
+    edits += 1;
+    nameTheDraft();
+    const body = fields();
+    body.delete("csrf_token");
+    sessionStorage.setItem(UNSAVED, body);
+    clearTimeout(timer);
+  }
+
+  // The lab as the bank now draws it, or null if the bank did not take the draft.
+  async function send(body) {
+    const response = await fetch(form.action, { method: "POST", body }).catch(() => null);
+    const fresh = new DOMParser().parseFromString(await response?.text().catch(() => "") ?? "", "text/html");
+    if (fresh.getElementById("lab")) return fresh;
+    if (response && response.status < 500 && response.status !== 413) {
+      const link = Object.assign(document.createElement("a"), { href: form.action, textContent: "Sign in and carry on" });
+      verdict.replaceChildren("You are signed out, and your draft is safe in this tab. ", link);
+    } else verdict.textContent = "The price could not be fetched. Type again to retry.";
+    return null;
+  }
+
+  function reprice(paste) {
+    const asked = edits;
+    queue = queue.then(async () => {
+      if (asked !== edits && !paste) return;
+      const body = fields();
+      for (const [name, value] of Object.entries(paste ?? {})) body.set(name, value);
+      const fresh = await send(body);
+      if (!fresh) return;
+      if (paste) showPaste(fresh);
+      if (asked !== edits) return;
+      sessionStorage.removeItem(UNSAVED);
+      show(fresh);
+    });
+  }
+
+  function show(fresh) {
+    rows.append(...[...fresh.querySelector("[data-rows]").children].slice(rows.children.length));
+    for (const part of form.querySelectorAll("[data-priced], .help[id]")) {
+      const freshPart = fresh.getElementById(part.id);
+      if (freshPart) part.replaceChildren(...freshPart.childNodes);
+    }
+    for (const field of form.querySelectorAll("input[id], textarea[id]")) {
+      field.ariaInvalid = fresh.getElementById(field.id)?.getAttribute("aria-invalid") ?? null;
+    }
+    for (const fold of form.querySelectorAll(".fold")) fold.open ||= Boolean(fold.querySelector(".error"));
+    // Publish vouches for the odds whose price is on the screen.
+    form.elements.seen.value = fresh.getElementById("lab").elements.seen.value;
+  }
+
+  function showPaste(fresh) {
     if (fresh.querySelector("#paste-help .error")) {
       document.getElementById("paste-help").scrollIntoView({ block: "center" });
       return;
     }
     const focused = rows.querySelector(":focus");
-    rows.replaceChildren(...[...freshRows].map((row) => row.cloneNode(true)));
+    rows.replaceChildren(...fresh.querySelector("[data-rows]").cloneNode(true).children);
     if (focused) (document.getElementById(focused.id) ?? rows.querySelector("input")).focus();
+  }
+
+  async function restore(unsaved) {
+    const body = new URLSearchParams(unsaved);
+    body.set("csrf_token", form.elements.csrf_token.value);
+    if (!await send(body)) return;
+    sessionStorage.removeItem(UNSAVED);
+    if (!edits) location.replace(form.action);
   }
 
   rows.addEventListener("paste", (event) => {
     const cells = event.clipboardData.getData("text/plain");
     if (!/[\t\n\r]/.test(cells.trim())) return;
     event.preventDefault();
-    paste = { pasted: cells, pasted_into: event.target.name };
-    clearTimeout(timer);
-    reprice();
+    noteEdit();
+    reprice({ pasted: cells, pasted_into: event.target.name });
   });
 
   form.elements["ask-edge"].addEventListener("keydown", (event) => {
@@ -64,7 +108,17 @@
 
   form.addEventListener("input", ({ target }) => {
     if (["accept_risk", "ask-edge"].includes(target.name)) return;
-    clearTimeout(timer);
+    noteEdit();
     timer = setTimeout(reprice, 250);
   });
+
+  form.addEventListener("submit", ({ submitter }) => {
+    nameTheDraft();
+    if (!submitter?.matches("[data-download]")) clearTimeout(timer);
+  });
+
+  // A page that answers the form has saved all that it was sent.
+  if (form.hasAttribute("data-saved")) sessionStorage.removeItem(UNSAVED);
+  const unsaved = sessionStorage.getItem(UNSAVED);
+  if (unsaved) queue = restore(unsaved);
 })();

@@ -23,6 +23,7 @@ COLUMNS_THAT_COUNT = {
     "checks": "id",
     "idempotency_keys": None,
     "logins": "account_id, for_api",
+    "odds_drafts": None,
     "room": "is_paused",
     "sign_in_attempts": None,
 }
