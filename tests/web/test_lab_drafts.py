@@ -5,6 +5,7 @@ import pytest
 from bank.odds import read_odds
 from bank.tables.drafts import MOST_DRAFTS
 from tests.support.club import SATURDAY
+from tests.support.databases import on_both_databases
 from tests.web.test_lab import BANDS, LAB, bands, part, priced
 
 
@@ -17,7 +18,7 @@ def upload(banker, content, label="Read them", **typed):
     return banker.press(label, file=(io.BytesIO(content), "odds.csv"), **typed)
 
 
-@pytest.mark.on_both_databases
+@on_both_databases
 def test_a_draft_outlives_a_reload_and_the_sign_in_with_its_mistakes(banker, visit, club):
     address = priced(banker, name="Friday", bonus_five="lots", fee_max="4o").path
     again = visit(club.banker)
@@ -29,7 +30,7 @@ def test_a_draft_outlives_a_reload_and_the_sign_in_with_its_mistakes(banker, vis
     )
 
 
-@pytest.mark.on_both_databases
+@on_both_databases
 def test_only_the_latest_drafts_are_kept(banker):
     for number in range(MOST_DRAFTS + 1):
         page = priced(banker, name=f"Draft {number}", fee_max="")

@@ -187,7 +187,13 @@ def _show(draft: Draft, form: OddsForm, odds: Odds | None, **told: Any) -> Respo
     answers = _answer(asked, odds) if odds else {}
     origin: dict[str, Any] = {name: request.args.get(name) for name in ("preset", "copy")}
     address = url_for(".work", draft=draft.key, **origin)
-    values = {"draft": draft, "address": address, "form": form, "odds": odds, "asked": asked}
+    values: dict[str, Any] = {
+        "draft": draft,
+        "address": address,
+        "form": form,
+        "odds": odds,
+        "asked": asked,
+    }
     return page("odds/lab.html", **values, **told, **answers)
 
 

@@ -1,13 +1,12 @@
 """Presets, and the history of published odds."""
 
-from bank.tables.drafts import unpublished_drafts
-from bank.odds import odds_to_csv
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import OVERSEERS
 from bank.odds import odds_to_csv
 from bank.odds.changes import changes
+from bank.tables.drafts import unpublished_drafts
 from bank.tables.publishing import get_version, predecessor, presets, publication, versions
 from bank.web.actions import page
 from bank.web.context import reading
