@@ -34,7 +34,9 @@ def test_a_ruinous_table_is_priced_as_it_is_typed_and_needs_confirming(device, h
     expect(page.get_by_label("Total, row 2")).to_have_value("90+")
     expect(page.get_by_label("Total, row 1")).to_be_focused()
     expect(page.get_by_label("Largest fee", exact=True)).to_have_value("60")
+    seen = page.locator("[name=seen]").input_value()
     page.get_by_label("Odds, row 2").fill("3 to 1")
+    expect(page.locator("[name=seen]")).not_to_have_value(seen)
     expect(page.locator("#price tbody tr")).to_have_count(2)
     expect(verdict).to_contain_text("lose 161.6")
     expect(page.locator("#price")).to_contain_text("scoring low on purpose")
@@ -90,18 +92,18 @@ def test_a_draft_survives_back_a_reload_and_a_lost_sign_in(device, hall):
     page.goto("/odds/lab?preset=saturday")
     verdict, bonus = page.locator("#verdict"), page.get_by_label("Bonus for H")
     page.get_by_text("Bonuses, and").click()
-    bonus.fill("3%")
+    bonus.fill("5%")
     page.goto("/odds")
     page.go_back()
     expect(verdict).to_contain_text("keep 2.5")
-    expect(bonus).to_have_value("3%")
+    expect(bonus).to_have_value("5%")
 
     bonus.fill("1%")
     page.reload()
-    expect(verdict).to_contain_text("keep 4.0")
+    expect(verdict).to_contain_text("keep 4.3")
 
     page.context.clear_cookies()
-    bonus.fill("3%")
+    bonus.fill("5%")
     page.get_by_role("link", name="Sign in and carry on").click()
     page.get_by_label("Name").fill("Banker")
     page.locator("[name=password]").fill(PASSWORD)
@@ -109,7 +111,7 @@ def test_a_draft_survives_back_a_reload_and_a_lost_sign_in(device, hall):
     expect(verdict).to_contain_text("keep 2.5")
     press(page, "Publish")
     page.wait_for_url("**/tables/new*")
-    assert 'hooligan = "3%"' in page.request.get("/odds/1.toml").text()
+    assert 'hooligan = "5%"' in page.request.get("/odds/1.toml").text()
 
 
 def test_a_player_sees_the_return_hints_and_what_they_left_behind(device, hall):
