@@ -156,7 +156,9 @@ class _Surveyor:
             self.buttons[kind] = replace(errand, has_effect=has_effect)
         if not _is_html(landed) or len(errand.controls) > MOST_PRESSES_ON_THE_WAY:
             return
-        if landed.path == errand.control.target or any(sent.changed for sent in bank.sent):
+        # The lab's address names a new draft on each visit.
+        has_stayed = urlsplit(landed.path).path == urlsplit(errand.control.target).path
+        if has_stayed or any(sent.changed for sent in bank.sent):
             self.behind_buttons.append((errand, landed))
         else:
             self.behind_buttons.append((Errand(bank, errand.who, landed.path), landed))
