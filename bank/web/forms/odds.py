@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple, Self
@@ -171,6 +172,10 @@ class OddsForm(ConfirmedForm):
     def with_bands(self, bands: Iterable[Cells]) -> Typed:
         rest = {name: each for name, each in self.typed.items() if not name.startswith("pays-")}
         return rest | _cells_as_sent(bands)
+
+    def was_priced_as(self, odds: Odds | None) -> bool:
+        """Whether the page that was sent showed these odds' price. Words do not alter it."""
+        return self.has_seen(odds and replace(odds, name="", notes=""))
 
     def is_unfolded(self, *fields: Field) -> bool:
         """Whether any of them is in use, or needs mending."""

@@ -83,7 +83,7 @@ def work() -> ResponseReturnValue:
         return download(odds.to_toml(), "odds.toml", "application/toml")
     if odds and wanted == "export-csv":
         return download(odds_to_csv(odds), "odds.csv", "text/csv")
-    is_unseen = not form.has_seen(odds) and odds is not None
+    is_unseen = not form.was_priced_as(odds) and odds is not None
     if is_unseen:
         # A warning is accepted for one set of odds only.
         form.accept_risk.data = False
@@ -171,7 +171,7 @@ def _publish(draft: Draft, form: OddsForm) -> Response | None:
 def _show_draft(draft: Draft) -> ResponseReturnValue:
     form = OddsForm.holding(draft.typed)
     odds = form.checked()
-    form.has_seen(odds)
+    form.was_priced_as(odds)
     return _show(draft, form, odds)
 
 
