@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from bank.accounts import OVERSEERS
 from bank.games.finding import games_with_status
 from bank.ledger.entries import timestamp
-from bank.odds import Kind, read_odds
+from bank.odds import Kind, read_odds_file
 from bank.odds.solver import price
 from bank.rules import Pace
 from bank.store import models
@@ -66,6 +66,14 @@ class PricedOdds(Odds):
     """`price` is what `hooligan odds --json` prints."""
 
     price: dict[str, Any]
+
+
+class PublishedOdds(PricedOdds):
+    """`skipped` names each line of the text that was not read, and `warnings` each that may not
+    mean what was intended."""
+
+    skipped: list[str]
+    warnings: list[str]
 
 
 class OddsPage(TypedDict):
@@ -165,14 +173,17 @@ def _listed(tables: list[models.Table]) -> list[ListedTable]:
 
 
 @route("POST /odds", BANKER, creates=True)
-def publish(body: OddsBody) -> PricedOdds:
+def publish(body: OddsBody) -> PublishedOdds:
     """Publish odds as a version that never changes."""
-    odds = read_odds(body.text)
+    read = read_odds_file(body.text)
     # The price is remembered, so working it out now keeps the solver outside the transaction.
-    price(odds)
-    return perform(
-        lambda s: _priced(publishing.publish(s, odds, me(), now(), accept_risk=body.accept_risk))
-    )
+    price(read.odds)
+
+    def run(session: Session) -> PublishedOdds:
+        version = publishing.publish(session, read.odds, me(), now(), accept_risk=body.accept_risk)
+        return {**_priced(version), "skipped": [*read.skipped], "warnings": [*read.warnings]}
+
+    return perform(run)
 
 
 @route("GET /odds", OVERSEERS)
