@@ -2,7 +2,10 @@
 
 from playwright.sync_api import expect
 
+from bank.games.playing import make_move
+from bank.rules import parse_move
 from tests.support.browsing import SMALL_PHONE, press, sign_in, tap
+from tests.support.club import SATURDAY
 
 CHOICE = "form.play button:not([data-follows]), #result"
 HURRY = "const later = setTimeout; setTimeout = (act, ms) => later(act, ms < 2500 ? ms / 10 : ms)"
@@ -68,3 +71,25 @@ def test_the_dice_are_clear_of_the_open_hint_and_the_bar_either_way_up(device, h
         assert hint["y"] + hint["height"] <= die["y"]
         assert die["y"] + die["height"] <= felt["y"] + felt["height"] <= size["height"]
         assert action["y"] + action["height"] <= size["height"]
+
+
+def test_three_dice_that_no_straight_holds_cannot_be_ticked_together(device, hall):
+    club, server = hall
+    ann = club.player("Ann", 1000)
+    table = club.table(SATURDAY + '[rules]\nextra_straights = ["1-3-4-5-6"]\n')
+    for _ in range(20):
+        game = club.enter(table, ann)
+        for step, move in enumerate(["throw", "declare H"]):
+            club.do(make_move, game, step, parse_move(move), ann, club.now)
+        if {1, 2, 6} <= set(club.play_of(game).frame.throws[-1].dice):
+            break
+    page = sign_in(device(server.address), "Ann")
+    page.goto(f"/games/{game}")
+    for box in page.locator("[name=die]:enabled").all():
+        box.uncheck()
+    for face in "126":
+        page.get_by_label(f"Keep the {face}").first.check()
+    ticked = {box.input_value() for box in page.locator("[name=die]:checked").all()}
+    assert ticked in ({"1", "6"}, {"2", "6"})
+    tap(page)
+    assert set(map(int, ticked)) <= set(club.play_of(game).frame.throws[0].kept)

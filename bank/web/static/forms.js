@@ -73,8 +73,12 @@
   // Keeping a die lets go of any that no straight could hold beside it.
   document.addEventListener("change", ({ target }) => {
     if (target.name !== "die" || !target.checked) return;
+    const allowed = target.closest("[data-keeps]").dataset.keeps.split(" ");
+    const kept = [target.value];
     for (const box of target.form.querySelectorAll('[name="die"]:checked')) {
-      if (target.dataset.rulesOut.includes(box.value)) box.checked = false;
+      if (box === target) continue;
+      box.checked = allowed.includes([...kept, box.value].sort().join(""));
+      if (box.checked) kept.push(box.value);
     }
   });
 

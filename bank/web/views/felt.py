@@ -32,8 +32,6 @@ class Die(NamedTuple):
     face: int
     may_keep: bool = False
     suggested: bool = False
-    rules_out: tuple[int, ...] = ()
-    """The faces that no straight could hold beside this one."""
 
 
 class Prize(NamedTuple):
@@ -115,9 +113,14 @@ class Felt:
         dice, moves = [], self.frame.legal_moves
         for index, face in enumerate(faces):
             may_keep = face not in faces[:index] and Keep((face,)) in moves
-            rules_out = {other for other in faces if Keep((face, other)) not in moves} - {face}
-            dice.append(Die(face, may_keep, may_keep and face in suggested, tuple(rules_out)))
+            dice.append(Die(face, may_keep, may_keep and face in suggested))
         return dice
+
+    @property
+    def keeps(self) -> list[str]:
+        """Each set of faces that may be kept together, such as "234"."""
+        moves = self.play.legal_moves
+        return ["".join(map(str, sorted(move.faces))) for move in moves if isinstance(move, Keep)]
 
     @property
     def worth(self) -> dict[Point, int]:
