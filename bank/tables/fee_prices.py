@@ -25,6 +25,13 @@ def price_if_new(session: Session, odds_id: int, odds: Odds, fee: int) -> dict[s
     }
 
 
+def price_ahead(session: Session, odds_id: int, odds: Odds, fee: int | None) -> None:
+    """Call while only reading. The solver remembers its work, so the transaction that takes this
+    fee, or refuses it, holds nobody up."""
+    if fee is not None and odds.min_fee <= fee <= odds.max_fee:
+        price_if_new(session, odds_id, odds, fee)
+
+
 def keep_price(session: Session, row: dict[str, Any]) -> None:
     """Call under the ledger's lock, so that two first payers never wait for each other here."""
     session.execute(upsert(dialect_of(session), FeePrice).on_conflict_do_nothing(), row)

@@ -94,7 +94,7 @@ def best_outlook(odds: Odds, fee: int) -> Outlook | None:
 
 
 def score_play_outlook(odds: Odds, fee: int) -> Outlook:
-    return outlook(odds.terms, odds.rules, fee, _score_play_sheets(odds.rules))
+    return _score_play_outlook(odds.terms, odds.rules, fee)
 
 
 @lru_cache(maxsize=32)
@@ -138,6 +138,11 @@ def _best_outlook(terms: Terms, rules: HouseRules, fee: int) -> Outlook:
         fives=bool(terms.five_bonus),
     )
     return outlook(terms, rules, fee, sheets)
+
+
+@lru_cache(maxsize=64)
+def _score_play_outlook(terms: Terms, rules: HouseRules, fee: int) -> Outlook:
+    return outlook(terms, rules, fee, _score_play_sheets(rules))
 
 
 @lru_cache(maxsize=32)

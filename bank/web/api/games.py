@@ -12,11 +12,12 @@ from bank.audit.receipts import receipt_for
 from bank.fairness import Record
 from bank.fairness.seeds import LONGEST_SEED
 from bank.games import entering, gathering, holds, offers, playing, rematches, settling
-from bank.games.finding import get_game, unfinished_games, with_every_seat
+from bank.games.finding import find_game, get_game, unfinished_games, with_every_seat
 from bank.games.records import latest_entry, record_text
 from bank.odds.solver import advise
 from bank.refusals import NoHints, NotYourTurn
 from bank.rules import parse_move
+from bank.tables.fee_prices import price_ahead
 from bank.web.api.game_json import Game, game_json
 from bank.web.api.inputs import Amount, Body, Id, ReasonBody
 from bank.web.api.routing import BANKER, PLAYER, SIGNED_IN, perform, route
@@ -101,6 +102,8 @@ def read_game(game_id: int) -> Game:
 def enter(game_id: int, body: EntryBody) -> Game:
     """Pay the fee and take a seat."""
     entrant = entering.Entrant(me(), body.fee, body.seed)
+    if offer := find_game(reading(), game_id, only_for=me().id):
+        price_ahead(reading(), offer.odds_id, offer.odds, body.fee)
     return perform(lambda s: game_json(entering.enter(s, game_id, entrant, me(), now())))
 
 

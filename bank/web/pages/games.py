@@ -19,6 +19,7 @@ from bank.games.state import GameState
 from bank.games.topics import lobby_subjects
 from bank.refusals import NotFound, Refusal, why_not
 from bank.store.models import Status
+from bank.tables.fee_prices import price_ahead
 from bank.tables.jackpots import prize_on_offer
 from bank.tables.managing import list_tables
 from bank.tables.publishing import get_version
@@ -102,7 +103,9 @@ def pay(game_id: int) -> ResponseReturnValue:
         return Done(here)
 
     try:
-        form.hold_to(get_game(reading(), game_id))
+        offer = get_game(reading(), game_id)
+        form.hold_to(offer)
+        price_ahead(reading(), offer.odds_id, offer.odds, form.fee.data)
         if "preview" in request.form:
             form.validate()
         elif done := submit(form, take_seat):

@@ -25,6 +25,7 @@ from bank.games.scoring import (
 from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice, StaleMove
 from bank.rules import FrameResult, Point
 from bank.store.models import Status
+from bank.tables.fee_prices import price_ahead
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.context import now, reading
@@ -57,6 +58,10 @@ def seat() -> ResponseReturnValue:
     form.table.choices = options(
         {each.id: f"{each.name}{' (real dice)' if each.is_scored else ''}" for each in tables}
     )
+
+    for table in tables:
+        if table.id == form.table.data and request.method == "POST":
+            price_ahead(reading(), table.odds_id, table.odds_version.odds, form.fee.data)
 
     def take_fee(session: Session) -> Done:
         player = Person.of(account_named(session, text(form.name)))
