@@ -71,7 +71,7 @@ class HouseRules:
     fresh_dice_at_once: bool = _declared(
         False,
         label="Only five in one throw earn fresh dice",
-        on="Five gathered over two throws end the frame, with no fresh dice.",
+        on="Only five in one throw earn fresh dice: five gathered over two end the frame.",
     )
     holding: bool = _declared(
         True,
@@ -101,8 +101,11 @@ class HouseRules:
 
     @property
     def sentences(self) -> list[str]:
-        told = (rule.sentence(getattr(self, key)) for key, rule in RULES.items())
-        return [sentence for sentence in told if sentence]
+        told = {key: rule.sentence(getattr(self, key)) for key, rule in RULES.items()}
+        if self.fresh_dice_at_once:
+            # The two would contradict each other, so only the stricter is told.
+            del told["fresh_dice" if self.fresh_dice else "fresh_dice_at_once"]
+        return [sentence for sentence in told.values() if sentence]
 
     @property
     def straights(self) -> Straights:

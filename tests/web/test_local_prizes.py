@@ -3,14 +3,17 @@
 import pytest
 
 from bank import ledger
+from bank.accounts.logins import issue_token
 from bank.games.playing import make_move
 from bank.games.topics import versions_of
 from bank.odds import read_odds
-from bank.odds.solver import best_return
+from bank.odds.solver import best_return, pricing
 from bank.rules import parse_move
 from bank.tables.managing import reprice_table, set_table_open
+from bank.web.context import service
 from bank.web.views import returns
 from tests.support.club import BEAT_THE_BANK, NEVER_FALLS, POT, SATURDAY
+from tests.support.databases import on_both_databases
 
 HEAD = 'name = "Local"\nkind = "pay-table"\n'
 CAPPED = (
@@ -142,7 +145,7 @@ def test_the_jackpot_is_seen_to_grow(club, visit, ann):
     assert "230 to be won" in visit(club.banker).get("/house").text
 
 
-@pytest.mark.on_both_databases
+@on_both_databases
 def test_only_a_jackpot_tables_game_is_news_in_the_lobby(club, visit, ann):
     plain, bob = club.table(), club.player("Bob")
     assert "jackpots" not in visit(bob).get("/lobby").document.one("main")["data-stream"]
@@ -154,7 +157,7 @@ def test_only_a_jackpot_tables_game_is_news_in_the_lobby(club, visit, ann):
         assert (club.read(versions_of, ["lobby,jackpots"]) != before) is is_news
 
 
-@pytest.mark.on_both_databases
+@on_both_databases
 def test_a_jackpot_is_celebrated(club, visit, ann):
     game, phone = club.enter(club.table(ALWAYS_FALLS), ann), visit(ann)
     assert "This total pays 20 and the jackpot." in phone.get(f"/games/{game}").text
@@ -187,3 +190,45 @@ def test_the_banker_moves_a_stranded_jackpot(club, visit, ann, why):
     assert "stranded" not in page.text
     assert club.balance(ledger.HOUSE) == bankroll + 10
     assert "no chips to move" in banker.get(path).notices
+
+
+@pytest.mark.parametrize("way", ["page", "desk", "api"])
+@pytest.mark.parametrize("chips", [1, 100])
+def test_a_fee_is_priced_outside_the_transaction_that_takes_or_refuses_it(
+    club, app, visit, monkeypatch, way, chips
+):
+    bob, table = club.player("Bob", chips), club.table(CAPPED, is_scored=way == "desk")
+    store, work_out, priced_while_writing = service(app).store, pricing.outlook, []
+
+    def watched(*arguments):
+        priced_while_writing.append(store._writers.locked())
+        return work_out(*arguments)
+
+    pricing._best_outlook.cache_clear()
+    pricing._score_play_outlook.cache_clear()
+    monkeypatch.setattr(pricing, "outlook", watched)
+    if way == "page":
+        visit(bob).post(f"/games/{club.offer(table, bob)}", fee="23", key="k", **{"for": bob.id})
+    elif way == "desk":
+        visit(club.banker).press("Take the fee", at="/desk/seat", name="Bob", fee="23")
+    else:
+        token = club.do(issue_token, bob, None, club.now)[1]
+        path = f"/api/v1/games/{club.offer(table, bob)}/entries"
+        app.test_client().post(path, json={"fee": 23}, headers={"Authorization": f"Bearer {token}"})
+    assert priced_while_writing and not any(priced_while_writing)
+    assert club.balance(bob) == (77 if chips == 100 else 1)
+
+
+def test_a_cap_says_what_comes_on_top_of_it(club, visit, ann):
+    odds = CAPPED + '[bonus]\nfive = "10%"\n[jackpot]\ntotal = "110+"\nstart = 500\nper_game = 1\n'
+    capped = ["Any win", "at most 300 chips, besides the jackpot and bonuses"]
+    assert capped in rows(fee_page(club, visit, ann, odds))
+
+
+@pytest.mark.parametrize(
+    ("fresh_dice", "told"), [("true", "Only five in one throw earn"), ("false", "No fresh dice.")]
+)
+def test_fresh_dice_are_told_in_one_sentence(club, visit, ann, fresh_dice, told):
+    rules = f"[rules]\nfresh_dice = {fresh_dice}\nfresh_dice_at_once = true\n"
+    text = fee_page(club, visit, ann, SATURDAY + rules).text
+    assert told in text and text.count("fresh dice") == 1
