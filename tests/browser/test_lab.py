@@ -132,3 +132,13 @@ def test_a_player_sees_the_return_hints_and_what_they_left_behind(device, hall):
     expect(page.locator("main")).to_contain_text("chips on the table")
     press(page, "Play again")
     expect(page.locator("main")).to_contain_text("95.3 of every 100 chips")
+
+
+def test_what_an_import_skipped_is_in_view_even_when_the_odds_are_risky(device, hall):
+    page = sign_in(device(hall[1].address), "Banker")
+    page.goto("/odds/lab/import")
+    page.get_by_label("Or paste cells").fill("Friday night\nTotal\tOdds\n95+\tevens")
+    press(page, "Read them")
+    expect(page.locator("#risk")).to_contain_text("These odds are mean")
+    page.wait_for_load_state()
+    expect(page.locator("#remarks li")).to_be_in_viewport()

@@ -82,7 +82,8 @@
     }
   });
 
-  document.querySelector("form .refused")?.scrollIntoView({ block: "center" });
+  // Not to a standing warning, which would hide what the top of the page says of an import.
+  document.querySelector('form .refused[role="alert"]')?.scrollIntoView({ block: "center" });
   document.querySelector("[aria-invalid]")?.focus();
   document.addEventListener("click", ({ target }) => {
     if (target.matches("[data-print]")) print();
