@@ -77,3 +77,8 @@ def test_a_win_is_celebrated_by_its_size_and_a_fee_back_is_not(club, visit, odds
     assert page.document.all("h1")[0]["data-sound"] == sound
     assert ("You get 10 chips back." in page.text) == (sound is None)
     assert "on the table" not in page.text
+
+
+def test_nothing_is_cheered_where_the_lowest_total_wins():
+    made = felt_after("throw,declare H", (1, 2, 3, 4, 5))
+    assert made.cheer and Felt(made.play, aims_high=False).cheer is None

@@ -49,8 +49,8 @@ class Bonus(NamedTuple):
 @dataclass(frozen=True)
 class Felt:
     play: Play
-    suggests_keeps: bool = True
-    """Not where the lowest total wins: there, making H is what a player tries to avoid."""
+    aims_high: bool = True
+    """Not where the lowest total wins: there, H and fives are what a player tries to avoid."""
 
     @property
     def frame(self) -> Frame | None:
@@ -84,7 +84,7 @@ class Felt:
     def cheer(self) -> str | None:
         """For a throw that has just made H, or completed a five."""
         frame = self.frame
-        if frame is None or frame.point is None or not frame.count:
+        if not self.aims_high or frame is None or frame.point is None or not frame.count:
             return None
         if frame.point is Point.H:
             return "Hooligan!"
@@ -109,7 +109,7 @@ class Felt:
             faces.remove(face)
         if self.phase != "keep":
             return [Die(face) for face in faces]
-        suggested = likeliest_keep(self.frame).faces if self.suggests_keeps else ()
+        suggested = likeliest_keep(self.frame).faces if self.aims_high else ()
         dice, moves = [], self.frame.legal_moves
         for index, face in enumerate(faces):
             may_keep = face not in faces[:index] and Keep((face,)) in moves

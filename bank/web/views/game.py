@@ -113,7 +113,7 @@ class GameView:
         return self.felt_of(self.shown) if self.shown else None
 
     def felt_of(self, seat: SeatState) -> Felt:
-        return Felt(self.game.play_of(seat), suggests_keeps=not self.game.odds.terms.lowest_wins)
+        return Felt(self.game.play_of(seat), aims_high=not self.game.odds.terms.lowest_wins)
 
     @property
     def seats(self) -> list[SeatState]:
