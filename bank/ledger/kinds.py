@@ -70,6 +70,11 @@ def _odds(entry: Facts) -> str:
     if not entry.data["risk_accepted"]:
         return "Odds version {odds} published"
     best_return = float(entry.data["best_return"])
+    # The entry has only the return at the smallest fee, and this one needed no warning.
+    if 0.75 < best_return < 1:
+        return (
+            "Odds version {odds} published, though warned of a return under 75% at the largest fee"
+        )
     return f"Odds version {{odds}} published, though warned of a {best_return:.1%} return"
 
 

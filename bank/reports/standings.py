@@ -37,7 +37,8 @@ def biggest_wins(session: Session, night: int) -> list[Feat]:
 class BigWin(NamedTuple):
     game_id: int
     name: str
-    total: int
+    # None where several won together.
+    total: int | None
     won: int
     at: datetime
 

@@ -232,3 +232,28 @@ def test_fresh_dice_are_told_in_one_sentence(club, visit, ann, fresh_dice, told)
     rules = f"[rules]\nfresh_dice = {fresh_dice}\nfresh_dice_at_once = true\n"
     text = fee_page(club, visit, ann, SATURDAY + rules).text
     assert told in text and text.count("fresh dice") == 1
+
+
+def test_the_journal_names_the_end_of_the_fees_that_was_warned_of(club, visit):
+    club.odds("max_prize = 100\nfee = { min = 5, max = 100 }\n" + BEAT_THE_BANK)
+    text = visit(club.banker).get("/journal").text
+    assert "warned of a return under 75% at the largest fee" in text
+
+
+def test_a_shared_jackpot_is_not_given_one_players_total(club, visit, ann):
+    table = club.table(ALWAYS_FALLS, seats=2)
+    club.enter(table, ann)
+    club.finish(club.enter(table, club.player("Bob")))
+    assert "+226 in all" in visit().get("/board").text
+
+
+def test_declining_a_jackpot_says_where_each_chip_goes(club, visit, ann):
+    game, banker = (
+        club.play(club.table("approve_over = 1\n" + ALWAYS_FALLS), ann),
+        visit(club.banker),
+    )
+    page = banker.get(f"/house/games/{game.id}/decline/{ann.id}")
+    assert "The jackpot gets back 3, and the other 210 go to the house." in page.text
+    bankroll = club.balance(ledger.HOUSE)
+    banker.press("Decline the win", reason="A cocked die")
+    assert club.balance(ledger.HOUSE) == bankroll + 210

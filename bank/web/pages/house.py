@@ -126,7 +126,9 @@ def decline_payout(game_id: int, account_id: int) -> ResponseReturnValue:
         f"their fee of {seat.fee:,} back, and the books will show a declined win. "
     )
     if returned := back_to_jackpot(reading(), game, seat):
-        intro += f"The jackpot gets back its {returned:,}, and the house any that are left."
+        intro += f"The jackpot gets back {returned:,}"
+        to_house = (seat.payout or 0) - seat.fee - returned
+        intro += f", and the other {to_house:,} go to the house." if to_house > 0 else "."
     else:
         intro += f"The other {(seat.payout or 0) - seat.fee:,} go to the house."
     if game.odds.terms.is_among_players:
