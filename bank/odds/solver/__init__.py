@@ -8,6 +8,7 @@ from bank.odds.solver.advice import Advice, Slip, advise, best_move, likeliest_k
 from bank.odds.solver.bank_sheet import bank_totals
 from bank.odds.solver.outlook import Outlook, moments
 from bank.odds.solver.pricing import Price, best_outlook, best_return, price, score_play_outlook
+from bank.odds.solver.tails import best_average_total, most_growth
 from bank.odds.solver.winning import winning_chances
 
 __all__ = [
@@ -17,11 +18,13 @@ __all__ = [
     "Slip",
     "advise",
     "bank_totals",
+    "best_average_total",
     "best_move",
     "best_outlook",
     "best_return",
     "likeliest_keep",
     "moments",
+    "most_growth",
     "price",
     "score_play_outlook",
     "slips",

@@ -18,6 +18,7 @@ from bank.refusals import CheckRunning, NotFound
 from bank.reports.balances import balance_after, trial_balance
 from bank.reports.exports import ExportFormat, write_export
 from bank.reports.luck import faces_thrown, returns_of
+from bank.reports.luck_players import players_luck
 from bank.reports.periods import summarise
 from bank.tables.publishing import versions
 from bank.web.actions import go, page
@@ -98,6 +99,7 @@ def luck() -> ResponseReturnValue:
     return page(
         "auditor/luck.html",
         returns=[(version, returns_of(reading(), version)) for version in shown],
+        club=players_luck(reading(), id_argument("page") or 1),
         faces=faces_thrown(reading()),
         older=url_for(".luck", before=shown[-1].id) if shown != found else None,
     )
