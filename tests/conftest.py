@@ -10,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 from bank.ops.opening import open_store
+from tests.support.chromium import chromium  # noqa: F401
 from tests.support.club import START, Club
 from tests.support.databases import DATABASES, new_database
 

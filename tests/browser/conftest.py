@@ -1,11 +1,9 @@
-"""A real Chromium, found on the PATH or named by HOOLIGAN_TEST_BROWSER."""
+"""Phones and laptops in a real Chromium, and a bank for them to visit."""
 
-import os
-import shutil
 from datetime import UTC, datetime
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
@@ -13,24 +11,7 @@ from tests.support.browsing import PHONE
 from tests.support.club import Club
 from tests.support.server import Server
 
-# The first is the same engine without a browser around it, and is a third quicker.
-NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
 expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="session")
-def chromium():
-    found = os.environ.get("HOOLIGAN_TEST_BROWSER") or next(
-        filter(None, map(shutil.which, NAMES)), None
-    )
-    if not found:
-        pytest.skip("no Chromium on the PATH, so the pages were not tried in a browser")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found, args=QUIET)
-        yield browser
-        browser.close()
 
 
 @pytest.fixture
