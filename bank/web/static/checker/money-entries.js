@@ -1,0 +1,105 @@
+// The rules for chips that enter or leave the bank, and for counting the cash box.
+const MoneyEntries = (() => {
+  "use strict";
+  const MOST_CHIPS = 1000000000;
+
+  const owner = (data) => (Findings.isAbsent(data.player) ? "house" : `player:${Fields.id(data, "player")}`);
+  const chipValue = (books) => books.chips.value || Decimals.ONE;
+
+  function againstCash({ account, heading, method }, chips) {
+    return { heading, method, legs: [[account, chips], ["cash", -chips]] };
+  }
+
+  function reversible(books, number, transfer) {
+    books.transfers.set(number, transfer);
+    return againstCash(transfer, transfer.chips);
+  }
+
+  const transfer = (heading, sign) => (books, { number, data, legs }) => {
+    const account = owner(data);
+    const amount = sign * (legs.get(account) || 0);
+    if (amount < 1 || amount > MOST_CHIPS) Fields.refuse("amount", "from 1 to 1,000,000,000 chips", amount || 0);
+    const method = Fields.oneOf(data, "method", ["cash", "card", "free"]);
+    return reversible(books, number, { account, heading, method, chips: sign * amount });
+  };
+
+  function difference(books, { number, data }) {
+    books.findings.expect("The player charged with a difference in the cash box", null, data.player);
+    const method = Fields.oneOf(data, "method", ["cash"]);
+    const over = Fields.money(data, "over");
+    const chips = Decimals.inChips(over, chipValue(books));
+    if (Math.abs(chips) > MOST_CHIPS) Fields.refuse("difference", "1,000,000,000 chips at most", chips);
+    books.tonight.over += over;
+    return reversible(books, number, { account: "house", heading: "differences", method, chips, over });
+  }
+
+  function reversal(books, { data }) {
+    const undone = books.transfers.get(Fields.id(data, "reverses"));
+    if (!books.transfers.delete(data.reverses)) {
+      throw new Findings.Fault(`It reverses entry ${data.reverses}, which cannot be reversed, or already was.`);
+    }
+    books.findings.expect("The account that it names", undone.account, owner(data));
+    books.findings.expect("The way of paying", undone.method, data.method);
+    if ("over" in undone) {
+      books.findings.expect("The difference that it undoes", undone.over, Fields.money(data, "over"));
+      books.tonight.found -= undone.over;
+    }
+    return againstCash(undone, -undone.chips);
+  }
+
+  function chips(books, { data }) {
+    books.chips = {
+      purpose: Fields.oneOf(data, "chips", ["play", "sold", "charity"]),
+      value: Fields.moneyIfAny(data, "chip_value"),
+      currency: Findings.isAbsent(data.currency) ? null : Fields.text(data, "currency"),
+    };
+  }
+
+  function night(books, entry) {
+    const { findings, nights, tonight } = books;
+    const number = Fields.id(entry.data, "night");
+    findings.expect("The night's number", nights.length ? nights[nights.length - 1].number + 1 : 1, number);
+    const closed = {
+      number,
+      at: entry.at,
+      firstEntry: tonight.firstEntry,
+      head: { number: entry.number, hash: entry.hash },
+      currency: books.chips.currency,
+      box: null,
+      ...tonight.tally.figures(books.balances),
+    };
+    nights.push(closed);
+    books.beginNight(entry.number + 1);
+    if ("counted" in entry.data) {
+      closed.box = countedBox(books, entry, tonight);
+    } else if (tonight.over || ["sold", "charity"].includes(books.chips.purpose)) {
+      findings.add("The night was closed without a count of the cash box.");
+    }
+  }
+
+  function countedBox(books, { data, hasNote }, { tally, over, found }) {
+    const { findings, lastCounts } = books;
+    const { value, currency } = books.chips;
+    const [float, expected, counted] = ["opening_float", "expected", "counted"].map((key) => Fields.money(data, key));
+    const last = lastCounts.get(currency);
+    lastCounts.set(currency, counted);
+    findings.expect("The value of a chip", value, Fields.moneyIfAny(data, "chip_value"));
+    findings.expect("The currency", currency, data.currency);
+    findings.expect("The last count of the cash box", last, Fields.moneyIfAny(data, "last_counted"));
+    if (last !== undefined && last !== float && !hasNote) {
+      findings.add("The float differs from the last count of the cash box, and no reason was given.");
+    }
+    const takings = BigInt(tally.methods.cash.in - tally.methods.cash.out) * chipValue(books);
+    findings.expect("The money expected in the cash box", float + takings + found, expected);
+    findings.expect("The difference booked for the cash box", counted - expected, over);
+    const { spell } = Decimals;
+    return {
+      openingFloat: spell(float),
+      expected: spell(expected),
+      counted: spell(counted),
+      over: spell(counted - expected),
+    };
+  }
+
+  return { chips, deposit: transfer("in", 1), difference, night, reversal, withdrawal: transfer("out", -1) };
+})();
