@@ -24,6 +24,10 @@ def whole(data: Data, key: str) -> int:
     return value
 
 
+def is_text(value: object) -> bool:
+    return type(value) is str and value != ""
+
+
 class Published(NamedTuple):
     document: Data
     odds: Odds

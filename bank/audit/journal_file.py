@@ -10,11 +10,13 @@ from typing import NamedTuple
 import orjson
 
 from bank.audit.checker import Checker, NoteText
+from bank.audit.entries import RULES
 from bank.audit.json_file import first_words
 from bank.audit.replaying import replayed_ahead
 from bank.audit.report import AuditReport, Progress
 from bank.fairness import sha256_hex
-from bank.refusals import UnreadableFile
+from bank.odds import odds_from_document
+from bank.refusals import BadOdds, UnreadableFile
 
 # The record of a full table makes a line of about 250 KB.
 LONGEST_LINE_MB = 2
@@ -42,12 +44,41 @@ def check_journal(
     checker, hashes = Checker(), {}
     size = os.fstat(file.fileno()).st_size if file.seekable() else 0
     for line, is_faultless in replayed_ahead(_lines(file)):
+        was_sound = not checker.findings.count
         checker.check(*line, is_faultless)
+        if was_sound and checker.findings.count and (novelty := _novelty(line)):
+            raise UnreadableFile(
+                f"Entry {checker.books.number} has {novelty} that this version does not know. "
+                "Try a newer one."
+            )
         if checker.books.number in wanted:
             hashes[checker.books.number] = sha256_hex(line.body)
         if progress and size and not checker.entries % _LINES_A_STEP:
             progress(file.tell(), size)
     return checker.report(), hashes
+
+
+def _novelty(line: ExportedEntry) -> str | None:
+    """What a later release may have written. Honest books must not be called unsound for it."""
+    if sha256_hex(line.body) != line.hash:
+        return None
+    match orjson.loads(line.body):
+        case {"kind": str(kind), "data": dict()} if kind not in RULES:
+            return f"a kind of entry, {kind!r},"
+        case {"kind": "opened", "data": data} if _is_newer(data):
+            return "a format of journal"
+        case {"kind": "odds", "data": dict(data)}:
+            try:
+                odds_from_document(data.get("document", {}))
+            except BadOdds:
+                return "odds"
+        case {"data": {"record": named}} if line.record and named == sha256_hex(line.record):
+            return "a format of record" if _is_newer(orjson.loads(line.record)) else None
+    return None
+
+
+def _is_newer(part: object) -> bool:
+    return isinstance(part, dict) and type(part.get("format")) is int and part["format"] > 1
 
 
 def _lines(file: io.BufferedReader) -> Iterator[ExportedEntry]:

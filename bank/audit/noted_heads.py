@@ -7,22 +7,24 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bank.audit.receipts import Receipt
+from bank.audit.receipts import Receipt, is_signed
 from bank.audit.report import AuditReport, key_fingerprint
 
-_HEAD = re.compile(r"([1-9][0-9]{0,14}):([0-9a-f]{64})")
+_HEAD = re.compile(r"([1-9][0-9]{0,14}):([0-9a-f]{64})(?::([0-9a-f]{128}))?")
 _NO_KEY = " A head names no key, so it could also be another bank's. A receipt would tell."
 
 
 class NotedHead(NamedTuple):
     number: int
     hash: str
+    # A receipt's, when the head was read from a QR code.
+    signature: str | None = None
 
     @classmethod
     def parse(cls, text: str) -> "NotedHead | None":
         """It may have been typed from paper, in groups or in capitals."""
         found = _HEAD.fullmatch(re.sub(r"[\s,]", "", text).lower())
-        return cls(int(found[1]), found[2]) if found else None
+        return cls(int(found[1]), found[2], found[3]) if found else None
 
 
 def receipt_fault(receipt: Receipt, report: AuditReport, hashes: Mapping[int, str]) -> str | None:
@@ -38,9 +40,15 @@ def receipt_fault(receipt: Receipt, report: AuditReport, hashes: Mapping[int, st
 
 
 def head_fault(head: NotedHead, report: AuditReport, hashes: Mapping[int, str]) -> str | None:
+    if head.signature and not is_signed(
+        report.public_key or "", head.number, head.hash, head.signature
+    ):
+        return "not signed with this export's key: it is mistyped, forged or another bank's."
     fault = _difference(head, report, hashes)
     if fault is None:
         return None
+    if head.signature:
+        return f"{fault}{_restores(report, head.number)} This bank signed that head."
     if head.number == 1 and 1 in hashes:
         return (
             f"{fault} Entry 1 holds the key, so unless the hash is mistyped or the opening "

@@ -48,18 +48,15 @@ class Receipt(BaseModel):
 
     def flaw(self) -> str | None:
         """Why this is not a receipt as its key's owner gave it out, if it is not."""
-        try:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.public_key))
-            key.verify(bytes.fromhex(self.signature), _message(self.number, self.hash))
-        except (InvalidSignature, ValueError):
+        if not is_signed(self.public_key, self.number, self.hash, self.signature):
             return "its signature does not fit its key, number and hash"
         if self.model_extra:
             return f"it has a field that nobody signed, {next(iter(self.model_extra))!r}"
         try:
-            is_signed = sha256_hex(canonical(self.entry)) == self.hash
+            is_intact = sha256_hex(canonical(self.entry)) == self.hash
         except orjson.JSONEncodeError:
-            is_signed = False
-        return None if is_signed else "the entry in it is not the one that was signed"
+            is_intact = False
+        return None if is_intact else "the entry in it is not the one that was signed"
 
 
 def read_receipt(document: object) -> Receipt:
@@ -75,6 +72,15 @@ def read_receipt(document: object) -> Receipt:
         if first["type"] == "missing":
             cause = f'it has no "{first["loc"][0]}"'
         raise UnreadableFile(f"This is not a receipt ({cause}).") from None
+
+
+def is_signed(public_key: str, number: int, entry_hash: str, signature: str) -> bool:
+    try:
+        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))
+        key.verify(bytes.fromhex(signature), _message(number, entry_hash))
+    except (InvalidSignature, ValueError):
+        return False
+    return True
 
 
 def _message(number: int, entry_hash: str) -> bytes:

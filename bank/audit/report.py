@@ -75,7 +75,8 @@ class Findings:
         self.first = (self.first + later.first)[:MOST_FINDINGS]
 
     def compare(self, subject: str, expected: object, found: object) -> None:
-        if expected != found:
+        # In Python, true and 1.0 are both equal to 1.
+        if expected != found or (type(expected) is int and type(found) in (bool, float)):
             self.add(subject, expected, found)
 
 

@@ -36,7 +36,8 @@ _EXPORT_A_JOURNAL = "hooligan export --format journal --output books.jsonl"
     "heads",
     metavar="NUMBER:HASH",
     multiple=True,
-    help="A head from an earlier audit or a printed report, which the journal must hold.",
+    help="A head from an earlier audit or a printed report, which the journal must hold. "
+    "One from a receipt's QR code ends in :SIGNATURE, which is checked too.",
 )
 def verify(file: Path, receipts: tuple[Path, ...], heads: tuple[str, ...]) -> None:
     """Check a game's record or a journal export, with no database.

@@ -135,6 +135,16 @@ def test_a_restore_is_named_for_what_it_lost_and_for_nothing_else(club, verify):
         assert (result.exit_code, "restored" in result.stdout) == (1, False)
 
 
+def test_a_signed_head_is_held_to_the_key_in_the_first_entry(honest, verify):
+    signed = f"{head_of(honest.receipt)}:{honest.receipt['signature']}"
+    assert verify(honest.export, head=signed.upper()).exit_code == 0
+    for result, fault in (
+        (verify(text_of(lines_of(honest.export)[:-1]), head=signed), "This bank signed that head"),
+        (verify(honest.export, head=f"{head_of(honest.receipt)}:{'0' * 128}"), "not signed with"),
+    ):
+        assert (result.exit_code, fault in result.stdout) == (1, True)
+
+
 def test_another_bank_is_named(honest, club, verify):
     other = club.read(receipt_for, 1)
     for result in verify(honest.export, other), verify(honest.export, head=head_of(other)):

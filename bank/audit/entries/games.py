@@ -1,8 +1,6 @@
 """The legs that a game's entries must have, worked out afresh rather than by the code that
 posted them."""
 
-from operator import itemgetter
-
 from bank.audit.books_so_far import (
     BooksSoFar,
     Data,
@@ -11,6 +9,7 @@ from bank.audit.books_so_far import (
     Malformed,
     OpenGame,
     PaidSeat,
+    is_text,
     whole,
 )
 from bank.audit.entries import jackpots
@@ -20,7 +19,6 @@ from bank.rules import Pace
 
 _PACES = frozenset(pace.value for pace in Pace)
 _SHARED_TERMS = ("table", "odds", "pace", "dice", "commitment")
-_table_and_odds = itemgetter("table", "odds")
 
 
 def fee(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
@@ -91,6 +89,7 @@ def settlement(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
 
 def void(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     game_id, game = _end(books, data)
+    books.findings.compare("the jackpot's winners", None, data.get("jackpot_winners"))
     due = {}
     for player, seat in game.seats.items():
         due[player_account(player)] = seat.payout = seat.fee
@@ -130,7 +129,7 @@ def _check_terms(books: BooksSoFar, game: OpenGame, data: Data) -> None:
     if data["pace"] not in _PACES:
         books.findings.add("its pace", " or ".join(Pace), data["pace"])
     if data["dice"] == "derived":
-        if not (data.get("commitment") and data.get("seed_hash")):
+        if not all(is_text(data.get(key)) for key in ("commitment", "seed_hash")):
             books.findings.add("derived dice", "a commitment and a seed hash", "one missing")
     elif data["dice"] != "entered":
         books.findings.add("its dice", "derived or entered", data["dice"])
@@ -142,8 +141,8 @@ def _end(books: BooksSoFar, data: Data) -> tuple[int, OpenGame]:
     del books.open_games[game_id]
     books.finished.add(game_id)
     books.games_ended += 1
-    if (due := _table_and_odds(game.terms)) != (found := _table_and_odds(data)):
-        books.findings.add("its table and odds", due, found)
+    for term in ("table", "odds"):
+        books.findings.compare(f"its {term}", game.terms[term], data[term])
     if type(data.get("record")) is not str:
         books.findings.add("its record", "a hash", data.get("record"))
     if "entered_by" in data or game.terms.get("dice") == "entered":

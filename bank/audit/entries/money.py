@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, Transferred, whole
+from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, Transferred, is_text, whole
 from bank.ledger.entries import MOST_CHIPS
 from bank.ledger.names import CASH, HOUSE, player_account
 
@@ -65,6 +65,8 @@ def reversal(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
 def chips(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     if data["chips"] not in ("play", "sold", "charity"):
         books.findings.add("what chips are", "play, sold or charity", data["chips"])
+    if data.get("currency") is not None and not is_text(data["currency"]):
+        raise Malformed("its currency", "text", data["currency"])
     box = books.box
     box.chips, box.chip_value, box.currency = data["chips"], _value(data), data.get("currency")
     return {}
