@@ -2,12 +2,16 @@
 const BookedRecords = (() => {
   "use strict";
 
-  function check(findings, game, { kind, data }, record) {
+  function check({ findings, unchecked }, game, { kind, data }, record) {
     if (Findings.isAbsent(record)) throw new Findings.Fault("The game's record is missing.");
     if (Hashes.sha256Hex(Hashes.canonical(record)) !== data.record) {
       findings.add("The game's record is not the one that was entered in the books.");
     }
-    for (const sentence of Records.check(record).findings) findings.add(sentence);
+    const byItself = Records.check(record);
+    for (const sentence of byItself.findings) findings.add(sentence);
+    for (const sentence of byItself.unchecked) {
+      unchecked.set(sentence, (unchecked.get(sentence) || new Set()).add(game.id));
+    }
     findings.expect("The record's game", game.id, record.game);
     findings.expect("The record's status", kind === "void" ? "void" : "finished", record.status);
     findings.expect("The record's list of scorers", game.scorers, record.entered_by);

@@ -2,6 +2,8 @@
 const Books = class {
   constructor() {
     this.findings = new Findings.List();
+    // What could not be checked, and in which games.
+    this.unchecked = new Map();
     this.publicKey = null;
     this.restores = [];
     // An account at zero is dropped.

@@ -44,8 +44,8 @@ const GameEntries = (() => {
     }
     if (seats.has(player)) stop(`Player ${player} had already paid for this game.`);
     const paid = 0 - (legs.get(`player:${player}`) || 0);
-    if (paid < odds.fee.min || paid > odds.fee.max) {
-      Fields.refuse("fee", `from ${odds.fee.min} to ${odds.fee.max} chips`, paid);
+    if (paid < odds.minFee || paid > odds.maxFee) {
+      Fields.refuse("fee", `from ${odds.minFee} to ${odds.maxFee} chips`, paid);
     }
     if (odds.isPot && seats.size) books.findings.expect("The fee for this pot", seats.values().next().value.fee, paid);
     const due = staked(game, player, paid, 1);
@@ -152,7 +152,8 @@ const GameEntries = (() => {
   function decline(books, { data }) {
     const win = takeHeldWin(books, data);
     books.correctableGames.delete(data.game);
-    const legs = [win.emptied, [`player:${data.player}`, win.fee], ...unlessZero(`jackpot:${win.table}`, win.toJackpot)];
+    const jackpotLeg = unlessZero(`jackpot:${win.table}`, win.toJackpot);
+    const legs = [win.emptied, [`player:${data.player}`, win.fee], ...jackpotLeg];
     return { heading: "payouts", legs: houseTakesTheRest(legs) };
   }
 

@@ -3,10 +3,7 @@ const Journal = (() => {
   "use strict";
   const NOTHING_MOVES = { legs: [] };
 
-  function fingerprint(publicKey) {
-    const bytes = Uint8Array.from(publicKey.match(/../g), (pair) => parseInt(pair, 16));
-    return Hashes.sha256Hex(bytes).slice(0, 32).match(/..../g).join(" ");
-  }
+  const fingerprint = (key) => Hashes.sha256Hex(Hashes.fromHex(key)).slice(0, 32).match(/..../g).join(" ");
 
   function compareLegs(findings, due, legs) {
     const told = (chips) => (chips === undefined ? "no line" : `${chips > 0 ? "+" : ""}${Findings.shown(chips || 0)}`);
@@ -73,7 +70,7 @@ const Journal = (() => {
         findings.add(`Entry ${next} should come here, but this one is numbered ${Findings.shown(entry.number)}.`);
       }
       if (entry.previous !== this.head.hash) findings.add("The chain is broken: it does not follow the entry before.");
-      if (this.entries === 1 && entry.kind !== "opened") findings.add("The journal does not begin by opening the books.");
+      if (this.entries === 1 && entry.kind !== "opened") findings.add("The first entry should open the books.");
       this.head = { number, hash };
     }
 
@@ -94,7 +91,7 @@ const Journal = (() => {
       if (note && Hashes.sha256Hex(`${note.salt}:${note.text}`) !== entry.note) {
         findings.add("The reason given with it is not the one that was written at the time.");
       }
-      if (due.recorded) BookedRecords.check(findings, due.recorded, entry, record);
+      if (due.recorded) BookedRecords.check(books, due.recorded, entry, record);
       else if (!Findings.isAbsent(record)) findings.add("It comes with a game's record, though it ends no game.");
     }
 
@@ -114,13 +111,11 @@ const Journal = (() => {
       if (this.endsInBrokenLine) throw new Unreadable(`The export is cut short in line ${this.lines}. Fetch it again.`);
       if (!this.entries) throw new Unreadable("The file is empty.");
       const { findings, publicKey, realDiceGames, ...books } = this.books;
-      const games = realDiceGames === 1 ? "1 game" : `${Findings.shown(realDiceGames)} games`;
+      const inGames = ({ size }) => `In ${Findings.shown(size)} ${size === 1 ? "game" : "games"}`;
       return {
         findings: findings.first,
         findingCount: findings.count,
-        unchecked: realDiceGames
-          ? [`Real dice were used in ${games}. The scoring and payouts were checked, but the dice cannot be.`]
-          : [],
+        unchecked: [...books.unchecked].map(([sentence, games]) => `${inGames(games)}: ${sentence}`),
         entries: this.entries,
         games: books.endedGames.size,
         realDiceGames,

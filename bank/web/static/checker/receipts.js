@@ -5,7 +5,6 @@ const Receipts = (() => {
   const FIELDS = ["format", "public_key", "number", "hash", "entry", "signature"];
   const HEAD = /^([1-9]\d{0,14}):([0-9a-f]{64})(?::([0-9a-f]{128}))?$/;
 
-  const bytes = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
   const finding = (sentence, unchecked = []) => ({ findings: [sentence], unchecked });
   const cannotCheck = (what) => `This browser cannot check signatures here, so that of ${what} was not checked.`;
 
@@ -21,8 +20,7 @@ const Receipts = (() => {
       throw new Unreadable("This receipt has a format that this checker does not know. Try a newer checker.");
     }
     const hasTexts = [key, hash, signature].every((value) => typeof value === "string");
-    if (format !== 1 || !hasTexts || !Number.isSafeInteger(number) || number < 1 || typeof entry !== "object" ||
-        entry === null || Array.isArray(entry)) {
+    if (format !== 1 || !hasTexts || !Number.isSafeInteger(number) || number < 1 || !Fields.isObject(entry)) {
       throw new Unreadable("This is not a whole receipt.");
     }
     return { key: key.toLowerCase(), number, hash, entry, signature: signature.toLowerCase() };
@@ -34,8 +32,8 @@ const Receipts = (() => {
     if (!crypto.subtle) return null;
     const message = new TextEncoder().encode(`hooligan-bank receipt 1:${number}:${hash}`);
     try {
-      const signer = await crypto.subtle.importKey("raw", bytes(key), "Ed25519", false, ["verify"]);
-      return await crypto.subtle.verify("Ed25519", signer, bytes(signature), message);
+      const signer = await crypto.subtle.importKey("raw", Hashes.fromHex(key), "Ed25519", false, ["verify"]);
+      return await crypto.subtle.verify("Ed25519", signer, Hashes.fromHex(signature), message);
     } catch (error) {
       return error.name === "NotSupportedError" ? null : false;
     }
@@ -65,7 +63,8 @@ const Receipts = (() => {
     }
     const unchecked = signed ? [] : [cannotCheck(`the ${name}`)];
     if (!report) {
-      return { findings: [], unchecked: [...unchecked, `No journal was given, so the ${name} was not looked for in one.`] };
+      unchecked.push(`No journal was given, so the ${name} was not looked for in one.`);
+      return { findings: [], unchecked };
     }
     if (report.publicKey && report.publicKey !== receipt.key) {
       const keys = `its key is ${Journal.fingerprint(receipt.key)}, and the journal's is ${report.fingerprint}`;
