@@ -6,12 +6,20 @@ from itertools import zip_longest
 from bank.fairness.dice_source import BANK_SEAT, ORDER_FRAME, DiceSource
 from bank.fairness.finding import BrokenGame, Finding, faces, place_of, seat_name
 from bank.fairness.reading import read_record
-from bank.fairness.record import FrameRow, Record, ThrowRow, payouts_by_seat, throw_row
+from bank.fairness.record import (
+    FrameRow,
+    Record,
+    ThrowRow,
+    entered_order,
+    payouts_by_seat,
+    throw_row,
+)
 from bank.fairness.replay import replay
 from bank.fairness.seeds import commitment
 from bank.odds import Odds
 from bank.refusals import FeeOutOfRange, ImpossibleFrame
 from bank.rules import FrameResult, Pace, Sheet, Thrown
+from bank.rules.bank_play import require_bank_result
 from bank.rules.order import OrderThrow
 from bank.rules.point import POINTS
 
@@ -43,9 +51,9 @@ def _check(record: Record, odds: Odds) -> Iterator[Finding]:
         frames, sheets = replay(odds, record["pace"], order, throws[len(opening) :])
         yield from _check_frames(record, frames)
     else:
-        if throws:
-            yield Finding("throws", "entered dice have no throws", "0", str(len(throws)))
+        yield from _check_nothing_is_derived(record)
         sheets = _entered_sheets(record, odds)
+    yield from _check_scorers(record)
     yield from _check_settlement(record, odds, order, sheets)
 
 
@@ -60,13 +68,17 @@ def _check_entries(record: Record, odds: Odds) -> Iterator[Finding]:
         and record["dice"] == "derived"
     ):
         yield Finding("pace", "a pot is played in turn", "turns", "together")
+    if (players := len({row["account"] for row in seats})) < len(seats):
+        yield Finding("seats", "one player has two", f"{len(seats)} players", str(players))
     for row in seats:
         seat, fee, first = row["seat"], row["fee"], seats[0]["fee"]
         try:
             odds.require_fee(fee)
         except FeeOutOfRange:
             allowed = f"{odds.min_fee} to {odds.max_fee}"
-            yield Finding(seat_name(seat), "the fee is out of range", allowed, str(fee))
+            raise BrokenGame(
+                seat_name(seat), "the fee is out of range", allowed, str(fee)
+            ) from None
         if odds.terms.has_equal_fees and fee != first:
             yield Finding(seat_name(seat), "fees in a pot differ", str(first), str(fee))
 
@@ -115,6 +127,29 @@ def _check_frames(record: Record, made: list[FrameRow]) -> Iterator[Finding]:
             return
 
 
+def _check_nothing_is_derived(record: Record) -> Iterator[Finding]:
+    """Otherwise one changed word would excuse a game's dice from being checked."""
+    if throws := record.get("throws"):
+        yield Finding("throws", "entered dice have no throws", "0", str(len(throws)))
+    for key in ("commitment", "server_seed"):
+        if found := record.get(key):
+            yield Finding(key, "entered dice have no seeds", "none", str(found))
+    for row in record["seats"]:
+        if row.get("seed") is not None or row.get("seed_by_server"):
+            yield Finding(seat_name(row["seat"]), "entered dice have no seeds", "none", "a seed")
+
+
+def _check_scorers(record: Record) -> Iterator[Finding]:
+    listed = record.get("entered_by", [])
+    if record["dice"] == "derived":
+        if "entered_by" in record:
+            yield Finding("entered_by", "nobody enters derived dice", "none", str(listed))
+    elif listed != (due := sorted(set(listed))):
+        yield Finding("entered_by", "staff are listed once, in rising order", str(due), str(listed))
+    elif not listed and record["status"] != "void":
+        yield Finding("entered_by", "somebody entered the sheets", "staff", "nobody")
+
+
 def _entered_sheets(record: Record, odds: Odds) -> dict[int, Sheet]:
     sheets = {row["seat"]: Sheet(odds.rules) for row in record["seats"]}
     if odds.terms.needs_bank_sheet:
@@ -125,11 +160,18 @@ def _entered_sheets(record: Record, odds: Odds) -> dict[int, Sheet]:
             raise BrokenGame("frames", "no such seat", "a seat in the game", seat_name(seat))
         if number != (due := len(sheets[seat].frames) + 1):
             raise BrokenGame(seat_name(seat), "a frame is out of sequence", str(due), str(number))
+        earlier, result = sheets[seat], FrameResult(row["point"], row["count"])
         try:
-            sheets[seat] = sheets[seat].add(FrameResult(row["point"], row["count"]))
+            sheets[seat] = earlier.add(result)
+            if seat == BANK_SEAT:
+                require_bank_result(earlier, result)
         except ImpossibleFrame as refusal:
             place, found = f"{seat_name(seat)}, frame {number}", f"this: {refusal.message}"
             raise BrokenGame(place, "the frame is impossible", "a legal frame", found) from None
+    in_order = sorted(record["frames"], key=entered_order)
+    for next_row, row in zip(in_order, record["frames"], strict=True):
+        if row != next_row:
+            raise BrokenGame("frames", "they are out of order", *map(_frame_told, (next_row, row)))
     return sheets
 
 
@@ -144,7 +186,8 @@ def _check_settlement(
             place, played = seat_name(unfilled[0]), len(sheets[unfilled[0]].frames)
             raise BrokenGame(place, "the sheet is not full", f"{len(POINTS)} frames", str(played))
         payouts = payouts_by_seat(odds, order, fees, sheets, record.get("jackpot_held", 0))
-    elif order and not unfilled and record["dice"] == "derived":
+    elif order and unfilled in ([], [BANK_SEAT]) and record["dice"] == "derived":
+        # The last player's last move settles the game, so no void comes before the bank's sheet.
         yield Finding("status", "a game played to its end cannot be voided", "finished", "void")
     for row in record["seats"]:
         seat, total, payout = row["seat"], row["total"], row["payout"]

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bank.fairness.record import Record
 from bank.fairness.seeds import require_seed
-from bank.odds import Odds, odds_from_document
+from bank.odds import Odds, stored_odds
 from bank.refusals import BadOdds, BadSeed, UnreadableFile
 
 _SHAPE = TypeAdapter(Record)
@@ -48,7 +48,7 @@ def _odds(document: dict[str, Any]) -> Odds:
 @lru_cache(maxsize=64)
 def _parse_odds(text: bytes) -> Odds:
     """An audit meets the same few odds in thousands of records."""
-    return odds_from_document(orjson.loads(text))
+    return stored_odds(orjson.loads(text))
 
 
 def _unreadable(place: str, cause: str) -> UnreadableFile:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 from typing_extensions import TypedDict
 
 from bank.fairness.dice_source import BANK_SEAT
@@ -22,7 +22,7 @@ class SeatRow(TypedDict):
     seat: Whole
     account: Whole
     seed: NotRequired[str | None]
-    seed_by_server: NotRequired[bool]
+    seed_by_server: NotRequired[StrictBool]
     fee: Whole
     total: Whole | None
     payout: Whole
@@ -42,7 +42,7 @@ class ThrowRow(TypedDict):
     dice: Faces
     point: Point | None
     kept: Faces
-    auto: NotRequired[bool]
+    auto: NotRequired[StrictBool]
 
 
 class Record(TypedDict):
@@ -65,6 +65,11 @@ class Record(TypedDict):
 
 def frame_row(seat: int, number: int, result: FrameResult) -> FrameRow:
     return {"seat": seat, "frame": number, "point": result.point, "count": result.count}
+
+
+def entered_order(row: FrameRow) -> tuple[bool, int, int]:
+    """Real dice are listed by frame and then seat, with the bank's last."""
+    return row["seat"] == BANK_SEAT, row["frame"], row["seat"]
 
 
 def throw_row(seat: int, frame: int, number: int, thrown: Thrown) -> ThrowRow:

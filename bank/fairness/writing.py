@@ -12,6 +12,7 @@ from bank.fairness.record import (
     Record,
     SeatRow,
     ThrowRow,
+    entered_order,
     frame_row,
     payouts_by_seat,
     throw_row,
@@ -91,7 +92,7 @@ def _entered(facts: GameFacts, seats: list[SeatFacts]) -> _Course:
     blank = Sheet(facts.odds.rules)
     sheets = {seat: reduce(Sheet.add, made, blank) for seat, made in results.items()}
     frames = [row for seat, sheet in sheets.items() for row in _frames(seat, sheet.frames)]
-    frames.sort(key=lambda row: (row["seat"] == BANK_SEAT, row["frame"]))
+    frames.sort(key=entered_order)
     return _Course(tuple(seat.seat for seat in seats), sheets, frames, [])
 
 

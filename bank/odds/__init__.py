@@ -11,6 +11,7 @@ from bank.odds.model import Odds
 from bank.odds.reading.document import odds_from_document
 from bank.odds.reading.files import Reading, read_odds, read_odds_file
 from bank.odds.reading.spelling import parse_returns, parse_share, parse_totals
+from bank.odds.reading.stored import stored_odds
 from bank.odds.wording import returns_wording, share_wording
 
 __all__ = [
@@ -33,4 +34,5 @@ __all__ = [
     "read_odds_file",
     "returns_wording",
     "share_wording",
+    "stored_odds",
 ]

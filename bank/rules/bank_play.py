@@ -44,7 +44,8 @@ def _point_for(dice: Dice, sheet: Sheet) -> Point:
 def require_bank_result(sheet: Sheet, result: FrameResult) -> None:
     """Refuses a frame that no dice could give the bank, playing in its fixed way."""
     point, count = result
-    if len(sheet.declarable) == 1:
+    # Any open number is taken on a pair beside three odd dice.
+    if len(sheet.declarable) == 1 or count >= 2:
         return
     if point is Point.H:
         if not count:

@@ -89,28 +89,28 @@ def first_throw(record, seat):
     return next(row for row in record["throws"] if (row["seat"], row["frame"]) == (seat, 1))
 
 
-@pytest.mark.parametrize(
-    ("tamper", "finding"),
-    [
-        (lambda r: r.update(commitment="0" * 64), "not of this server seed"),
-        (lambda r: r["seats"][0].update(seed="other"), "other dice"),
-        (lambda r: first_throw(r, 1).update(dice=[6] * 5), "other dice"),
-        (lambda r: r["throws"].pop(0), "order round differs"),
-        (lambda r: r["throws"].insert(9, first_throw(r, 0)), "out of turn"),
-        (lambda r: r["throws"].remove(first_throw(r, 1)), "out of sequence"),
-        (lambda r: r["odds"]["rules"].update(fixed_order=True), "illegal"),
-        (lambda r: first_throw(r, 0).update(point=None), "fixed way of playing"),
-        (lambda r: first_throw(r, 0).update(kept=[]), "wrong dice are set aside"),
-        (lambda r: r["throws"].pop(), "not full"),
-        (lambda r: r["frames"][0].update(count=14), "another frame"),
-        (lambda r: r["seats"][0].update(total=300), "total is wrong"),
-        (lambda r: r["seats"][0].update(payout=7), "payout is wrong"),
-        (lambda r: r["seats"][0].update(fee=1001), "fee is out of range"),
-        (lambda r: r["seats"].reverse(), "numbered from 1"),
-        (lambda r: r.update(status="void"), "cannot be voided"),
-        (lambda r: r.update(dice="entered"), "have no throws"),
-    ],
-)
+FORGERIES = [
+    (lambda r: r.update(commitment="0" * 64), "not of this server seed"),
+    (lambda r: r["seats"][0].update(seed="other"), "other dice"),
+    (lambda r: first_throw(r, 1).update(dice=[6] * 5), "other dice"),
+    (lambda r: r["throws"].pop(0), "order round differs"),
+    (lambda r: r["throws"].insert(9, first_throw(r, 0)), "out of turn"),
+    (lambda r: r["throws"].remove(first_throw(r, 1)), "out of sequence"),
+    (lambda r: r["odds"]["rules"].update(fixed_order=True), "illegal"),
+    (lambda r: first_throw(r, 0).update(point=None), "fixed way of playing"),
+    (lambda r: first_throw(r, 0).update(kept=[]), "wrong dice are set aside"),
+    (lambda r: r["throws"].pop(), "not full"),
+    (lambda r: r["frames"][0].update(count=14), "another frame"),
+    (lambda r: r["seats"][0].update(total=300), "total is wrong"),
+    (lambda r: r["seats"][0].update(payout=7), "payout is wrong"),
+    (lambda r: r["seats"][0].update(fee=1001), "fee is out of range"),
+    (lambda r: r["seats"].reverse(), "numbered from 1"),
+    (lambda r: r.update(status="void"), "cannot be voided"),
+    (lambda r: r.update(dice="entered"), "have no throws"),
+]
+
+
+@pytest.mark.parametrize(("tamper", "finding"), FORGERIES)
 def test_tampering_is_found(tamper, finding):
     record = write_record(played())
     tamper(record)

@@ -4,7 +4,7 @@ import re
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs, Malformed, Published, whole
 from bank.audit.report import Restore
-from bank.odds import odds_from_document
+from bank.odds import stored_odds
 
 _FORMAT = 1
 
@@ -23,7 +23,7 @@ def odds(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     version = whole(data, "odds")
     if version in books.odds:
         raise Malformed(f"odds version {version}", "to be published once", "it published again")
-    books.odds[version] = Published(data["document"], odds_from_document(data["document"]))
+    books.odds[version] = Published(data["document"], stored_odds(data["document"]))
     return {}
 
 
