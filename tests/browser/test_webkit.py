@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from selenium.common.exceptions import StaleElementReferenceException
@@ -128,3 +129,13 @@ def test_back_after_signing_out_gives_the_sign_in_page(phone, hall):
     phone.driver.back()
     phone.find("//h1[. = 'Sign in']")
     assert "Ann" not in phone.driver.page_source
+
+
+def test_the_checker_reads_a_journal_a_receipt_and_a_record(phone):
+    released = Path(__file__).parents[1] / "released/1.0.0"
+    paths = [str(released / name) for name in ("receipt.json", "journal.jsonl", "record.json")]
+    phone.open("/check.html")
+    phone.find("//input[@type = 'file']").send_keys("\n".join(paths))
+    verdict = phone.find("//*[@data-verdict]")
+    assert verdict.get_dom_attribute("data-verdict") == "sound", verdict.text
+    assert "It bears out your receipt. It bears out your record." in verdict.text

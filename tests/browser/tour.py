@@ -102,6 +102,11 @@ def full_night(device, club, server, folder):
         saved = folder / "check.html"
         saved.write_bytes(banker.request.get(path).body())
         banker.goto(saved.as_uri())
+        if path == "/check.html":
+            journal = folder / "journal.jsonl"
+            journal.write_bytes(banker.request.get("/audit/export/journal").body())
+            banker.locator("#files").set_input_files(journal)
+        banker.locator("[data-verdict]").wait_for()
         yield banker, path
 
 

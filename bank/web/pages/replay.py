@@ -3,7 +3,7 @@
 from itertools import groupby
 from operator import itemgetter
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from bank.accounts import Role
@@ -14,6 +14,7 @@ from bank.games.records import latest_entry, read_record, record_text
 from bank.games.scoring import sheets_of
 from bank.games.state import GameState
 from bank.web.actions import page
+from bank.web.checker_page import checker_page
 from bank.web.context import reading
 from bank.web.downloads import download, receipt_download
 from bank.web.guards import allow, me, public, signed_in
@@ -76,12 +77,10 @@ def receipt(game_id: int) -> ResponseReturnValue:
 @blueprint.get("/games/<id:game_id>/check.html")
 @signed_in
 def checker_with_record(game_id: int) -> ResponseReturnValue:
-    body = render_template("checker/page.html", record=read_record(reading(), game_id))
-    return download(body, f"hooligan-game-{game_id}.html", "text/html")
+    return checker_page(read_record(reading(), game_id))
 
 
 @blueprint.get("/check.html")
 @public
 def checker() -> ResponseReturnValue:
-    body = render_template("checker/page.html", record=None)
-    return download(body, "hooligan-checker.html", "text/html")
+    return checker_page()

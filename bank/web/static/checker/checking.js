@@ -1,0 +1,86 @@
+"use strict";
+// One check of everything that was given. Each thing is an item:
+// {name, kind, content, findings, findingCount, unchecked, refusal}, and a journal gains its `books`.
+const Checking = (() => {
+  const newItem = (fields) => ({ findings: [], findingCount: 0, unchecked: [], refusal: null, ...fields });
+
+  function note(item, { findings = [], findingCount = findings.length, unchecked = [] }) {
+    item.findings = item.findings.concat(findings);
+    item.findingCount += findingCount;
+    item.unchecked = item.unchecked.concat(unchecked);
+  }
+
+  // Whatever goes wrong, the item must not pass as checked.
+  async function attempt(item, step) {
+    if (item.refusal) return;
+    try {
+      await step();
+    } catch (error) {
+      item.refusal = error instanceof Unreadable ? error.message : `It could not be read (${error.message}).`;
+    }
+  }
+
+  async function readJournal(journal, wanted, records, onProgress) {
+    const reader = Journal.begin(wanted);
+    const entriesOfGames = new Map(records.map(({ content }) => [content.game, []]));
+    await Reading.eachLine(journal.file, (line) => {
+      reader.add(line);
+      if (records.length && line.includes('"record"')) {
+        const { number, data } = JSON.parse(line).entry;
+        if (data?.record) entriesOfGames.get(data.game)?.push({ number, record: data.record });
+      }
+    }, onProgress);
+    Object.assign(journal, { books: reader.finish(), entriesOfGames });
+    note(journal, journal.books);
+  }
+
+  function compareWithJournal(record, entriesOfGames) {
+    const entries = entriesOfGames.get(record.game);
+    if (!entries.length) {
+      return { findings: [`The journal has no ending for game ${record.game}. It may be older than the record.`] };
+    }
+    const hash = Hashes.sha256Hex(Hashes.canonical(record));
+    const latest = entries[entries.length - 1];
+    if (latest.record === hash) return {};
+    if (entries.some((entry) => entry.record === hash)) {
+      return { unchecked: [`This result no longer stands: the sheet was corrected in entry ${latest.number}.`] };
+    }
+    return { findings: [`This is not the record of game ${record.game} that entry ${latest.number} holds.`] };
+  }
+
+  // `onProgress` is given the share of the journal that has been read, and may throw to end the reading.
+  async function run(files, head, onProgress) {
+    const items = files.map((file) => newItem({ name: file.name, file }));
+    for (const item of items) await attempt(item, async () => Object.assign(item, await Sorting.identify(item.file)));
+    if (head) items.push(newItem({ name: "The head", kind: "head", content: head }));
+    const all = (...kinds) => items.filter((item) => kinds.includes(item.kind) && !item.refusal);
+
+    const [journal, ...others] = all("journal");
+    for (const other of others) {
+      other.refusal = "This is a second journal. Check one at a time. "
+        + "To see that a later journal holds all of an earlier one, add the earlier one's head.";
+    }
+    for (const item of all("receipt", "head")) {
+      await attempt(item, () => { item.number = Receipts.numberOf(item.content); });
+    }
+    if (journal) {
+      const wanted = all("receipt", "head").map((item) => item.number);
+      await attempt(journal, () => readJournal(journal, wanted, all("record"), onProgress));
+    }
+
+    const books = journal?.books ?? null;
+    for (const item of all("record")) {
+      await attempt(item, () => {
+        note(item, Records.check(item.content));
+        if (books) note(item, compareWithJournal(item.content, journal.entriesOfGames));
+      });
+    }
+    for (const item of all("receipt", "head")) {
+      const check = item.kind === "head" ? Receipts.checkHead : Receipts.check;
+      await attempt(item, async () => note(item, await check(item.content, books)));
+    }
+    return { items, books };
+  }
+
+  return { run };
+})();

@@ -1,0 +1,101 @@
+"use strict";
+// Drawing a check for a treasurer: the verdict, the figures, the findings, and last the hashes.
+const Report = (() => {
+  // Strings become text nodes, so nothing from a file is ever read as markup.
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children.filter(Boolean));
+    return made;
+  }
+
+  const figure = (value) => (value ?? "–").toLocaleString("en");
+  const paragraph = (text, className = "") => text && element("p", { className }, text);
+  const list = (tag, lines) => lines.length && element(tag, {}, ...lines.map((line) => element("li", {}, line)));
+  const section = (title, ...parts) => element("section", {}, element("h2", {}, title), ...parts);
+
+  function table(label, headings, rows) {
+    const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
+    const body = rows.map(([name, ...cells]) => element("tr", {},
+      element("th", { scope: "row" }, name), ...cells.map((cell) => element("td", {}, figure(cell)))));
+    const box = element("div", { className: "scrolls", tabIndex: 0 },
+      element("table", {}, element("thead", {}, head), element("tbody", {}, ...body)));
+    box.setAttribute("role", "group");
+    box.setAttribute("aria-label", label);
+    return box;
+  }
+
+  function verdictBox({ value, tone, headline, detail, gaps }) {
+    const box = element("section", { className: `verdict ${tone}`, tabIndex: -1 },
+      element("h2", { id: "headline" }, headline), paragraph(detail), list("ul", gaps));
+    box.dataset.verdict = value;
+    box.setAttribute("aria-labelledby", "headline");
+    return box;
+  }
+
+  function chipsSection({ chips }, isSound) {
+    return section("The chips",
+      paragraph(isSound ? "" : "These figures are the journal's own, and it has findings."),
+      table("The chips", ["In the whole journal", "Chips"], [
+        ["Came in", chips.in],
+        ["Went out", chips.out],
+        ["Owed to players", chips.players],
+        ["Wins held for approval", chips.held],
+        ["In games under way", chips.escrow],
+        ["In jackpots", chips.jackpots],
+        ["The house's", chips.house],
+      ]),
+      paragraph("What came in, less what went out, is the sum of the other five.", "quiet"));
+  }
+
+  function nightsSection({ nights }) {
+    if (!nights.length) return section("The nights", paragraph("No night has been closed yet."));
+    return section("The nights", paragraph("Compare these with the paper reports.", "quiet"),
+      table("The nights", ["Night", "Chips in", "Chips out", "Cash due", "Cash counted"], nights.map((night) => [
+        `${night.night}, closed ${night.at.slice(0, 10)}`, night.in, night.out, night.expected, night.counted,
+      ])),
+      paragraph("Dates are in UTC, which may differ by a day from the club's.", "quiet"));
+  }
+
+  function gameSection({ game, status, seats }) {
+    return section(`Game ${game}${status === "void" ? ", which was voided" : ""}`,
+      table(`Game ${game}`, ["Seat", "Fee", "Total", "Payout"],
+        seats.map(({ seat, fee, total, payout }) => [`Seat ${seat}`, fee, total, payout])));
+  }
+
+  function findingsSection({ findings, findingCount }) {
+    const more = findingCount - findings.length;
+    return findingCount && section("The findings", list("ol", findings),
+      paragraph(more > 0 && `There are ${figure(more)} more.`));
+  }
+
+  function hashesSection(books, records) {
+    const pairs = records.filter((record) => record.dice === "derived").flatMap((record) => [
+      [`The seal of game ${record.game}, which should be the one shown before you paid`, record.commitment],
+      ...record.seats.map(({ seat, seed }) => [`Seat ${seat}'s seed`, seed]),
+    ]);
+    if (books) {
+      pairs.unshift(["The journal's head, to keep for the next check", `${books.head.number}:${books.head.hash}`],
+        ["The bank's key, as printed on its reports", books.fingerprint ?? "None"]);
+    }
+    return pairs.length && section("Hashes", element("dl", {},
+      ...pairs.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])));
+  }
+
+  function draw(outcome) {
+    const { items, books } = outcome;
+    const verdict = Verdict.of(outcome);
+    const records = items.filter((item) => item.kind === "record" && !item.refusal && !item.findingCount)
+      .map((item) => item.content);
+    return [
+      verdictBox(verdict),
+      paragraph(`Checked on ${new Date().toLocaleString()}: ${items.map((item) => item.name).join(", ")}`, "quiet"),
+      books && chipsSection(books, !books.findingCount),
+      books && nightsSection(books),
+      ...records.map(gameSection),
+      findingsSection(verdict),
+      hashesSection(books, records),
+    ].filter(Boolean);
+  }
+
+  return { draw };
+})();
