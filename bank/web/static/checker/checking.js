@@ -25,9 +25,9 @@ const Checking = (() => {
     const entriesOfGames = new Map(records.map(({ content }) => [content.game, []]));
     await Reading.eachLine(journal.file, (line) => {
       reader.add(line);
-      if (records.length && line.includes('"record"')) {
-        const { number, data } = JSON.parse(line).entry;
-        if (data?.record) entriesOfGames.get(data.game)?.push({ number, record: data.record });
+      const entry = records.length && line.includes('"record"') && JournalLines.read(line)?.entry;
+      if (entry?.data?.record) {
+        entriesOfGames.get(entry.data.game)?.push({ number: entry.number, record: entry.data.record });
       }
     }, onProgress);
     Object.assign(journal, { books: reader.finish(), entriesOfGames });
@@ -52,7 +52,7 @@ const Checking = (() => {
   async function run(files, head, onProgress) {
     const items = files.map((file) => newItem({ name: file.name, file }));
     for (const item of items) await attempt(item, async () => Object.assign(item, await Sorting.identify(item.file)));
-    if (head) items.push(newItem({ name: "The head", kind: "head", content: head }));
+    if (head) items.push(newItem({ name: "the head", kind: "head", content: head }));
     const all = (...kinds) => items.filter((item) => kinds.includes(item.kind) && !item.refusal);
 
     const [journal, ...others] = all("journal");
@@ -76,6 +76,10 @@ const Checking = (() => {
       });
     }
     for (const item of all("receipt", "head")) {
+      if (item.kind === "head" && !books) {
+        note(item, { unchecked: [`With no journal, the head for entry ${item.number} could not be checked.`] });
+        continue;
+      }
       const check = item.kind === "head" ? Receipts.checkHead : Receipts.check;
       await attempt(item, async () => note(item, await check(item.content, books)));
     }

@@ -32,28 +32,35 @@ const Report = (() => {
     return box;
   }
 
-  function chipsSection({ chips }, isSound) {
+  function chipsSection({ chips, findingCount }) {
     return section("The chips",
-      paragraph(isSound ? "" : "These figures are the journal's own, and it has findings."),
-      table("The chips", ["In the whole journal", "Chips"], [
+      paragraph(findingCount && "These figures are the journal's own, and it has findings."),
+      table("Chips in and out", ["Since the books opened", "Chips"], [
         ["Came in", chips.in],
         ["Went out", chips.out],
+        ["Cash differences", chips.differences],
+        ["All chips issued", chips.issued],
+      ]),
+      table("Where the chips are", ["Where they are now", "Chips"], [
         ["Owed to players", chips.players],
+        ["In jackpots, owed to players", chips.jackpots],
         ["Wins held for approval", chips.held],
         ["In games under way", chips.escrow],
-        ["In jackpots", chips.jackpots],
         ["The house's", chips.house],
-      ]),
-      paragraph("What came in, less what went out, is the sum of the other five.", "quiet"));
+      ]));
   }
 
   function nightsSection({ nights }) {
     if (!nights.length) return section("The nights", paragraph("No night has been closed yet."));
-    return section("The nights", paragraph("Compare these with the paper reports.", "quiet"),
-      table("The nights", ["Night", "Chips in", "Chips out", "Cash due", "Cash counted"], nights.map((night) => [
-        `${night.night}, closed ${night.at.slice(0, 10)}`, night.in, night.out, night.expected, night.counted,
-      ])),
-      paragraph("Dates are in UTC, which may differ by a day from the club's.", "quiet"));
+    const name = ({ number, at }) => `${number}, on ${at.slice(0, 10)}`;
+    const counted = nights.filter((night) => night.box);
+    return section("The nights",
+      paragraph("Compare these with the paper reports. Dates are those of closing, in UTC.", "quiet"),
+      table("Each night's chips", ["Night", "Chips in", "Chips out", "House's result", "Owed to players"],
+        nights.map((night) => [name(night), night.in, night.out, night.result, night.players])),
+      counted.length && table("Each night's cash box", ["Night", "Cash expected", "Cash counted"],
+        counted.map((night) => [name(night), ...[night.box.expected, night.box.counted]
+          .map((amount) => `${amount} ${night.currency ?? ""}`)])));
   }
 
   function gameSection({ game, status, seats }) {
@@ -89,7 +96,7 @@ const Report = (() => {
     return [
       verdictBox(verdict),
       paragraph(`Checked on ${new Date().toLocaleString()}: ${items.map((item) => item.name).join(", ")}`, "quiet"),
-      books && chipsSection(books, !books.findingCount),
+      books && chipsSection(books),
       books && nightsSection(books),
       ...records.map(gameSection),
       findingsSection(verdict),

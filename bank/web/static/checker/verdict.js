@@ -26,7 +26,8 @@ const Verdict = (() => {
   }
 
   function of({ items, books }) {
-    const named = (item, sentence) => (items.length > 1 || item.refusal ? `${item.name}: ${sentence}` : sentence);
+    const needsName = (item) => item.file && (items.length > 1 || item.refusal);
+    const named = (item, sentence) => (needsName(item) ? `${item.name}: ${sentence}` : sentence);
     const refusals = items.filter((item) => item.refusal).map((item) => named(item, item.refusal));
     const unchecked = items.flatMap((item) => item.unchecked.map((sentence) => named(item, sentence)));
     const findings = items.flatMap((item) => item.findings.map((sentence) => named(item, sentence)));
