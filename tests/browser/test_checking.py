@@ -12,7 +12,8 @@ from tests.support.club import BEAT_THE_BANK
 ROOT = Path(__file__).parents[2]
 RELEASED = ROOT / "tests/released/1.0.0"
 JOURNAL, RECEIPT, RECORD = (
-    (RELEASED / name).read_text("utf-8") for name in ("journal.jsonl", "receipt.json", "record.json")
+    (RELEASED / name).read_text("utf-8")
+    for name in ("journal.jsonl", "receipt.json", "record.json")
 )
 
 
