@@ -30,7 +30,7 @@ def _inlined() -> tuple[str, str]:
     """The page, and the policy that allows just its own parts. A saved copy keeps that too."""
     html = _text("check.html")
     policy = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'"
-    parts = {}
+    parts: dict[str, str] = {}
     for tag, mention in _PARTS.items():
         texts = {found[0]: _text(found[1]) for found in mention.finditer(html)}
         policy += f"; {tag}-src {' '.join(map(_allowance, texts.values()))}"
