@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Text, cast, func, literal, select
+from sqlalchemy import ColumnElement, Text, bindparam, cast, func, literal, select
 from sqlalchemy.orm import Session, aliased
 
+from bank.fairness import sha256_hex
 from bank.ledger.entries import Entry
 from bank.ledger.kinds import EntryKind, Heading
 from bank.refusals import NotFound
@@ -22,6 +23,13 @@ _ENTRIES = (
     .select_from(JournalEntry)
     .outerjoin(Note, Note.entry == JournalEntry.number)
     .outerjoin(_Reversal, _Reversal.reverses == JournalEntry.number)
+)
+_LATEST = (
+    select(JournalEntry.number, JournalEntry.body)
+    .join(JournalLeg, JournalLeg.entry == JournalEntry.number)
+    .where(JournalLeg.account == bindparam("account"))
+    .order_by(JournalLeg.entry.desc())
+    .limit(1)
 )
 
 
@@ -123,6 +131,18 @@ def read_line(session: Session, number: int) -> Line:
     if row is None:
         raise NotFound(f"There is no entry {number}.")
     return Line(Entry.parse(*row[:3]), row[3], None)
+
+
+def fresh_hash(session: Session, number: int) -> str | None:
+    """Of the entry as it now reads, whatever hash is stored beside it."""
+    body = session.scalar(select(JournalEntry.body).where(JournalEntry.number == number))
+    return None if body is None else sha256_hex(body.encode())
+
+
+def latest_head(session: Session, account: str) -> tuple[int, str] | None:
+    """The number and fresh hash of an account's newest entry."""
+    row = session.execute(_LATEST, {"account": account}).first()
+    return (row[0], sha256_hex(row[1].encode())) if row else None
 
 
 def balances_left(session: Session, entries: Sequence[Entry]) -> dict[tuple[int, str], int]:

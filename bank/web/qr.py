@@ -1,6 +1,7 @@
 """QR codes, and the address that they send phones to."""
 
 from functools import lru_cache
+from io import BytesIO
 
 import segno
 from flask import request
@@ -19,3 +20,10 @@ def qr_image(text: str) -> str:
     The scoreboard asks for the same one at every refresh."""
     code = segno.make(text, micro=False, error="m", encoding="utf-8", eci=not text.isascii())
     return code.svg_data_uri(scale=8, light="#fff", border=3)
+
+
+def qr_svg(text: str) -> bytes:
+    """For ASCII text. The lightest correction keeps a long one's squares large."""
+    drawn = BytesIO()
+    segno.make(text, micro=False, error="l").save(drawn, "svg", scale=5, light="#fff", border=4)
+    return drawn.getvalue()

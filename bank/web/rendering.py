@@ -10,6 +10,7 @@ from typing import Any
 from flask import Flask, current_app, g, url_for
 
 from bank import ledger
+from bank.accounts import Person
 from bank.audit.report import key_fingerprint
 from bank.cashier.cash import money
 from bank.fairness import sha256_hex
@@ -42,6 +43,11 @@ def night_name(moment: datetime) -> str:
     """The small hours belong to the evening before."""
     local = moment.astimezone(settings().zone) - timedelta(hours=6)
     return f"{local:%A} {local.day} {local:%B %Y}"
+
+
+def phone_name(player: Person) -> str:
+    """What a phone files a player's receipt under. A restore may give their id to someone else."""
+    return sha256_hex(player.name.casefold().encode())[:16]
 
 
 @cache
@@ -94,6 +100,7 @@ def install(app: Flask) -> None:
         return_at_fee=returns.return_at_fee,
         telling_fee=returns.telling_fee,
         when=when,
+        phone_name=phone_name,
         night_name=night_name,
         decimal=Decimal,
         money=money,

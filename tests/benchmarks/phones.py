@@ -1,8 +1,9 @@
-"""Phones on the real pages. They ask what swap.js and follow.js ask, on bare sockets, since a
-browser or a full HTTP client would take the server's processor time."""
+"""Phones on the real pages. They ask what swap.js, follow.js and checking.js ask, on bare sockets,
+since a browser or a full HTTP client would take the server's processor time."""
 
 import asyncio
 import html
+import json
 import random
 import re
 import secrets
@@ -14,9 +15,13 @@ from tests.support.club import PASSWORD
 
 # As in swap.js.
 SECONDS_OF_PATIENCE = 10
+# As in checking.js.
+SECONDS_OF_SPREAD_FOR_EACH_SEAT = 0.2
 LOST = (OSError, EOFError, TimeoutError)
 _MAIN = re.compile(r"<main[^>]*>")
 _DATA = re.compile(r'data-(\w+)="([^"]*)"')
+_LATEST = re.compile(r'data-latest="([^"]*)"')
+_RESULT = re.compile(r"data-shown='([^']*)'")
 _CHOICE = re.compile(r'name="move" value="((?:throw|keep|declare)[^"]*)"')
 
 
@@ -83,6 +88,9 @@ class Phone:
         self.taps, self.times_offline = [], 0
         self._heard, self._newest, self._is_sending = None, 0, False
         self._may_refresh, self._changed = asyncio.Event(), asyncio.Event()
+        # The heads of the player's latest entry and kept receipt, and the seats of ended games.
+        self._latest, self._kept, self._unchecked, self._checked = "", "", {}, set()
+        self._may_check = asyncio.Event()
 
     async def load(self, path, form=None, headers=()):
         request = self._newest = self._newest + 1
@@ -103,6 +111,39 @@ class Phone:
         else:
             self.path, self.page, self.main = path, text, told
         self._changed.set()
+        self._note_what_to_check(text)
+
+    def _note_what_to_check(self, text):
+        if latest := _LATEST.search(text):
+            self._latest = latest[1]
+            self._may_check.set()
+        if result := _RESULT.search(text):
+            shown = json.loads(result[1])
+            if shown["game"] not in self._checked:
+                self._unchecked[shown["game"]] = shown["seats"]
+
+    def _games_due(self):
+        return {} if 'data-stage="playing"' in self.page else self._unchecked
+
+    async def _keep_checking(self):
+        while True:
+            await self._may_check.wait()
+            self._may_check.clear()
+            while self._latest != self._kept or self._games_due():
+                seats = max(self._games_due().values(), default=1)
+                await asyncio.sleep(self.random.random() * SECONDS_OF_SPREAD_FOR_EACH_SEAT * seats)
+                with suppress(*LOST):
+                    await self._check()
+
+    async def _check(self):
+        giving_way = ["Hooligan-Refresh: 1"]
+        if (latest := self._latest) != self._kept:
+            await self.browser.ask(f"/receipt/renewal.json?kept={self._kept}", None, giving_way)
+            self._kept = latest
+        if game := max(self._games_due(), default=None):
+            await self.browser.ask(f"/receipt/games/{game}.json", None, giving_way)
+            self._checked.add(game)
+            del self._unchecked[game]
 
     async def press(self, path, headers=(), **fields):
         self._is_sending = True
@@ -145,6 +186,7 @@ class Phone:
 
     async def follow(self):
         following = asyncio.create_task(self._keep_listening())
+        checking = asyncio.create_task(self._keep_checking())
         try:
             while True:
                 await self._may_refresh.wait()
@@ -153,6 +195,7 @@ class Phone:
                     await self._refresh()
         finally:
             following.cancel()
+            checking.cancel()
 
     def _is_news(self, version):
         heard, shown = (re.split("[,.]", each) for each in (version, self.main.get("version", "")))

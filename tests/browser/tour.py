@@ -60,7 +60,7 @@ def full_night(device, club, server, folder):
     player = sign_in(guest, ann.name)
     yield from visit(player, "/chips", "/chips/limit", "/chips/break", "/statement", "/password")
     yield from visit(player, "/tokens", f"/games/{held}", f"/games/{banked}")
-    yield from visit(player, f"/games/{banked}/replay", "/lobby")
+    yield from visit(player, f"/games/{banked}/replay", "/receipt", "/lobby")
     game = club.offer(pot, ann)
     yield from visit(player, f"/games/{game}")
     press(player, "Pay 10 and play")

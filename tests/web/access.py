@@ -25,6 +25,7 @@ BY_BLUEPRINT = {
     "lobby": SIGNED_IN,
     "nights": BANKER,
     "odds": SIGNED_IN,
+    "receipts": PLAYER,
     "reference": ANYONE,
     "people": BANKER,
     "practice": ANYONE,

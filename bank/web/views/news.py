@@ -7,6 +7,8 @@ from flask import g
 from bank.accounts import Person
 from bank.games.finding import get_game, unfinished_game_ids
 from bank.games.setbacks import Setback, unheard_setbacks
+from bank.ledger import player_account
+from bank.ledger.journal import latest_head
 from bank.tables.room import get_room
 from bank.tables.state import TableState
 from bank.web.actions import here
@@ -22,14 +24,18 @@ class News:
     setbacks: list[Setback]
     # The page that the player is on.
     back: str
+    # These tell the phone when it has something to check.
+    unfinished: list[int]
+    latest_head: tuple[int, str] | None
 
 
 def news_for(player: Person) -> News:
     """A game's own page speaks for that game."""
     session, shown = reading(), g.get("game_shown")
+    unfinished = list(unfinished_game_ids(session, player.id))
     elsewhere = [
         GameView(get_game(session, game_id, only_for=player.id), player)
-        for game_id in unfinished_game_ids(session, player.id)
+        for game_id in unfinished
         if game_id != shown
     ]
     return News(
@@ -38,4 +44,6 @@ def news_for(player: Person) -> News:
         paused_tables=[view.game.table for view in elsewhere if view.game.table.is_paused],
         setbacks=[each for each in unheard_setbacks(session, player.id) if each.game_id != shown],
         back=here(),
+        unfinished=unfinished,
+        latest_head=latest_head(session, player_account(player.id)),
     )

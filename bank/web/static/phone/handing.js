@@ -1,0 +1,38 @@
+// Lists, on the receipt page, what only this phone holds: its warnings, and other banks' receipts.
+"use strict";
+
+(() => {
+  const list = document.getElementById("kept-receipts");
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  function card({ title, sentences, files, receipt }, look) {
+    const made = element("section", { className: `notice ${look}` });
+    made.append(element("h2", { textContent: title }), ...sentences.map((textContent) => element("p", { textContent })));
+    if (receipt) {
+      const src = `${list.dataset.codeUrl}?head=${receipt.number}:${receipt.hash}:${receipt.signature}`;
+      made.append(element("img", { src, className: "receipt-code", alt: `The receipt for entry ${receipt.number}, as a QR code` }));
+    }
+    const buttons = element("p", { className: "buttons" });
+    buttons.append(...files.map((file) => element("button", { textContent: file.label, onclick: () => warnings.save(file) })));
+    made.append(buttons);
+    return made;
+  }
+
+  const ofAnotherBank = (receipt) => ({
+    title: "A receipt signed with another key",
+    sentences: ["Either another bank once had this address, or these books were rebuilt."],
+    files: [{ label: "Save the receipt", name: `hooligan-receipt-${receipt.number}.json`, text: JSON.stringify(receipt, null, 2) }],
+    receipt,
+  });
+
+  function show() {
+    list.textContent = "";
+    list.append(
+      ...memory.read().warnings.map((warning) => card(warning, "refused")),
+      ...memory.receiptsOfOtherBanks().map((receipt) => card(ofAnotherBank(receipt), "")),
+    );
+  }
+
+  document.addEventListener("warned", show);
+  show();
+})();

@@ -1,0 +1,48 @@
+// Says loudly what this phone found wrong, and keeps the evidence to save.
+"use strict";
+
+const warnings = (() => {
+  const TIME_TO_SEE = 500;
+  const banner = document.getElementById("phone-warning");
+  const part = (name) => banner.querySelector(`[data-${name}]`);
+  let shown;
+
+  function save({ name, text }) {
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+  }
+
+  // It lies over the page, so that nothing moves, and waits while dice are in play.
+  function show() {
+    const warning = memory.read().warnings.find((each) => !each.isSeen);
+    const wanted = document.querySelector('[data-stage="playing"], #kept-receipts') ? undefined : warning;
+    if (wanted?.id === shown?.id) return;
+    shown = wanted;
+    banner.hidden = !shown;
+    // What it covered has only now appeared.
+    if (!shown) return taps.startAfresh();
+    part("title").textContent = shown.title;
+    part("words").textContent = shown.sentences.slice(0, 2).join(" ");
+    banner.classList.add("arriving");
+    setTimeout(() => banner.classList.remove("arriving"), TIME_TO_SEE);
+  }
+
+  // A warning has an id, a kind ("game" or "receipt"), a title, sentences, and files to save.
+  function raise(warning) {
+    memory.change((kept) => {
+      if (!kept.warnings.some(({ id }) => id === warning.id)) kept.warnings.push(warning);
+    });
+    document.dispatchEvent(new Event("warned"));
+    show();
+  }
+
+  part("save").addEventListener("click", () => save(shown.files[0]));
+  part("close").addEventListener("click", () => {
+    memory.change((kept) => Object.assign(kept.warnings.find(({ id }) => id === shown.id) ?? {}, { isSeen: true }));
+    show();
+  });
+  document.addEventListener("swapped", show);
+  show();
+
+  return { raise, save };
+})();
