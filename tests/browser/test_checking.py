@@ -70,8 +70,9 @@ def test_a_stranger_checks_a_mix_of_files_however_they_were_saved(device, hall):
     page = device(hall[1].address)
     page.goto("/check.html")
     expect(page.locator("[data-verdict]")).to_have_count(0)
+    longer_than_one_read = JOURNAL.replace('"entry":', '"entry":' + " " * 10_000)
     for encoding in ("utf-8-sig", "utf-16", "utf-16-be"):
-        texts = (RECEIPT, json.dumps(json.loads(RECORD), indent=2), JOURNAL)
+        texts = (RECEIPT, json.dumps(json.loads(RECORD), indent=2), longer_than_one_read)
         choose(page, *(text.replace("\n", "\r\n").encode(encoding) for text in texts))
         expect_verdict(page, "sound", "It bears out your receipt. It bears out your record.")
     lines = [json.loads(line) for line in JOURNAL.splitlines()]
@@ -104,6 +105,7 @@ def test_what_cannot_be_checked_is_named(checker):
         ([(RELEASED / "bank.db").read_bytes()], "a backup"),
         ([RECORD, "entry,time,zone"], "<b>1: This is a CSV export"),
         ([RECORD[:200]], "cut short"),
+        ([json.dumps(json.loads(RECORD) | {"game": 11.0})], "a decimal point"),
         ([JOURNAL, JOURNAL], "a second journal"),
         ([RECEIPT], "The journal is needed too"),
         (['{"entry": "' + "x" * 2**21], "2 MB is the most"),

@@ -7,6 +7,8 @@ const JournalLines = (() => {
   const POINT_ZERO = /\.0+\s*[,\]}]/;
 
   const isText = (value) => typeof value === "string";
+  // JSON.parse would hide that 5 has become 5.0.
+  const hasPointZero = (text) => POINT_ZERO.test(text) && POINT_ZERO.test(text.replace(STRINGS, ""));
 
   function isTooDeep(value, depth = 1) {
     if (typeof value !== "object" || value === null) return false;
@@ -37,9 +39,7 @@ const JournalLines = (() => {
       throw new Unreadable(`The note in line ${number} needs a salt and a text.`);
     }
     if (isTooDeep(entry)) throw new Unreadable(`Line ${number} is nested too deeply.`);
-    // JSON.parse would hide that 5 has become 5.0.
-    const hasPointZero = POINT_ZERO.test(text) && POINT_ZERO.test(text.replace(STRINGS, ""));
-    return { entry, hash, note, record, hasPointZero };
+    return { entry, hash, note, record, hasPointZero: hasPointZero(text) };
   }
 
   function canReadOdds(document) {
@@ -62,5 +62,5 @@ const JournalLines = (() => {
     return null;
   }
 
-  return { novelty, read };
+  return { hasPointZero, novelty, read };
 })();

@@ -41,11 +41,16 @@ const Reading = (() => {
     }
     let whole = "";
     for await (const { text } of pieces(file)) whole += text;
+    let content;
     try {
-      return JSON.parse(whole);
+      content = JSON.parse(whole);
     } catch {
       throw new Unreadable("The file is damaged or was cut short. Fetch it again.");
     }
+    if (JournalLines.hasPointZero(whole)) {
+      throw new Unreadable("A whole number in it has been rewritten with a decimal point. Fetch it again.");
+    }
+    return content;
   }
 
   // `onProgress` is given the share of the file that has been read.

@@ -1,6 +1,8 @@
 "use strict";
 // Drawing a check for a treasurer: the verdict, the figures, the findings, and last the hashes.
 const Report = (() => {
+  const DAY = { day: "numeric", month: "short", year: "numeric" };
+
   // Strings become text nodes, so nothing from a file is ever read as markup.
   function element(tag, properties, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -9,6 +11,8 @@ const Report = (() => {
   }
 
   const figure = (value) => (value ?? "–").toLocaleString("en");
+  const day = (at) => new Date(at).toLocaleDateString("en-GB", { timeZone: "UTC", ...DAY });
+  const money = (amount, currency) => `${amount.replace(/\d+/, (whole) => figure(BigInt(whole)))} ${currency ?? ""}`;
   const paragraph = (text, className = "") => text && element("p", { className }, text);
   const list = (tag, lines) => lines.length && element(tag, {}, ...lines.map((line) => element("li", {}, line)));
   const section = (title, ...parts) => element("section", {}, element("h2", {}, title), ...parts);
@@ -24,9 +28,10 @@ const Report = (() => {
     return box;
   }
 
-  function verdictBox({ value, tone, headline, detail, gaps }) {
+  function verdictBox({ value, tone, headline, detail, refusals, unchecked }) {
     const box = element("section", { className: `verdict ${tone}`, tabIndex: -1 },
-      element("h2", { id: "headline" }, headline), paragraph(detail), list("ul", gaps));
+      element("h2", { id: "headline" }, headline), list("ul", refusals), paragraph(detail),
+      unchecked.length && element("h3", {}, "What was not checked"), list("ul", unchecked));
     box.dataset.verdict = value;
     box.setAttribute("aria-labelledby", "headline");
     return box;
@@ -52,15 +57,15 @@ const Report = (() => {
 
   function nightsSection({ nights }) {
     if (!nights.length) return section("The nights", paragraph("No night has been closed yet."));
-    const name = ({ number, at }) => `${number}, on ${at.slice(0, 10)}`;
-    const counted = nights.filter((night) => night.box);
+    const byNight = (label, headings, cells, some = nights) => some.length
+      && table(label, ["Night", ...headings], some.map((night) => [String(night.number), ...cells(night)]));
     return section("The nights",
-      paragraph("Compare these with the paper reports. Dates are those of closing, in UTC.", "quiet"),
-      table("Each night's chips", ["Night", "Chips in", "Chips out", "House's result", "Owed to players"],
-        nights.map((night) => [name(night), night.in, night.out, night.result, night.players])),
-      counted.length && table("Each night's cash box", ["Night", "Cash expected", "Cash counted"],
-        counted.map((night) => [name(night), ...[night.box.expected, night.box.counted]
-          .map((amount) => `${amount} ${night.currency ?? ""}`)])));
+      paragraph("Compare these with the paper reports.", "quiet"),
+      byNight("Each night's chips", ["Closed (UTC)", "In", "Out"], (night) => [day(night.at), night.in, night.out]),
+      byNight("Each night's play", ["House's result", "Owed to players"], (night) => [night.result, night.players]),
+      byNight("Each night's cash box", ["Cash expected", "Cash counted"],
+        ({ box, currency }) => [money(box.expected, currency), money(box.counted, currency)],
+        nights.filter((night) => night.box)));
   }
 
   function gameSection({ game, status, seats }) {

@@ -26,14 +26,14 @@ const Verdict = (() => {
   }
 
   function of({ items, books }) {
-    const needsName = (item) => item.file && (items.length > 1 || item.refusal);
+    const needsName = (item) => item.file && (item.refusal || (items.length > 1 && item.kind !== "journal"));
     const named = (item, sentence) => (needsName(item) ? `${item.name}: ${sentence}` : sentence);
     const refusals = items.filter((item) => item.refusal).map((item) => named(item, item.refusal));
     const unchecked = items.flatMap((item) => item.unchecked.map((sentence) => named(item, sentence)));
     const findings = items.flatMap((item) => item.findings.map((sentence) => named(item, sentence)));
     const findingCount = items.reduce((sum, item) => sum + item.findingCount, 0);
     const verdict = (value, tone, headline, detail) => (
-      { value, tone, headline, detail, gaps: [...refusals, ...unchecked], findings, findingCount });
+      { value, tone, headline, detail, refusals, unchecked, findings, findingCount });
     const found = findingCount ? `${counted(findingCount, "finding")}, listed below.` : "";
 
     if (refusals.length) {
