@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).parents[2] / "bank/web/static/checker"
-SCRIPTS = "unreadable hashes shape dice rules prizes spellings odds play record"
+SCRIPTS = """
+    unreadable hashes shape dice rules prizes spellings odds play record
+    decimals findings fields tally books money-entries game-entries entries booked-records
+    journal-lines journal receipts
+"""
 
 
 @pytest.fixture(scope="session")

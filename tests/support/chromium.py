@@ -11,12 +11,15 @@ NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chro
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-@pytest.fixture(scope="session")
-def chromium():
-    found = os.environ.get("HOOLIGAN_TEST_BROWSER") or next(
+def find_chromium():
+    return os.environ.get("HOOLIGAN_TEST_BROWSER") or next(
         filter(None, map(shutil.which, NAMES)), None
     )
-    if not found:
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if not (found := find_chromium()):
         pytest.skip("no Chromium on the PATH, so the pages were not tried in a browser")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=QUIET)
