@@ -25,5 +25,5 @@ def qr_image(text: str) -> str:
 def qr_svg(text: str) -> bytes:
     """For ASCII text. The lightest correction keeps a long one's squares large."""
     drawn = BytesIO()
-    segno.make(text, micro=False, error="l").save(drawn, "svg", scale=5, light="#fff", border=4)
+    segno.make(text, micro=False, error="l").save(drawn, "svg", scale=4, light="#fff", border=4)
     return drawn.getvalue()

@@ -42,5 +42,5 @@ def test_the_statement_has_one_link_to_a_receipt(club, visit):
         hers.get("/statement").html.partition("<main")[2].partition("</main")[0].count("/receipt")
         == 1
     )
-    assert "Save the receipt for entry" in hers.get("/receipt").html
+    assert "Save it as a file" in hers.get("/receipt").html
     assert "no receipt to give" in visit(club.player("Bob", chips=0)).get("/receipt").html

@@ -2,8 +2,10 @@
 "use strict";
 
 (() => {
+  if (!swapper) return;
   // A crowd's game ends for all its phones at once, and its record is large.
   const SPREAD_FOR_EACH_SEAT = 200;
+  const PATIENCE = 30000;
   const RETRY = 15000;
   const { gameUrl, receiptUrl } = document.getElementById("phone-warning").dataset;
   const account = Number(document.documentElement.dataset.person);
@@ -30,12 +32,11 @@
     if (!line || line.dataset.outcome === outcome) return;
     line.dataset.outcome = outcome;
     const sentence = document.getElementById("phone-sentences").content.querySelector(`[data-for="${outcome}"]`);
-    line.textContent = "";
-    line.append(sentence.cloneNode(true));
+    line.replaceChildren(sentence.cloneNode(true));
   }
 
   async function ask(url) {
-    const response = await fetch(url, { headers: { "Hooligan-Refresh": "1" } });
+    const response = await swapper.ask(url, PATIENCE, { headers: { "Hooligan-Refresh": "1" } });
     if (!response.ok || response.redirected) throw new Error(response.statusText);
     const answer = await response.json();
     if (answer.account !== account) throw new Error("Someone else has signed in.");

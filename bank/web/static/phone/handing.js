@@ -25,14 +25,10 @@
     receipt,
   });
 
-  function show() {
-    list.textContent = "";
-    list.append(
-      ...memory.read().warnings.map((warning) => card(warning, "refused")),
-      ...memory.receiptsOfOtherBanks().map((receipt) => card(ofAnotherBank(receipt), "")),
-    );
-  }
-
-  document.addEventListener("warned", show);
-  show();
+  const kept = memory.read().warnings;
+  list.append(
+    ...kept.map((warning) => card(warning, "refused")),
+    ...memory.receiptsOfOtherBanks().map((receipt) => card(ofAnotherBank(receipt), "")),
+  );
+  warnings.markSeen(kept.map(({ id }) => id));
 })();

@@ -12,10 +12,10 @@ const warnings = (() => {
     Object.assign(document.createElement("a"), { href, download: name }).click();
   }
 
-  // It lies over the page, so that nothing moves, and waits while dice are in play.
+  // It lies over the page, so that nothing moves, and waits while it could hide a turn.
   function show() {
     const warning = memory.read().warnings.find((each) => !each.isSeen);
-    const wanted = document.querySelector('[data-stage="playing"], #kept-receipts') ? undefined : warning;
+    const wanted = document.querySelector('[data-stage="playing"], .called') ? undefined : warning;
     if (wanted?.id === shown?.id) return;
     shown = wanted;
     banner.hidden = !shown;
@@ -32,17 +32,18 @@ const warnings = (() => {
     memory.change((kept) => {
       if (!kept.warnings.some(({ id }) => id === warning.id)) kept.warnings.push(warning);
     });
-    document.dispatchEvent(new Event("warned"));
+    show();
+  }
+
+  function markSeen(ids) {
+    memory.change((kept) => kept.warnings.forEach((each) => { each.isSeen ||= ids.includes(each.id); }));
     show();
   }
 
   part("save").addEventListener("click", () => save(shown.files[0]));
-  part("close").addEventListener("click", () => {
-    memory.change((kept) => Object.assign(kept.warnings.find(({ id }) => id === shown.id) ?? {}, { isSeen: true }));
-    show();
-  });
+  part("close").addEventListener("click", () => markSeen([shown.id]));
   document.addEventListener("swapped", show);
   show();
 
-  return { raise, save };
+  return { raise, markSeen, save };
 })();
