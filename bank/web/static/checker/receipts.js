@@ -47,7 +47,8 @@ const Receipts = (() => {
       : "The journal does not hold that entry as it was then.";
     const restores = report.restores
       .filter(({ entry, at }) => entry <= number && postedAt <= at)
-      .map(({ entry, at }) => ` The bank was restored from a backup on ${at.slice(0, 10)} at ${at.slice(11, 16)} UTC, ` +
+      .map(({ entry, at }) =>
+        ` The bank was restored from a backup on ${at.slice(0, 10)} at ${at.slice(11, 16)} UTC, ` +
         `which dropped whatever had followed entry ${entry - 1}.`);
     return what + restores.join("");
   }
