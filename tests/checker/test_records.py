@@ -11,6 +11,7 @@ import pytest
 from bank.fairness import canonical, write_record
 from bank.rules import Pace
 from tests.checker.asking import ask, browser_says, python_says
+from tests.checker.conftest import FOLDER
 from tests.checker.edits import edited
 from tests.checker.games import random_record
 from tests.fairness.test_record import FORGERIES, first_throw, played
@@ -187,3 +188,21 @@ def test_five_at_once_and_five_gathered_under_each_rule(checker):
         ({"fresh_dice": False}, at_once[:1]),
     ]
     assert ask(checker, function, cases) == [[15], [7], [15], [5], [5]]
+
+
+@pytest.mark.parametrize(
+    ("fee", "verdict"),
+    [("10", "sound"), ("1001", "unsound"), ("10.0", "unreadable"), ("1e1", "unreadable")],
+)
+def test_a_saved_file_gets_one_verdict_however_its_numbers_are_written(
+    chromium, tmp_path, fee, verdict
+):
+    file = tmp_path / "record.json"
+    record = saved(played())
+    record["odds"]["name"] = 'The "1.5" table'
+    file.write_text(json.dumps(record).replace('"fee": 10,', f'"fee": {fee},'))
+    assert python_says(json.loads(file.read_text())) == verdict
+    with chromium.new_page() as page:
+        page.goto((FOLDER / "check.html").as_uri())
+        page.set_input_files("input[type=file]", file)
+        assert page.get_attribute("[data-verdict]", "data-verdict") == verdict

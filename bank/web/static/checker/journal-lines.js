@@ -4,7 +4,7 @@ const JournalLines = (() => {
   const LONGEST = 2 * 1024 * 1024;
   const DEEPEST = 254;
   const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
-  const POINT_ZERO = /\.0+\s*[,\]}]/;
+  const POINT_ZERO = /(?:\.0+|[eE][+-]?\d+)\s*[,\]}]/;
 
   const isText = (value) => typeof value === "string";
   // JSON.parse would hide that 5 has become 5.0.
