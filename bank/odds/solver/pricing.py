@@ -46,8 +46,10 @@ class Price:
 
     @property
     def is_risky(self) -> bool:
-        is_mean = self.lowest_return < LEAST_USUAL_RETURN - _NOISE
-        return is_mean or self.best_return > MOST_USUAL_RETURN + _NOISE
+        usual = LEAST_USUAL_RETURN - _NOISE, MOST_USUAL_RETURN + _NOISE
+        return not all(
+            usual[0] <= end <= usual[1] for end in (self.best_return, self.lowest_return)
+        )
 
     def to_json(self) -> dict[str, Any]:
         figures: dict[str, Any] = {

@@ -88,3 +88,8 @@ def test_jackpots_that_break_even_never_always_or_at_the_fee(low, pays, expected
 def test_what_the_house_adds_to_a_pot_is_priced_for_two():
     found = price(Odds("Added", Pot((100,), Fraction(1, 20), added=200), min_fee=10, max_fee=100))
     assert (found.best_return, found.lowest_return) == near((10.95, 1.95))
+
+
+def test_a_capped_rake_can_make_the_smallest_fee_the_mean_one():
+    found = price(Odds("Capped", Pot((100,), Fraction(1, 2), 10, added=1), min_fee=10))
+    assert found.best_return < 0.75 < found.lowest_return < 1 and found.is_risky
