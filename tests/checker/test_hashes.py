@@ -1,5 +1,7 @@
 import hashlib
 import hmac
+import json
+from pathlib import Path
 from random import Random
 
 import rfc8785
@@ -40,3 +42,10 @@ def test_the_canonical_form_is_that_of_rfc_8785(checker):
     ]
     due = [rfc8785.dumps(value).decode() for value in values]
     assert ask(checker, "Hashes.canonical", values) == due
+
+
+def test_the_listed_dice(checker):
+    cases = json.loads((Path(__file__).parents[1] / "cases/dice.json").read_text("utf-8"))["cases"]
+    roll = """(each) => Dice.from(Hashes.fromHex(each.server_seed), each.seeds)(
+        each.seat, each.frame, each.throw, each.dice.length)"""
+    assert ask(checker, roll, cases) == [case["dice"] for case in cases]

@@ -41,9 +41,12 @@ def require_strict_page(page):
     is_saved = "attachment" in page.headers.get("Content-Disposition", "")
     if is_saved or not page.headers["Content-Type"].startswith("text/html"):
         return
+    # The checker must work as one saved file, so its own script and style are allowed by hash.
+    is_one_file = page.path.endswith("/check.html") and "'sha256-" in policy
     for element in page.document.all():
-        assert element.tag != "style", page.path
-        assert element.tag != "script" or (element["src"] and not element.text), page.path
+        is_inline = element.tag == "style" or (element.tag == "script" and not element["src"])
+        assert is_one_file or not is_inline, page.path
+        assert is_inline or element.tag != "script" or not element.text, page.path
         assert not [a for a in element.attributes if a == "style" or a[:2] == "on"], page.path
     for form in page.document.all("form", method="post"):
         assert form.one(name="csrf_token")["value"], page.path
