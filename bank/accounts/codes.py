@@ -15,7 +15,7 @@ from bank.accounts.sign_in import count_attempt, forgive_attempts
 from bank.fairness import sha256_hex
 from bank.ledger import Draft, EntryKind
 from bank.refusals import WrongCode
-from bank.store.models import Role
+from bank.store.models import Account, Role
 from bank.store.text import plain_digits
 from bank.store.transactions import Store
 
@@ -23,8 +23,20 @@ LASTS = timedelta(minutes=15)
 DIGITS = 8
 
 
-def _hashed(code: str) -> str:
-    return sha256_hex(re.sub(r"[^0-9]", "", plain_digits(code)).encode())
+def _hashed(code: str, purpose: str) -> str:
+    return sha256_hex((purpose + re.sub(r"[^0-9]", "", plain_digits(code))).encode())
+
+
+def set_code(session: Session, account: Account, now: datetime, purpose: str = "") -> str:
+    """It replaces any other, and serves only its own purpose."""
+    code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
+    account.code_hash, account.code_expires_at = _hashed(code, purpose), now + LASTS
+    forgive_attempts(session, account.name_key)
+    return code
+
+
+def is_code_of(account: Account, code: str, now: datetime, purpose: str = "") -> bool:
+    return account.code_hash == _hashed(code, purpose) and now <= (account.code_expires_at or now)
 
 
 def issue_code(session: Session, account_id: int, actor: Person, now: datetime) -> str:
@@ -33,11 +45,10 @@ def issue_code(session: Session, account_id: int, actor: Person, now: datetime) 
     books = ledger.lock(session, now)
     account = get_account(session, account_id)
     actor.require(*(DESK if account.role is Role.PLAYER else [Role.BANKER]))
+    if account.on_duty:
+        actor.require_other_than(account_id)
     books.post(Draft(EntryKind.ACCESS, data={"account": account_id}), actor.id)
-    code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
-    account.code_hash, account.code_expires_at = _hashed(code), now + LASTS
-    forgive_attempts(session, account.name_key)
-    return code
+    return set_code(session, account, now)
 
 
 def redeem_code(
@@ -48,11 +59,7 @@ def redeem_code(
 
     def attempt(session: Session) -> Person | None:
         account = count_attempt(session, key, address, now)
-        if (
-            not account
-            or account.code_hash != _hashed(code)
-            or now > (account.code_expires_at or now)
-        ):
+        if not (account and is_code_of(account, code, now)):
             return None
         set_password(session, account.id, password)
         return Person.of(account)

@@ -1,5 +1,6 @@
 """Looking after players. Limits are enforced and changed only under the ledger's lock."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -7,11 +8,12 @@ from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
+from bank.accounts.lineage import every_id_of
 from bank.accounts.people import get_account
 from bank.accounts.person import Person
 from bank.ledger import EntryKind, player_account
 from bank.ledger.journal import last_before, movements
-from bank.refusals import BadAmount, Excluded, LimitReached
+from bank.refusals import BadAmount, Excluded, LimitReached, OnDuty
 from bank.store.models import Account, Hold, Role, Seat
 from bank.store.settings import read_settings
 
@@ -33,7 +35,7 @@ class Limits:
 
     @property
     def daily_loss(self) -> int | None:
-        return min((limit for limit in (self.own, self.cap) if limit is not None), default=None)
+        return _least((self.own, self.cap))
 
 
 def _account(session: Session, account_id: int) -> Account:
@@ -57,7 +59,7 @@ def set_loss_limit(session: Session, chips: int | None, player: Person, now: dat
     if chips is not None:
         ledger.require_amount(chips, "daily_loss", least=0)
     now = ledger.lock(session, now).now
-    before, account = limits_of(session, player.id, now), _account(session, player.id)
+    before, account = limits_of(session, player.id, now), get_account(session, player.id)
     if before.own is None or (chips is not None and chips <= before.own):
         account.loss_limit, account.next_loss_limit, account.next_loss_limit_at = chips, None, None
     elif not (before.upcoming_at and before.upcoming == chips):
@@ -73,9 +75,25 @@ def exclude(session: Session, days: int, player: Person, now: datetime) -> datet
     if type(days) is not int or not 1 <= days <= LONGEST_EXCLUSION_DAYS:
         raise BadAmount(f"Choose from 1 to {LONGEST_EXCLUSION_DAYS:,} days.", "days")
     now = ledger.lock(session, now).now
-    account = _account(session, player.id)
+    account = get_account(session, player.id)
     account.excluded_until = max(now + days * DAY, account.excluded_until or now)
     return account.excluded_until
+
+
+def stricter_limits(session: Session, one_id: int, other_id: int, now: datetime) -> Limits:
+    """For one person with both accounts. At no time are they looser than either would have been."""
+    both = [limits_of(session, account_id, now) for account_id in (one_id, other_id)]
+    own = _least(each.own for each in both)
+    last = _least(each.upcoming if each.upcoming_at else each.own for each in both)
+    until = max((each.excluded_until for each in both if each.excluded_until), default=None)
+    if last == own:
+        return Limits(own, both[0].cap, None, None, until)
+    begins = max(each.upcoming_at for each in both if each.upcoming_at)
+    return Limits(own, both[0].cap, last, begins, until)
+
+
+def _least(limits: Iterable[int | None]) -> int | None:
+    return min((limit for limit in limits if limit is not None), default=None)
 
 
 def lost_today(session: Session, account_id: int, now: datetime) -> int:
@@ -94,6 +112,8 @@ def fee_room(session: Session, account_id: int, now: datetime) -> int | None:
 
 def require_fee_room(session: Session, account_id: int, fee: int, now: datetime) -> None:
     limits = _require_welcome(session, account_id, now)
+    if (account := get_account(session, account_id)).on_duty:
+        raise OnDuty(f"{account.name} is on desk duty, and cannot play until that ends.")
     if (limit := limits.daily_loss) is None:
         return
     room = limit - lost_today(session, account_id, now)
@@ -132,8 +152,9 @@ def buy_in_room(session: Session, account_id: int, now: datetime) -> int | None:
     """None if the banker has set no cap."""
     if (cap := read_settings(session).buy_in_cap) is None:
         return None
-    moved = movements(session, player_account(account_id), last_before(session, now - DAY))
-    return max(0, cap - moved[EntryKind.DEPOSIT])
+    after, theirs = last_before(session, now - DAY), every_id_of(session, account_id)
+    moved = [movements(session, player_account(each), after) for each in theirs]
+    return max(0, cap - sum(each[EntryKind.DEPOSIT] for each in moved))
 
 
 def require_buy_in_room(session: Session, account_id: int, amount: int, now: datetime) -> None:

@@ -10,13 +10,13 @@ from bank.accounts.person import Person
 from bank.fairness import sha256_hex
 from bank.refusals import NotFound
 from bank.store.direct import Direct
-from bank.store.models import Account, Login
+from bank.store.models import Account, Login, Role
 from bank.store.text import require_text
 
 LONGEST_LABEL = 60
 
 _HOLDER = Direct(
-    select(Account.id, Account.name, Account.role)
+    select(Account.id, Account.name, Account.role, Account.on_duty, Login.at_desk)
     .join(Login)
     .where(Login.token_hash == bindparam("hash"), Login.for_api == bindparam("for_api"))
 )
@@ -26,17 +26,28 @@ def _hashed(token: str) -> str:
     return sha256_hex(token.encode("utf-8", "replace"))
 
 
-def open_login(session: Session, person: Person, now: datetime, *, for_api: bool = False) -> str:
+def open_login(
+    session: Session, person: Person, now: datetime, *, for_api: bool = False, at_desk: bool = False
+) -> str:
     token = secrets.token_urlsafe(32)
     session.add(
-        Login(token_hash=_hashed(token), account_id=person.id, for_api=for_api, created_at=now)
+        Login(
+            token_hash=_hashed(token),
+            account_id=person.id,
+            for_api=for_api,
+            at_desk=at_desk,
+            created_at=now,
+        )
     )
     return token
 
 
 def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person | None:
     rows = _HOLDER.run(session.connection(), hash=_hashed(token), for_api=for_api)
-    return Person(*rows[0]) if rows else None
+    if not rows:
+        return None
+    account_id, name, role, on_duty, at_desk = rows[0]
+    return Person(account_id, name, Role.CASHIER if on_duty and at_desk else role)
 
 
 def close_login(session: Session, token: str) -> None:

@@ -66,6 +66,10 @@ def set_password(session: Session, account_id: int, password: Password) -> None:
 
 def get_account(session: Session, account_id: int) -> Account:
     account = session.get(Account, account_id)
+    if account and account.merged_into:
+        raise NotFound(
+            f"Account {account_id} was merged into account {account.merged_into}.", "account"
+        )
     if account is None or account.is_erased:
         raise NotFound(f"There is no account {account_id}.", "account")
     return account

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from bank.refusals import NotAllowed, StaffNeverPlay
+from bank.refusals import NotAllowed, ServingOneself, StaffNeverPlay
 from bank.store.models import Account, Role
 
 DESK = (Role.CASHIER, Role.BANKER)
@@ -33,3 +33,7 @@ class Person:
         if roles == (Role.PLAYER,):
             raise StaffNeverPlay("That is for players, and staff never play.")
         raise NotAllowed(f"That is for the {' or the '.join(roles)}.")
+
+    def require_other_than(self, player_id: int) -> None:
+        if self.id == player_id:
+            raise ServingOneself("You cannot serve yourself. Ask the banker or another cashier.")

@@ -159,3 +159,12 @@ class BooksSoFar:
     restores: list[Restore] = field(default_factory=list)
     # Set by an entry that ends or corrects a game, for the check of its record.
     recorded: OpenGame | None = None
+    # The ledger's name for each merged account, and for the one that it went into.
+    merged: dict[str, str] = field(default_factory=dict)
+    on_duty: set[int] = field(default_factory=set)
+
+    def heir(self, account: str) -> str:
+        """Where an account's chips go now."""
+        while account in self.merged:
+            account = self.merged[account]
+        return account

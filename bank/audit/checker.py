@@ -48,6 +48,8 @@ class Checker:
             self._check_place(fields, previous)
             legs = self._read_legs(fields["legs"])
             booked = fields
+            if books.merged and (closed := legs.keys() & books.merged.keys()):
+                findings.add("its legs", "none for an account that was merged", min(closed))
             try:
                 kind = fields["kind"]
                 if (rule := RULES.get(kind)) is None:

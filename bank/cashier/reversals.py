@@ -1,16 +1,18 @@
 """Undoing a mistake in a buy-in, a cash-out or the count of the box."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role, limits
+from bank.accounts.lineage import heir_of
 from bank.accounts.membership import can_hold_chips
 from bank.accounts.shortfalls import require_chips_back
 from bank.cashier.chips import value_terms, value_terms_at
 from bank.cashier.transfers import Method, transfer_draft
-from bank.ledger import CASH, Draft, Entry, EntryKind, Leg
+from bank.ledger import CASH, Draft, Entry, EntryKind, Leg, player_account
 from bank.ledger.journal import Line, read_line
 from bank.ledger.kinds import Trait
 from bank.refusals import AlreadyReversed, BadAmount, NotReversible
@@ -22,7 +24,7 @@ def reverse(session: Session, number: int, reason: str, actor: Person, now: date
     actor.require(Role.BANKER)
     reason = require_reason(reason)
     books = ledger.lock(session, now)
-    line = read_line(session, number)
+    line = line_to_mend(session, number)
     require_reversible(session, line)
     require_chips_back(session, undoing(line.entry).legs)
     return books.post(undoing(line.entry, reason), actor.id)
@@ -36,7 +38,7 @@ def correct_amount(
     ledger.require_amount(amount)
     reason = require_reason(reason)
     books = ledger.lock(session, now)
-    line = read_line(session, number)
+    line = line_to_mend(session, number)
     require_correctable(session, line)
     wrong, player = line.entry, line.entry.data["player"]
     more = amount - abs(wrong.amount(CASH))
@@ -54,6 +56,19 @@ def correct_amount(
         return entry
     books.post(undoing(wrong, reason), actor.id)
     return books.post(right, actor.id)
+
+
+def line_to_mend(session: Session, number: int) -> Line:
+    """As if it had been booked to whichever account now has that player's chips."""
+    line = read_line(session, number)
+    if not (line.entry.kind.is_transfer and (player := line.entry.data["player"])):
+        return line
+    heir = heir_of(session, player)
+    legs = tuple(
+        Leg(CASH if name == CASH else player_account(heir), n) for name, n in line.entry.legs
+    )
+    data = {**line.entry.data, "player": heir}
+    return replace(line, entry=replace(line.entry, legs=legs, data=data))
 
 
 def undoing(entry: Entry, reason: str | None = None) -> Draft:

@@ -22,7 +22,7 @@ _password_option = click.option(
 
 @click.group()
 def user() -> None:
-    """Add people, list them, or reset a password."""
+    """Add, list or rename people, or reset a password."""
 
 
 @user.command()
@@ -74,6 +74,27 @@ def reset(name: str, password_stdin: bool, data: Path | None) -> None:
     click.echo(f"{person.name} has a new password and is signed out everywhere.")
 
 
+@user.command()
+@click.argument("old")
+@click.argument("new")
+@data_option
+def rename(old: str, new: str, data: Path | None) -> None:
+    """Give the person called OLD the name NEW. Their chips, games and password stay.
+
+    \b
+    Example:
+      hooligan user rename "Mary Ann" "Mary Ann Lee"
+    """
+    from bank.accounts import renaming
+    from bank.accounts.people import account_named
+
+    now = datetime.now(UTC)
+    person = open_bank(data).write(
+        lambda session: renaming.rename(session, account_named(session, old).id, new, None, now)
+    )
+    click.echo(f"Account {person.id} is now called {person.name}.")
+
+
 @user.command("list")
 @data_option
 def list_users(data: Path | None) -> None:
@@ -83,6 +104,7 @@ def list_users(data: Path | None) -> None:
     from bank.store.models import Account
 
     everyone = select(Account.id, Account.role, Account.name).order_by(Account.id)
+    everyone = everyone.where(Account.merged_into.is_(None))
     with open_bank(data).read() as session:
         people = session.execute(everyone).all()
     if not people:

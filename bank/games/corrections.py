@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
+from bank.accounts.lineage import heir_of
 from bank.accounts.membership import can_hold_chips
 from bank.accounts.shortfalls import require_chips_back
 from bank.fairness import BANK_SEAT, canonical, sha256_hex, with_jackpot_held, write_record
@@ -23,7 +24,7 @@ from bank.games.state import GameState, ScoredFrame
 from bank.games.storing import save
 from bank.games.tallies import count_correction
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
-from bank.refusals import NotCorrectable
+from bank.refusals import NotCorrectable, TryAgain
 from bank.rules import FrameResult, Point, Sheet
 from bank.rules.bank_play import require_bank_result
 from bank.store.models import Status, StoredRecord
@@ -57,8 +58,13 @@ def correct_sheets(
     replaced = record_text(session, game_id).encode()
     was, record = orjson.loads(replaced), write_record(facts_of(corrected))
     record = with_jackpot_held(record, game.odds, was.get("jackpot_held", 0))
+    # A record names the account that paid, even once that has been merged into another.
+    for row, paid in zip(record["seats"], was["seats"], strict=True):
+        row["account"] = paid["account"]
     body = canonical(record)
     books = ledger.lock(session, now)
+    if any(heir_of(session, seat.account_id) != seat.account_id for seat in game.seats):
+        raise TryAgain("A player's account was merged at that very moment. Please try again.")
     legs = []
     for seat, result in zip(corrected.seats, record["seats"], strict=True):
         owed = result["payout"] - (seat.payout or 0)

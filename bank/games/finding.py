@@ -1,6 +1,6 @@
 """Finding and locking games."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from bank.games.state import GameState
@@ -65,6 +65,11 @@ def unfinished_games(session: Session, account_id: int) -> list[GameState]:
 def was_withdrawn(session: Session, game_id: int) -> bool:
     """An offer that nobody paid into is deleted, and its number is never given again."""
     return session.get(Game, game_id) is None and 0 < game_id <= last_id_given(session, Game)
+
+
+def count_games(session: Session, account_id: int) -> int:
+    played = (Seat.account_id == account_id, Seat.total.is_not(None))
+    return session.scalar(select(func.count()).where(*played)) or 0
 
 
 def last_fee(session: Session, account_id: int) -> int | None:

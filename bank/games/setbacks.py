@@ -5,8 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import case, select, update
 from sqlalchemy.orm import Session
 
-from bank.ledger import player_account
-from bank.ledger.journal import Filter, read_page
+from bank.games.records import read_latest_entry
 from bank.store.models import Hold, Seat
 
 MOST_TOLD_AT_ONCE = 3
@@ -28,14 +27,9 @@ def unheard_setbacks(session: Session, account_id: int) -> list[Setback]:
     )
     rows = session.execute(unheard.order_by(Seat.game_id.desc()).limit(MOST_TOLD_AT_ONCE)).all()
     return [
-        Setback(game_id, fee, win, _reason(session, account_id, game_id))
+        Setback(game_id, fee, win, read_latest_entry(session, game_id, account_id).note)
         for game_id, fee, win in rows
     ]
-
-
-def _reason(session: Session, account_id: int, game_id: int) -> str | None:
-    theirs = Filter(player_account(account_id), game_id)
-    return read_page(session, theirs, size=1).lines[0].entry.note
 
 
 def mark_heard(session: Session, game_id: int, account_id: int) -> None:

@@ -50,6 +50,11 @@ def done_by(actor: int | None) -> ColumnElement[bool]:
     return JournalEntry.body.startswith(f'{{"actor":{actor or "null"},')
 
 
+def duty_of(account_id: int) -> ColumnElement[bool]:
+    is_theirs = JournalEntry.body.contains(f'"data":{{"account":{account_id},')
+    return (JournalEntry.kind == EntryKind.DUTY) & is_theirs
+
+
 def paid_by(method: str) -> ColumnElement[bool]:
     return JournalEntry.body.contains(f'"method":"{method}"')
 

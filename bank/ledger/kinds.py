@@ -18,6 +18,8 @@ class Heading(Enum):
     FEES = auto()
     PAYOUTS = auto()
     CASH_DIFFERENCES = auto()
+    # Between two accounts of one person's, so no report's figures change.
+    MERGES = auto()
     # Wherever the entry that it undoes was counted, if that is known.
     REVERSALS = auto()
 
@@ -41,7 +43,7 @@ class Facts(NamedTuple):
 
 
 # A format string, or a function that chooses one. It may name any field of the entry's data, and
-# {person} for its account, {table_name}, {to_name}, and {price} for its chip value.
+# {person} for its account, {into_name}, {table_name}, {to_name}, and {price} for its chip value.
 Wording = str | Callable[[Facts], str]
 
 
@@ -101,6 +103,10 @@ def _jackpot(entry: Facts) -> str:
     return f"Jackpot chips moved from {{table_name}} to {whither}"
 
 
+def _duty(entry: Facts) -> str:
+    return "{person} went on desk duty" if entry.data["on"] else "{person} came off desk duty"
+
+
 _RULING = Trait.NOTABLE | Trait.RULING
 
 
@@ -136,6 +142,9 @@ class EntryKind(StrEnum):
     ROLE = "role", "{person} made {role}"
     ACCESS = "access", "A one-time code was made for {person}"
     ERASURE = "erasure", "Account {account}'s name was erased"
+    RENAME = "rename", "{person} was renamed"
+    MERGE = "merge", "{person} merged into {into_name}", Heading.MERGES, Trait.NOTABLE
+    DUTY = "duty", _duty
     CORRECTION = "correction", "Game {game}'s sheet corrected", Heading.PAYOUTS, _RULING
     JACKPOT = "jackpot", _jackpot, Heading.PAYOUTS, Trait.NOTABLE
     DIFFERENCE = (

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
+from bank.accounts.duty import end_every_duty
 from bank.cashier.cash import money
 from bank.cashier.chips import value_terms
 from bank.games.finding import games_with_status
@@ -125,6 +126,7 @@ def close_night(
         raise NightClosed("That night is already closed.")
     if running := games_with_status(session, Status.GATHERING, Status.PLAYING):
         raise GamesRunning(f"Game {running[0].id} is not over. Finish it, play it out or void it.")
+    end_every_duty(books, actor)
     draft = Draft(EntryKind.NIGHT, data={"night": night.id})
     if settings.chips is not Chips.PLAY:
         box = reckon_box(session, night, count)

@@ -111,7 +111,7 @@ def summarise(session: Session, after: int, through: int) -> Summary:
         elif entry.kind.heading is Heading.PAYOUTS:
             summary.payouts += to_players
             summary.into_jackpots += sum(n for account, n in entry.legs if jackpot_table(account))
-        elif entry.kind.heading:
+        elif entry.kind.heading not in (None, Heading.MERGES):
             _count_money(session, summary, entry)
         if entry.kind is EntryKind.SETTLEMENT:
             summary.games += 1

@@ -75,6 +75,17 @@ def me() -> Person:
 def sign_in(person: Person) -> None:
     sign_out()
     token = write(lambda session: open_login(session, person, now()))
+    _keep(person, token)
+
+
+def sign_in_with(token: str) -> None:
+    """For a login that its use case has opened."""
+    sign_out()
+    if person := holder_of(reading(), token):
+        _keep(person, token)
+
+
+def _keep(person: Person, token: str) -> None:
     session.permanent = True
     flask_login.login_user(_User(person, token))
 

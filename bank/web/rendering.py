@@ -14,6 +14,7 @@ from bank.accounts import Person
 from bank.audit.report import key_fingerprint
 from bank.cashier.cash import money
 from bank.fairness import sha256_hex
+from bank.games.records import was_paid_by
 from bank.odds import returns_wording, share_wording
 from bank.odds.fitting import whole_chip_edges
 from bank.odds.risk import ends, jackpot_life, risky_ends
@@ -112,6 +113,7 @@ def install(app: Flask) -> None:
         asset=asset,
         visitor=visitor,
         fingerprint=lambda: key_fingerprint(public_key(reading())),
+        was_paid_by=lambda game, person: was_paid_by(reading(), game.id, person.id),
         rulings=rulings,
         sheet_rows=sheet_rows,
         chances_to_win=chances_to_win,

@@ -357,6 +357,34 @@ def remove_a_late_entry(lines):
     lines.remove(first(lines, "decline"))
 
 
+def merge_only_some_chips(lines):
+    for leg, chips in zip(first(lines, "merge")["entry"]["legs"], (1, -1), strict=True):
+        leg[1] += chips
+
+
+def merge_for_no_reason(lines):
+    line = first(lines, "merge")
+    del line["note"], line["entry"]["note"]
+
+
+def _served_on_duty(lines):
+    return first(lines[lines.index(first(lines, "duty")) :], "deposit")["entry"]
+
+
+def pay_a_merged_account(lines):
+    entry, old = _served_on_duty(lines), first(lines, "merge")["entry"]["data"]["account"]
+    entry["data"]["player"], entry["legs"][0][0] = old, f"player:{old}"
+
+
+def serve_oneself_on_duty(lines):
+    entry = _served_on_duty(lines)
+    entry["data"]["player"], entry["legs"][0][0] = entry["actor"], f"player:{entry['actor']}"
+
+
+def play_on_duty(lines):
+    lines.remove(first(reversed(lines), "duty"))
+
+
 def cut_the_tail(lines):
     del lines[-1]
 
@@ -415,6 +443,11 @@ SEEN_BY_THE_REPLAY = {
     keep_what_the_house_adds: "the pot's payouts: expected 70, found 60",
     add_to_a_pot_twice: "the legs of this fee",
     pay_a_low_pot_to_the_highest: "the payout is wrong",
+    merge_only_some_chips: "the legs of this merge",
+    merge_for_no_reason: "who merged the accounts, and why",
+    pay_a_merged_account: "none for an account that was merged",
+    serve_oneself_on_duty: "who served player 4",
+    play_on_duty: "none while on desk duty",
 }
 # With every hash recomputed, these leave a history that could have happened.
 SEEN_BY_A_RECEIPT = {

@@ -1,5 +1,6 @@
 """An honest night with every kind of entry, and ways to tamper with it."""
 
+from dataclasses import replace
 from decimal import Decimal
 from types import SimpleNamespace
 
@@ -7,8 +8,12 @@ import orjson
 from sqlalchemy import text
 
 from bank import ledger
+from bank.accounts import Role
 from bank.accounts.codes import issue_code
+from bank.accounts.duty import end_duty, issue_desk_code
 from bank.accounts.membership import erase
+from bank.accounts.renaming import rename
+from bank.cashier.merging import merge
 from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Transfer, deposit, withdraw
@@ -85,6 +90,7 @@ def play_a_night(club):
     _play_with_real_dice(club, ann, bob)
     _play_for_a_jackpot(club, ann, bob)
     _play_by_local_rules(club, ann, bob, cy)
+    _tidy_the_members(club, ann, cy)
     _close_up(club, ann)
 
     club.do(void_game, club.offer(held, cy), "Nobody paid", banker, now)
@@ -173,6 +179,19 @@ def _play_by_local_rules(club, ann, bob, cy):
     club.do(start_game, game, bob, club.now)
     club.finish(game)
     club.do(void_game, club.enter(pot, cy), "Nobody came", club.banker, club.now)
+
+
+def _tidy_the_members(club, ann, cy):
+    """Cy's second account is merged, and a buy-in of its is reversed. Then Cy works the desk."""
+    banker, now = club.banker, club.now
+    twin = club.player("Cyrl", 40)
+    club.do(rename, twin.id, "Cyril", banker, now)
+    twice = club.do(deposit, Transfer(twin.id, 15), banker, now)
+    club.do(merge, twin.id, cy.id, "Signed up twice", banker, now)
+    club.do(reverse, twice.number, "Booked twice", banker, now)
+    club.do(issue_desk_code, cy.id, banker, now)
+    club.do(deposit, Transfer(ann.id, 12), replace(cy, role=Role.CASHIER), now)
+    club.do(end_duty, cy.id, banker, now)
 
 
 def _close_up(club, ann):

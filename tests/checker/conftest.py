@@ -7,7 +7,8 @@ import pytest
 FOLDER = Path(__file__).parents[2] / "bank/web/static/checker"
 SCRIPTS = """
     unreadable hashes shape dice rules prizes spellings odds play record
-    decimals findings fields tally books money-entries game-entries entries booked-records
+    decimals findings fields tally books money-entries people-entries game-entries entries
+    booked-records
     journal-lines journal receipts
 """
 

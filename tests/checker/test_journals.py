@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from bank.audit.receipts import receipt_for
 from bank.audit.report import MOST_FINDINGS, key_fingerprint
+from bank.cashier.merging import merge
 from bank.cli import main
 from bank.ledger import EntryKind
 from bank.ledger.journal import head
@@ -20,7 +21,7 @@ from bank.reports.periods import summarise
 from bank.store.engine import sqlite_url
 from tests.audit import forging
 from tests.audit.forging import first, lines_of, rechain, text_of
-from tests.audit.night import play_a_night
+from tests.audit.night import JACKPOT, correct, play_a_night, score, seat_for_real_dice
 from tests.checker.conftest import FOLDER, SCRIPTS
 from tests.checker.journal_edits import edit_at_random, move_chips, rehash, renumber
 from tests.support.club import START, Club
@@ -114,6 +115,18 @@ def test_an_honest_night_is_sound_but_for_its_real_dice(honest, both):
     assert report.head == {"number": honest.last, "hash": receipt["hash"]}
     assert report.fingerprint == key_fingerprint(receipt["public_key"])
     assert [sentence[:21] for sentence in report.unchecked] == ["In 6 games: Real dice"]
+
+
+def test_a_game_is_corrected_after_its_player_was_merged_twice(tmp_path, both):
+    club = Club(open_store(sqlite_url(tmp_path), START))
+    ann, annie, anne, bob = (club.player(name) for name in ("Ann", "Annie", "Anne", "Bob"))
+    game = score(club, seat_for_real_dice(club, JACKPOT, ann, bob), 4, 4)
+    for old, kept in ((ann, annie), (annie, anne)):
+        club.do(merge, old.id, kept.id, "The same person", club.banker, START)
+    correct(club, game, 6)
+    assert club.balance(anne) == 300 - 10 + 15 + 101 + 8
+    assert both(forging.exported(club)).verdict == "sound"
+    club.store.engine.dispose()
 
 
 def printed(summary):

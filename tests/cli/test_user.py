@@ -54,3 +54,12 @@ def test_a_refusal_names_its_cause_and_adds_nobody(hooligan, club, command, type
     assert result.exit_code == 2
     assert cause in result.stderr
     assert len(hooligan("user", "list").stdout.splitlines()) == 2
+
+
+def test_someone_is_renamed_unless_the_name_is_taken(hooligan, club):
+    ann, _ = club.player("Ann"), club.player("Bob")
+    assert hooligan("user", "rename", "ann", "Ann Lee").exit_code == 0
+    assert club.read(account_named, "Ann Lee").id == ann.id
+    for old, new, cause in (("Ann Lee", "BOB", "already called"), ("Ann", "Di", "Nobody here")):
+        result = hooligan("user", "rename", old, new)
+        assert result.exit_code and cause in result.stderr

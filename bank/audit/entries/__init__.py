@@ -7,7 +7,7 @@ entries will need, and returns the legs that are due. A new kind needs one line 
 from collections.abc import Callable
 
 from bank.audit.books_so_far import BooksSoFar, Data, Legs
-from bank.audit.entries import corrections, games, jackpots, management, money
+from bank.audit.entries import corrections, games, jackpots, management, money, people
 from bank.ledger.kinds import EntryKind
 
 RULES: dict[EntryKind, Callable[[BooksSoFar, Data, Legs], Legs]] = {
@@ -27,6 +27,9 @@ RULES: dict[EntryKind, Callable[[BooksSoFar, Data, Legs], Legs]] = {
     EntryKind.ROLE: management.about_a_person,
     EntryKind.ACCESS: management.about_a_person,
     EntryKind.ERASURE: management.about_a_person,
+    EntryKind.RENAME: management.about_a_person,
+    EntryKind.MERGE: people.merge,
+    EntryKind.DUTY: people.duty,
     EntryKind.CORRECTION: corrections.correction,
     EntryKind.JACKPOT: jackpots.moved,
     EntryKind.DIFFERENCE: money.difference,

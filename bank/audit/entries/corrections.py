@@ -34,7 +34,8 @@ def correction(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     is_shared = game.published.odds.terms.is_among_players
     due, shares = jackpots.played(books, game, data)
     for player, seat in game.seats.items():
-        account = player_account(player)
+        if (account := books.heir(player_account(player))) in due:
+            raise Malformed(f"the seats of {account}", "one", "two, since a merge")
         due[account] = legs.get(account, 0)
         seat.payout += due[account]
         prize = seat.payout - shares.get(player, 0)

@@ -27,6 +27,8 @@ def fee(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     _check_terms(books, game, data)
     if player in game.seats:
         raise Malformed(f"the fees of player {player}", "one", "a second")
+    if player in books.on_duty:
+        books.findings.add(f"the fees of player {player}", "none while on desk duty", "one")
     account = player_account(player)
     paid = -legs.get(account, 0)
     odds = game.published.odds

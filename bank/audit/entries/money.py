@@ -36,6 +36,8 @@ def _transfer(books: BooksSoFar, data: Data, legs: Legs, sign: int) -> Legs:
         raise Malformed(f"the amount for {account}", f"1 to {MOST_CHIPS:,} chips", amount)
     if (method := data["method"]) not in ("cash", "card", "free"):
         raise Malformed("its method", "cash, card or free", method)
+    if books.actor in books.on_duty and books.actor == data.get("player"):
+        books.findings.add(f"who served player {books.actor}", "someone else", "that player")
     books.reversibles.add(books.number, Transferred(account, method), amount * sign)
     if method == "cash":
         books.box.chips_bought += amount * sign
@@ -52,6 +54,7 @@ def reversal(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     if undone is None:
         raise Malformed("what it reverses", "a transfer not yet reversed", f"entry {number}")
     (account, method, over), amount = undone
+    account = books.heir(account)
     books.findings.compare("whose chips it moves", account, _account_of(data))
     books.findings.compare("its method", method, data["method"])
     if over is not None:

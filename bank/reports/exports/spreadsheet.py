@@ -20,7 +20,17 @@ _COLUMNS = ("entry", "time", "zone", "kind", "account", "name", "amount")
 _MORE_COLUMNS = ("method", "game", "table", "odds", "reverses", "by", "note", "detail")
 # What an entry says that has no column of its own.
 _OF_THE_BOX = ("last_counted", "opening_float", "expected", "counted", "over")
-_DETAILS = ("role", "best_return", "was", "chips", "chip_value", "currency", "night", *_OF_THE_BOX)
+_OF_PEOPLE = ("role", "into", "on")
+_DETAILS = (
+    *_OF_PEOPLE,
+    "best_return",
+    "was",
+    "chips",
+    "chip_value",
+    "currency",
+    "night",
+    *_OF_THE_BOX,
+)
 # What a spreadsheet would take for a truth value or a date, though it begins with a letter.
 _CONVERTED = re.compile(
     r"(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE

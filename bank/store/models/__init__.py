@@ -16,7 +16,7 @@ from bank.store.models.games import (
 )
 from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, StoredRecord
 from bank.store.models.nights import Check, Night, Tally
-from bank.store.models.people import Account, DeskRequest, Login, Role, SignInAttempt
+from bank.store.models.people import Account, DeskRequest, FormerName, Login, Role, SignInAttempt
 
 __all__ = [
     "Account",
@@ -27,6 +27,7 @@ __all__ = [
     "DeskRequest",
     "DiceKind",
     "FeePrice",
+    "FormerName",
     "Game",
     "Head",
     "Hold",

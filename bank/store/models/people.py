@@ -3,10 +3,10 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
-from bank.store.models.base import Base, Id
+from bank.store.models.base import Base, ChosenId, Id
 
 
 class Role(StrEnum):
@@ -38,12 +38,26 @@ class Account(Base):
     next_loss_limit: Mapped[int | None]
     next_loss_limit_at: Mapped[datetime | None]
     excluded_until: Mapped[datetime | None]
+    # A player who is working the desk tonight.
+    on_duty: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # The live account that now has this one's chips and games. A merged account counts as erased.
+    merged_into: Mapped[int | None] = mapped_column(index=True)
 
     @validates("is_erased")
     def _free_the_look(self, _: str, is_erased: bool) -> bool:
         if is_erased:
             self.look_key = None
         return is_erased
+
+
+class FormerName(Base):
+    """What someone was called before a renaming, or in an account that was merged into theirs."""
+
+    __tablename__ = "former_names"
+
+    account_id: Mapped[ChosenId] = mapped_column(ForeignKey("accounts.id"))
+    name_key: Mapped[str] = mapped_column(primary_key=True, index=True)
+    name: Mapped[str]
 
 
 class DeskRequest(Base):
@@ -72,6 +86,8 @@ class Login(Base):
     token_hash: Mapped[str] = mapped_column(unique=True)
     account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), index=True)
     for_api: Mapped[bool]
+    # Opened with a desk code, by a player on duty.
+    at_desk: Mapped[bool] = mapped_column(default=False, server_default=false())
     label: Mapped[str | None]
     created_at: Mapped[datetime]
 

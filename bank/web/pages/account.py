@@ -9,8 +9,7 @@ from bank.accounts import Role
 from bank.accounts.passwords import Password
 from bank.accounts.people import set_password
 from bank.accounts.sign_in import authenticate
-from bank.ledger import player_account
-from bank.ledger.journal import Filter, read_line
+from bank.ledger.journal import read_line
 from bank.refusals import NotAllowed, WrongPassword
 from bank.web.actions import attempt, form_page, page
 from bank.web.context import now, reading, store, write
@@ -18,7 +17,8 @@ from bank.web.downloads import receipt_download
 from bank.web.forms.base import Form, text
 from bank.web.guards import allow, me, signed_in
 from bank.web.pages.door import new_password_field, welcome
-from bank.web.views.entries import journal_page
+from bank.web.views.entries import statement_page
+from bank.web.views.rulings import is_on_statement_of
 
 blueprint = Blueprint("account", __name__)
 
@@ -33,13 +33,13 @@ class PasswordForm(Form):
 @blueprint.get("/statement")
 @allow(Role.PLAYER)
 def statement() -> ResponseReturnValue:
-    return page("player/statement.html", journal=journal_page(Filter(player_account(me().id))))
+    return page("player/statement.html", journal=statement_page(me().id))
 
 
 @blueprint.get("/statement/<id:number>/receipt.json")
 @allow(Role.PLAYER)
 def receipt(number: int) -> ResponseReturnValue:
-    if player_account(me().id) not in dict(read_line(reading(), number).entry.legs):
+    if not is_on_statement_of(me(), read_line(reading(), number).entry):
         raise NotAllowed("That entry is not on your statement.")
     return receipt_download(number)
 
@@ -53,10 +53,10 @@ def change_password() -> ResponseReturnValue:
         password = Password.choose(text(form.password), person.role)
         address = request.remote_addr or ""
         try:
-            authenticate(store(), person.name, text(form.old_password), address, now())
+            holder = authenticate(store(), person.name, text(form.old_password), address, now())
         except WrongPassword:
             raise WrongPassword("That is not your present one.", "old_password") from None
         write(lambda session: set_password(session, person.id, password))
-        return welcome(person, "It is changed.")
+        return welcome(holder, "It is changed.")
 
     return attempt(form, handle) or form_page(form, "Change your password", "Change it")

@@ -1,5 +1,7 @@
 """A player's chips: tonight so far, asking the desk, and their own limits."""
 
+from collections import Counter
+
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -12,6 +14,7 @@ from bank.accounts.limits import (
     lost_today,
     set_loss_limit,
 )
+from bank.accounts.lineage import every_id_of
 from bank.cashier import queue
 from bank.cashier.exclusion import exclude_player
 from bank.games.tallies import tonight
@@ -58,6 +61,11 @@ def purse() -> ResponseReturnValue:
     follow("lobby")
     session = reading()
     asked = queue.request_of(session, player.id)
+    moved: Counter[Heading | None] = Counter()
+    for each in every_id_of(session, player.id):
+        moved.update(
+            movements_by_heading(session, player_account(each), tonight(session).after_entry)
+        )
     return page(
         "player/chips.html",
         form=form,
@@ -65,9 +73,7 @@ def purse() -> ResponseReturnValue:
         obstacle=asked and queue.obstacle_to(session, asked, now()),
         no_buy_in=why_not(queue.require_bookable, session, player.id, True, 1, now()),
         Heading=Heading,
-        moved=movements_by_heading(
-            session, player_account(player.id), tonight(session).after_entry
-        ),
+        moved=moved,
         limits=limits_of(session, player.id, now()),
         held=held_wins(player.id),
     )

@@ -13,7 +13,6 @@ from bank.accounts.people import find_players, get_account, get_player
 from bank.cashier import queue
 from bank.cashier.joining import join
 from bank.games.finding import games_with_status, unfinished_games
-from bank.ledger.journal import Filter
 from bank.refusals import RequestGone, why_not
 from bank.store.models import Status
 from bank.tables.managing import list_tables
@@ -24,7 +23,7 @@ from bank.web.forms.money import worth
 from bank.web.forms.transfer import TransferForm, pressed_method
 from bank.web.guards import allow, me
 from bank.web.pages.live import follow
-from bank.web.views.entries import journal_page
+from bank.web.views.entries import statement_page
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
 
@@ -119,13 +118,14 @@ def player(account_id: int) -> ResponseReturnValue:
     return page(
         "desk/player.html",
         player=found,
+        not_for_me=why_not(actor.require_other_than, account_id),
         asked=asked,
         obstacle=asked and queue.obstacle_to(reading(), asked, now()),
         no_buy_in=why_not(queue.require_bookable, reading(), account_id, True, 1, now()),
         buy_in_room=buy_in_room(reading(), account_id, now()),
         chips=ledger.balance(reading(), account),
         games=unfinished_games(reading(), account_id),
-        journal=journal_page(Filter(account)),
+        journal=statement_page(account_id),
         form=form,
     )
 

@@ -11,6 +11,7 @@ from bank.accounts import OVERSEERS, Role
 from bank.accounts.shortfalls import require_chips_back
 from bank.cashier.reversals import (
     correct_amount,
+    line_to_mend,
     require_correctable,
     require_reversible,
     reverse,
@@ -109,7 +110,7 @@ def correct_entry(number: int) -> ResponseReturnValue:
 
     if done := submit(form, put_right):
         return done
-    line = read_line(reading(), number)
+    line = line_to_mend(reading(), number)
     if obstacle := why_not(require_correctable, reading(), line):
         return go(back, obstacle, "refused")
     names = Names([line.entry])
@@ -123,12 +124,13 @@ def correct_entry(number: int) -> ResponseReturnValue:
 def _entry_page(number: int, form: ReasonForm) -> ResponseReturnValue:
     line = read_line(reading(), number)
     may_mend = me().role is Role.BANKER and Trait.REVERSIBLE in line.entry.kind.traits
-    obstacle = why_not(require_reversible, reading(), line)
+    mended = line_to_mend(reading(), number)
+    obstacle = why_not(require_reversible, reading(), mended)
     return page(
         "auditor/entry.html",
         line=line,
         names=Names([line.entry]),
         form=form if may_mend and (form.errors or not line.reversed_by) else None,
         may_correct=line.entry.kind.is_transfer and not obstacle,
-        obstacle=obstacle or why_not(require_chips_back, reading(), undoing(line.entry).legs),
+        obstacle=obstacle or why_not(require_chips_back, reading(), undoing(mended.entry).legs),
     )

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from bank.accounts import Role
 from bank.accounts.limits import limits_of, require_fee_room
+from bank.accounts.people import get_account
 from bank.games.entering import fixed_fee
 from bank.games.finding import games_with_status, get_game, unfinished_game_ids
 from bank.games.offers import offer_game
@@ -63,6 +64,7 @@ def tables() -> ResponseReturnValue:
         over_limit={table_id: over_limit.get(fee) for table_id, fee in fees.items()},
         my_games=[GameView(game, me()) for game in mine],
         held=held_wins(me().id),
+        on_duty=me().is_player and get_account(session, me().id).on_duty,
         excluded_until=limits.excluded_until,
     )
 

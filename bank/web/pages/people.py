@@ -1,4 +1,4 @@
-"""The banker manages staff, roles and erasure."""
+"""The banker manages staff, names, roles and erasure."""
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
@@ -6,12 +6,17 @@ from sqlalchemy.orm import Session
 from wtforms import RadioField, StringField
 
 from bank.accounts import STAFF, Role
+from bank.accounts.duty import members_on_duty, require_fit_for_duty
+from bank.accounts.lineage import former_names, heir_of
 from bank.accounts.membership import change_role, erase, mentions, require_free_to_go
 from bank.accounts.people import add_account, get_account, list_staff
+from bank.accounts.renaming import rename
 from bank.ledger.journal import read_line
 from bank.refusals import NotConfirmed, why_not
-from bank.web.actions import Done, page, submit
+from bank.tables.room import touch_room
+from bank.web.actions import Done, form_page, go, page, submit
 from bank.web.context import now, reading
+from bank.web.direction import isolated
 from bank.web.forms.base import ConfirmedForm, Form, options, text
 from bank.web.guards import allow, me
 from bank.web.views.entries import Names
@@ -33,6 +38,10 @@ class StaffForm(Form):
     )
 
 
+class NameForm(Form):
+    name = StringField("New name", render_kw={"autocomplete": "off", "autofocus": True})
+
+
 class RoleForm(Form):
     role = RadioField("Role", choices=options(_DUTIES))
 
@@ -47,13 +56,18 @@ def staff() -> ResponseReturnValue:
         return Done(url_for(".person", account_id=added.id))
 
     return submit(form, appoint) or page(
-        "banker/people.html", form=form, staff=list_staff(reading())
+        "banker/people.html",
+        form=form,
+        staff=list_staff(reading()),
+        on_duty=members_on_duty(reading()),
     )
 
 
 @blueprint.route("/<id:account_id>", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def person(account_id: int) -> ResponseReturnValue:
+    if (heir := heir_of(reading(), account_id)) != account_id:
+        return go(url_for(".person", account_id=heir))
     form, banker = RoleForm(obj=get_account(reading(), account_id)), me()
 
     def change(session: Session) -> Done:
@@ -69,7 +83,30 @@ def person(account_id: int) -> ResponseReturnValue:
         return done
     account = get_account(reading(), account_id)
     obstacle = why_not(require_free_to_go, reading(), account)
-    return page("banker/person.html", form=form, account=account, obstacle=obstacle)
+    return page(
+        "banker/person.html",
+        form=form,
+        account=account,
+        obstacle=obstacle,
+        no_duty=why_not(require_fit_for_duty, reading(), account),
+        former_names=former_names(reading(), account_id),
+    )
+
+
+@blueprint.route("/<id:account_id>/name", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def change_name(account_id: int) -> ResponseReturnValue:
+    account, banker = get_account(reading(), account_id), me()
+    form, title = NameForm(obj=account), f"Rename {isolated(account.name)}"
+
+    def change(session: Session) -> Done:
+        renamed = rename(session, account_id, text(form.name), banker, now())
+        touch_room(session)
+        theirs = url_for(".person", account_id=account_id)
+        return Done(theirs, f"Renamed. They now sign in as {renamed.name}.")
+
+    intro = "Their chips, games and PIN stay as they are. The journal notes the old name."
+    return submit(form, change) or form_page(form, title, "Rename them", intro=intro)
 
 
 @blueprint.route("/<id:account_id>/erase", methods=["GET", "POST"])

@@ -1,19 +1,21 @@
 """Journal entries in words, for statements and the journal."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 from urllib.parse import urlencode
 
 from flask import request
 
+from bank.accounts.lineage import old_accounts
 from bank.accounts.people import names_of
 from bank.cashier.cash import money
-from bank.ledger import CASH, HOUSE, Entry
+from bank.ledger import CASH, HOUSE, Entry, player_account
 from bank.ledger.journal import Filter, Line, read_page
 from bank.ledger.kinds import Facts
 from bank.ledger.names import jackpot_table, owner_of
 from bank.reports.periods import Summary
+from bank.store.models import Account
 from bank.tables.managing import get_table
 from bank.web.context import reading
 from bank.web.direction import isolated
@@ -79,6 +81,8 @@ class Names:
             wording = wording(Facts(data, dict(entry.legs), owner_of(account or "")))
         if "{person}" in wording:
             data["person"] = self.person(data["account"])
+        if "{into_name}" in wording:
+            data["into_name"] = self.person(data["into"])
         if "{table_name}" in wording:
             data["table_name"] = get_table(reading(), data["table"]).name
         if "{to_name}" in wording:
@@ -107,6 +111,17 @@ class JournalPage:
     account: str | None
     names: Names
     older_url: str | None
+    # Of a statement: the accounts merged into this player's, and which of them it is of.
+    old_accounts: Sequence[Account] = ()
+    old_account: Account | None = None
+
+
+def statement_page(account_id: int) -> JournalPage:
+    """A player's own entries, or with `?of=` those of an account that was merged into theirs."""
+    olds = old_accounts(reading(), account_id)
+    shown = next((old for old in olds if old.id == id_argument("of")), None)
+    found = journal_page(Filter(player_account(shown.id if shown else account_id)))
+    return replace(found, old_accounts=olds, old_account=shown)
 
 
 def journal_page(chosen: Filter) -> JournalPage:

@@ -2,12 +2,16 @@
 
 import re
 
+from sqlalchemy import or_
+
 from bank.accounts import Role
+from bank.accounts.duty import has_done_duty
+from bank.accounts.lineage import every_id_of, once_called
 from bank.accounts.names import search_key
 from bank.accounts.people import account_named
 from bank.ledger import CASH, HOUSE, escrow_account, jackpot_account, player_account
-from bank.ledger.journal import Filter, done_by, held_for, in_escrow, paid_by, with_leg
-from bank.refusals import Refusal
+from bank.ledger.journal import Filter, done_by, duty_of, held_for, in_escrow, paid_by, with_leg
+from bank.refusals import NotFound, Refusal
 from bank.store.models import Account
 from bank.tables.managing import list_tables
 from bank.web.context import reading
@@ -39,10 +43,15 @@ def entries_naming(typed: str) -> Filter:
         if name.startswith("held for "):
             return Filter(saying=held_for(_person_called(name.removeprefix("held for ")).id))
         raise
-    chips = player_account(account.id)
-    if account.role is Role.PLAYER and not account.is_erased:
-        return Filter(chips)
-    return Filter(saying=done_by(account.id) | with_leg(chips))
+    theirs = every_id_of(reading(), account.id)
+    is_only_a_player = account.role is Role.PLAYER and not has_done_duty(reading(), account.id)
+    if is_only_a_player and not account.is_erased and len(theirs) == 1:
+        return Filter(player_account(account.id))
+    return Filter(
+        saying=or_(
+            *(done_by(each) | with_leg(player_account(each)) | duty_of(each) for each in theirs)
+        )
+    )
 
 
 def _person_called(name: str) -> Account:
@@ -50,4 +59,9 @@ def _person_called(name: str) -> Account:
         account = reading().get(Account, int(number[1]))
         if account and account.is_erased:
             return account
-    return account_named(reading(), name)
+    try:
+        return account_named(reading(), name)
+    except NotFound:
+        if account := once_called(reading(), name):
+            return account
+        raise

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from bank.accounts import OVERSEERS, Person
+from bank.accounts.lineage import every_id_of, heir_of
 from bank.games.records import read_records
 from bank.games.seats import SeatState
 from bank.games.state import GameState
@@ -37,17 +38,29 @@ def rulings(game: GameState) -> list[Ruling]:
         for (_, before), (number, after) in pairwise(read_records(reading(), game.id).items())
     }
     return [
-        Ruling(entry, changed.get(entry.number, []), game.seat_of(entry.data.get("player", 0)))
+        Ruling(entry, changed.get(entry.number, []), _seat_named(game, entry))
         for entry in (line.entry for line in reversed(lines))
         if is_owed_the_reason(me(), entry)
     ]
+
+
+def _seat_named(game: GameState, entry: Entry) -> SeatState | None:
+    return (
+        game.seat_of(heir_of(reading(), entry.data["player"])) if "player" in entry.data else None
+    )
+
+
+def is_on_statement_of(viewer: Person, entry: Entry) -> bool:
+    return any(
+        player_account(each) in dict(entry.legs) for each in every_id_of(reading(), viewer.id)
+    )
 
 
 def is_owed_the_reason(viewer: Person, entry: Entry) -> bool:
     """A ruling's reason is for the players whom it concerns, and for the overseers."""
     if entry.kind not in _RULINGS or viewer.role in OVERSEERS:
         return True
-    return player_account(viewer.id) in dict(entry.legs)
+    return is_on_statement_of(viewer, entry)
 
 
 def changes_between(game: GameState, before: dict[str, Any], after: dict[str, Any]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bank.accounts import Role
 from bank.accounts.codes import issue_code
+from bank.accounts.duty import issue_desk_code
 from bank.accounts.logins import issue_token
 from bank.cashier import queue
 from bank.cashier.settings import revise_settings
@@ -32,6 +33,7 @@ ANSWERS = {
 ANSWERS_BY_ROUTE = {
     "door.sign_in": {"name": "Ann", "password": PASSWORD},
     "door.use_code": {"name": "Di"},
+    "duty.open_the_desk": {"name": "Cy"},
     "house.jackpot": {"to": "house"},
     "lab.bring_in": {"pasted": "Total\tOdds\n90+\t3 to 1"},
     "people.person": {"role": "cashier"},
@@ -86,7 +88,8 @@ def closing_time(store):
     club.play(club.table(), club.player("Ann"))
     club.play(club.table(NEVER_FALLS, "Snowball"), club.player("Bob"))
     club.do(stop_new_games, True, club.banker, club.now)
-    return [("Banker", "/")]
+    code = club.do(issue_desk_code, club.player("Cy").id, club.banker, club.now)
+    return [("Banker", "/"), (None, f"/duty?name=Cy&code={code}")]
 
 
 SCENES = (busy_night, closing_time, new_bank)

@@ -19,6 +19,9 @@ const Books = class {
     this.heldWins = new Map();
     // By entry number, until it is reversed.
     this.transfers = new Map();
+    // From each merged account to the one that it went into.
+    this.merged = new Map();
+    this.onDuty = new Set();
     this.chips = { purpose: null, value: null, currency: null };
     // By currency.
     this.lastCounts = new Map();
@@ -34,6 +37,13 @@ const Books = class {
 
   balance(account) {
     return this.balances.get(account) || 0;
+  }
+
+  // Where an account's chips go now.
+  heir(account) {
+    let heir = account;
+    while (this.merged.has(heir)) heir = this.merged.get(heir);
+    return heir;
   }
 
   post(legs) {

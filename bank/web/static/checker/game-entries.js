@@ -42,6 +42,7 @@ const GameEntries = (() => {
       Fields.text(data, "commitment");
       Fields.text(data, "seed_hash");
     }
+    if (books.onDuty.has(player)) books.findings.add(`Player ${player} paid for a game while on desk duty.`);
     if (seats.has(player)) stop(`Player ${player} had already paid for this game.`);
     const paid = 0 - (legs.get(`player:${player}`) || 0);
     if (paid < odds.minFee || paid > odds.maxFee) {
@@ -171,9 +172,11 @@ const GameEntries = (() => {
     else game.scorers = [...new Set([...game.scorers, actor])].sort((one, other) => one - other);
     const due = playForJackpot(books, game, data);
     game.seats.forEach((seat, player) => {
-      const change = legs.get(`player:${player}`) || 0;
+      const account = books.heir(`player:${player}`);
+      if (due.some(([named]) => named === account)) stop("Two of the game's seats have been merged into one account.");
+      const change = legs.get(account) || 0;
       seat.payout += change;
-      due.push([`player:${player}`, change]);
+      due.push([account, change]);
     });
     return { heading: "payouts", legs: houseTakesTheRest(due), recorded: game };
   }

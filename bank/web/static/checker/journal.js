@@ -78,6 +78,9 @@ const Journal = (() => {
       const { books } = this;
       const { findings } = books;
       const legs = Fields.legs(entry);
+      for (const account of legs.keys()) {
+        if (books.merged.has(account)) findings.add(`It names ${Findings.accountName(account)}, who had been merged.`);
+      }
       let due;
       try {
         due = this.applyRule(entry, hash, legs);

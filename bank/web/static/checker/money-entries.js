@@ -15,11 +15,12 @@ const MoneyEntries = (() => {
     return againstCash(transfer, transfer.chips);
   }
 
-  const transfer = (heading, sign) => (books, { number, data, legs }) => {
+  const transfer = (heading, sign) => (books, { number, actor, data, legs }) => {
     const account = owner(data);
     const amount = sign * (legs.get(account) || 0);
     if (amount < 1 || amount > MOST_CHIPS) Fields.refuse("amount", "from 1 to 1,000,000,000 chips", amount || 0);
     const method = Fields.oneOf(data, "method", ["cash", "card", "free"]);
+    if (books.onDuty.has(actor) && actor === data.player) books.findings.add(`Player ${actor} served themselves.`);
     return reversible(books, number, { account, heading, method, chips: sign * amount });
   };
 
@@ -38,13 +39,14 @@ const MoneyEntries = (() => {
     if (!books.transfers.delete(data.reverses)) {
       throw new Findings.Fault(`It reverses entry ${data.reverses}, which cannot be reversed, or already was.`);
     }
-    books.findings.expect("The account that it names", undone.account, owner(data));
+    const account = books.heir(undone.account);
+    books.findings.expect("The account that it names", account, owner(data));
     books.findings.expect("The way of paying", undone.method, data.method);
     if ("over" in undone) {
       books.findings.expect("The difference that it undoes", undone.over, Fields.money(data, "over"));
       books.tonight.found -= undone.over;
     }
-    return againstCash(undone, -undone.chips);
+    return againstCash({ ...undone, account }, -undone.chips);
   }
 
   function chips(books, { data }) {

@@ -1,0 +1,100 @@
+"""One person has two accounts. One is kept, and takes over all that the other had."""
+
+from datetime import datetime
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session, aliased
+
+from bank.accounts import Person, Role
+from bank.accounts.limits import Limits, stricter_limits
+from bank.accounts.lineage import former_names, remember_name
+from bank.accounts.membership import (
+    lock_as_banker,
+    require_off_duty,
+    require_paid_up,
+    retire,
+    seize_account,
+)
+from bank.accounts.sign_in import forgive_attempts
+from bank.ledger import Draft, Entry, EntryKind, Leg, player_account
+from bank.refusals import CannotMerge
+from bank.store.models import Account, DeskRequest, FormerName, IdempotencyKey, Login, Seat
+from bank.store.text import require_reason
+from bank.tables.room import touch_room
+
+_KeptSeat = aliased(Seat)
+
+
+def merge(
+    session: Session, old_id: int, kept_id: int, reason: str, actor: Person, now: datetime
+) -> Entry:
+    books = lock_as_banker(session, actor, now)
+    old, kept = seize_account(session, old_id), seize_account(session, kept_id)
+    require_mergeable(session, old, kept)
+    chips = books.balance(player_account(old.id))
+    legs = [Leg(player_account(old.id), -chips), Leg(player_account(kept.id), chips)]
+    about = {"account": old.id, "into": kept.id}
+    entry = books.post(Draft(EntryKind.MERGE, legs, about, require_reason(reason)), actor.id)
+    _impose(session, kept, stricter_limits(session, old.id, kept.id, books.now))
+    for carry_over in (_games, _names, _sign_ins, _requests):
+        carry_over(session, old, kept)
+    earlier = (Account.id == old.id) | (Account.merged_into == old.id)
+    session.execute(update(Account).where(earlier).values(merged_into=kept.id))
+    retire(old)
+    touch_room(session)
+    return entry
+
+
+def require_mergeable(session: Session, old: Account, kept: Account) -> None:
+    """The answer holds only while the ledger is locked."""
+    if old.id == kept.id:
+        raise CannotMerge("Choose two different accounts.")
+    for account in (old, kept):
+        if account.role is not Role.PLAYER:
+            raise CannotMerge(f"{account.name} is on the staff. Make them a player first.")
+        require_off_duty(account)
+        require_paid_up(session, account)
+    together = select(Seat.game_id).join(_KeptSeat, _KeptSeat.game_id == Seat.game_id)
+    both = (Seat.account_id == old.id, _KeptSeat.account_id == kept.id, Seat.total.is_not(None))
+    if game_id := session.scalar(together.where(*both).limit(1)):
+        raise CannotMerge(
+            f"{old.name} and {kept.name} both played in game {game_id}, "
+            "and one person cannot have two sheets in a game."
+        )
+
+
+def _impose(session: Session, kept: Account, limits: Limits) -> None:
+    kept.loss_limit, kept.excluded_until = limits.own, limits.excluded_until
+    kept.next_loss_limit, kept.next_loss_limit_at = limits.upcoming, limits.upcoming_at
+    if limits.excluded_until:
+        asked = (DeskRequest.account_id == kept.id, DeskRequest.is_buy_in)
+        session.execute(delete(DeskRequest).where(*asked))
+
+
+def _games(session: Session, old: Account, kept: Account) -> None:
+    """A voided game in which both sat counts for nothing, and stays as it was."""
+    shared = select(_KeptSeat.game_id).where(_KeptSeat.account_id == kept.id)
+    theirs = update(Seat).where(Seat.account_id == old.id, Seat.game_id.not_in(shared))
+    session.execute(theirs.values(account_id=kept.id))
+
+
+def _names(session: Session, old: Account, kept: Account) -> None:
+    for name in (old.name, *(former.name for former in former_names(session, old.id))):
+        remember_name(session, kept.id, name)
+    session.execute(delete(FormerName).where(FormerName.account_id == old.id))
+
+
+def _sign_ins(session: Session, old: Account, kept: Account) -> None:
+    """Phones stay signed in only if their PIN is the one that survives. Tokens are revoked."""
+    if kept.password_hash is None:
+        kept.password_hash = old.password_hash
+        phones = update(Login).where(Login.account_id == old.id, ~Login.for_api)
+        session.execute(phones.values(account_id=kept.id))
+    session.execute(delete(Login).where(Login.account_id == old.id))
+    forgive_attempts(session, old.name_key)
+
+
+def _requests(session: Session, old: Account, _kept: Account) -> None:
+    """Whatever the old account's pages send again is refused, since each form names its person."""
+    session.execute(delete(DeskRequest).where(DeskRequest.account_id == old.id))
+    session.execute(delete(IdempotencyKey).where(IdempotencyKey.account_id == old.id))

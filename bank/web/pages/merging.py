@@ -1,0 +1,89 @@
+"""The banker merges two accounts of one person's."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+from wtforms import RadioField
+
+from bank import ledger
+from bank.accounts import Role
+from bank.accounts.limits import stricter_limits
+from bank.accounts.lineage import heir_of
+from bank.accounts.people import find_players, get_account
+from bank.cashier.merging import merge, require_mergeable
+from bank.games.finding import count_games
+from bank.refusals import why_not
+from bank.web.actions import Done, go, page, submit
+from bank.web.context import now, reading
+from bank.web.forms.base import ReasonForm, options, text
+from bank.web.guards import allow, me
+
+blueprint = Blueprint("merging", __name__, url_prefix="/people/<id:account_id>/merge")
+
+
+class MergeForm(ReasonForm):
+    kept = RadioField("Which name stays?", coerce=int)
+
+
+class Side(NamedTuple):
+    name: str
+    joined: datetime
+    chips: int
+    games: int
+    has_pin: bool
+
+
+@blueprint.get("")
+@allow(Role.BANKER)
+def choose(account_id: int) -> ResponseReturnValue:
+    if (heir := heir_of(reading(), account_id)) != account_id:
+        return go(url_for("people.person", account_id=heir))
+    account, letters = get_account(reading(), account_id), request.args.get("find", "")
+    others = [each for each in find_players(reading(), letters) if each.id != account_id]
+    return page("banker/merge_choose.html", account=account, letters=letters, others=others)
+
+
+@blueprint.route("/<id:other_id>", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def confirm(account_id: int, other_id: int) -> ResponseReturnValue:
+    ids, banker = (account_id, other_id), me()
+    heirs = {heir_of(reading(), each) for each in ids}
+    if len(heirs) == 1 and account_id != other_id:
+        theirs = url_for("people.person", account_id=heirs.pop())
+        return go(theirs, "Those two accounts are already merged.", "repeated")
+    form = MergeForm(data={"kept": account_id})
+    form.kept.choices = options({each: get_account(reading(), each).name for each in ids})
+
+    def join(session: Session) -> Done:
+        kept = form.kept.data
+        merge(
+            session,
+            other_id if kept == account_id else account_id,
+            kept,
+            text(form.reason),
+            banker,
+            now(),
+        )
+        name = get_account(session, kept).name
+        return Done(url_for("desk.player", account_id=kept), f"Merged. They now sign in as {name}.")
+
+    return submit(form, join) or page(
+        "banker/merge.html",
+        form=form,
+        account_id=account_id,
+        sides=[_side(each) for each in ids],
+        limits=stricter_limits(reading(), *ids, now()),
+        obstacle=why_not(
+            require_mergeable, reading(), *(get_account(reading(), each) for each in ids)
+        ),
+    )
+
+
+def _side(account_id: int) -> Side:
+    account = get_account(reading(), account_id)
+    chips = ledger.balance(reading(), ledger.player_account(account_id))
+    games = count_games(reading(), account_id)
+    return Side(account.name, account.created_at, chips, games, bool(account.password_hash))
