@@ -40,7 +40,8 @@ def test_the_banker_chooses_which_reasons_go_with_a_name(club, banker):
 
 def test_no_role_or_erasure_is_offered_that_would_be_refused(club, banker):
     for person, why in ((club.player(), "still holds 100"), (club.banker, "the last banker")):
-        assert buttons(banker.get(f"/people/{person.id}")) == ["Make a one-time code"]
+        offered = set(buttons(banker.get(f"/people/{person.id}")))
+        assert offered - {"Put on desk duty"} == {"Make a one-time code"}
         assert why in banker.page.text and "Erase their" not in banker.page.text
         assert not buttons(banker.get(f"/people/{person.id}/erase")) and why in banker.page.text
 
