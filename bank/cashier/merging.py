@@ -18,6 +18,7 @@ from bank.accounts.membership import (
 from bank.accounts.sign_in import forgive_attempts
 from bank.ledger import Draft, Entry, EntryKind, Leg, player_account
 from bank.refusals import CannotMerge
+from bank.seasons.counting import recount_seasons
 from bank.store.models import Account, DeskRequest, FormerName, IdempotencyKey, Login, Seat
 from bank.store.text import require_reason
 from bank.tables.room import touch_room
@@ -76,6 +77,7 @@ def _games(session: Session, old: Account, kept: Account) -> None:
     shared = select(_KeptSeat.game_id).where(_KeptSeat.account_id == kept.id)
     theirs = update(Seat).where(Seat.account_id == old.id, Seat.game_id.not_in(shared))
     session.execute(theirs.values(account_id=kept.id))
+    recount_seasons(session)
 
 
 def _names(session: Session, old: Account, kept: Account) -> None:

@@ -12,6 +12,7 @@ from bank.cashier.transfers import Method
 from bank.games.tallies import tonight
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.refusals import ChipsInUse
+from bank.seasons.planning import move_seasons_to
 from bank.store.models import JournalEntry, Table
 from bank.store.settings import Chips, change_settings, lock_settings
 from bank.tables.jackpots import jackpots_held
@@ -41,6 +42,8 @@ def revise_settings(
         _require_nothing_to_count(session, "chips" if skips_count else "chip_value")
     if chips_draft(after) != chips_draft(before):
         books.post(chips_draft(after), actor.id)
+    if after.time_zone != before.time_zone:
+        move_seasons_to(session, after.zone)
     touch_room(session)
 
 

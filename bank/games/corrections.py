@@ -22,7 +22,7 @@ from bank.games.records import record_text
 from bank.games.scoring import sheets_of, with_sheet
 from bank.games.state import GameState, ScoredFrame
 from bank.games.storing import save
-from bank.games.tallies import count_correction
+from bank.games.tallies import count_correction, count_in_seasons
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, player_account
 from bank.refusals import NotCorrectable, TryAgain
 from bank.rules import FrameResult, Point, Sheet
@@ -87,7 +87,9 @@ def correct_sheets(
     session.add(StoredRecord(entry=entry.number, game_id=game.id, body=body.decode()))
     if game.odds.terms.jackpot:
         touch_room(session)
-    return save(session, game, corrected)
+    corrected = save(session, game, corrected)
+    count_in_seasons(session, corrected)
+    return corrected
 
 
 def _with_counts(game: GameState, counts: Counts, actor: Person) -> GameState:

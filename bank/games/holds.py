@@ -14,7 +14,7 @@ from bank.games.records import read_record
 from bank.games.seats import SeatState
 from bank.games.state import GameState
 from bank.games.storing import save
-from bank.games.tallies import tonight
+from bank.games.tallies import count_in_seasons, tonight
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, held_account, jackpot_account, player_account
 from bank.refusals import NothingHeld, NoWinToDecline
 from bank.store.models import Hold, Status
@@ -38,7 +38,9 @@ def decline(
     reason = require_reason(reason)
     game = lock_game(session, game_id)
     seat = require_declinable(game, account_id)._replace(has_news=True)
-    return _decide(session, game, seat, Hold.DECLINED, reason, actor, now)
+    declined = _decide(session, game, seat, Hold.DECLINED, reason, actor, now)
+    count_in_seasons(session, declined)
+    return declined
 
 
 def require_declinable(game: GameState, account_id: int) -> SeatState:

@@ -16,7 +16,7 @@ from bank.games.positions import facts_of
 from bank.games.seats import SeatState
 from bank.games.state import GameState
 from bank.games.storing import save
-from bank.games.tallies import count_game, tonight
+from bank.games.tallies import count_game, count_in_seasons, tonight
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, held_account, player_account
 from bank.store.models import Hold, Status, StoredRecord
 from bank.store.text import require_reason
@@ -44,6 +44,7 @@ def settle(session: Session, game: GameState, actor_id: int | None, now: datetim
     ended = save(session, game, _ended(game, seats, status, now))
     _pay_out(session, ended, record, actor_id, now)
     count_game(session, night, ended, record)
+    count_in_seasons(session, ended)
     if winners_of(game.odds, record):
         touch_room(session)
     return ended

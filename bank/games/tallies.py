@@ -12,6 +12,7 @@ from bank.games.jackpot_shares import Record, payouts_as_priced, settling_legs
 from bank.games.state import GameState
 from bank.odds.solver import moments
 from bank.refusals import GamesStopped
+from bank.seasons.counting import recount_game
 from bank.store.dialects import dialect_of, upsert
 from bank.store.models import Night, Tally
 from bank.tables.fee_prices import best_play_costs
@@ -59,6 +60,12 @@ def count_correction(
     before, after = (payouts_as_priced(game.odds, each) for each in (was, record))
     for seat, old, new in zip(game.seats, before, after, strict=True):
         _add_to_tally(session, game, seat.fee, sheets=0, payout=new - old)
+
+
+def count_in_seasons(session: Session, game: GameState) -> None:
+    """Call whenever a settled game's totals or winnings have been stored."""
+    if (night := game.seats[0].night) and game.ended_at:
+        recount_game(session, night, [seat.account_id for seat in game.seats], game.ended_at)
 
 
 def _company(game: GameState) -> int:

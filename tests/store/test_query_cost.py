@@ -24,8 +24,8 @@ from bank.tables import managing
 from tests.support.club import ALWAYS_HELD, PASSWORD, Club
 from tests.support.databases import statements_of
 
-# Of the nights, only the newest is read.
-FIXED_SIZE = {"bank", "head", "room", "nights", "tables", "CONSTANT"}
+# Of the nights, only the newest is read. Seasons come a few to a year.
+FIXED_SIZE = {"bank", "head", "room", "nights", "seasons", "tables", "CONSTANT"}
 
 
 @pytest.fixture

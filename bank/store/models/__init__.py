@@ -17,6 +17,7 @@ from bank.store.models.games import (
 from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, StoredRecord
 from bank.store.models.nights import Check, Night, Tally
 from bank.store.models.people import Account, DeskRequest, FormerName, Login, Role, SignInAttempt
+from bank.store.models.seasons import RankedBy, Season, SeasonNight, SeasonTotal
 
 __all__ = [
     "Account",
@@ -40,8 +41,12 @@ __all__ = [
     "OddsDraft",
     "OddsPrice",
     "OddsVersion",
+    "RankedBy",
     "Role",
     "Room",
+    "Season",
+    "SeasonNight",
+    "SeasonTotal",
     "Seat",
     "SignInAttempt",
     "Status",

@@ -166,6 +166,7 @@ class Seat(Base):
         Index(None, "account_id", "payout"),
         Index(None, "account_id", "entered_at"),
         Index(None, "account_id", "has_news", "game_id"),
+        Index(None, "account_id", "night"),
         Index(None, "night", "total"),
         Index(None, "night", "won"),
     )

@@ -34,7 +34,7 @@ class Night(Base):
     variance: Mapped[float] = mapped_column(default=0.0)
     # How many of each face, 1 to 6, its derived dice showed.
     faces: Mapped[list[Any]] = mapped_column(default=lambda: [0] * 6)
-    # The top of its ranking when it closed. Later rulings must not change a signed report.
+    # Its whole ranking when it closed. Later rulings must not change a signed report.
     leaders: Mapped[list[Any]] = mapped_column(default=list)
 
 

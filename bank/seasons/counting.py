@@ -1,0 +1,142 @@
+"""Keeping the running totals right. Call under the ledger's lock, once the seats are stored.
+
+Nothing is added or taken away: a player's night is counted afresh from their seats, so that a new
+game, a ruling and a merge all take the same path.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from heapq import nlargest
+from typing import Any
+
+from sqlalchemy import Row, case, delete, func, insert, literal, select, update
+from sqlalchemy.orm import Session
+
+from bank.seasons.calendar import list_seasons, played_in, seasons_around
+from bank.seasons.places import places
+from bank.store.models import Game, Night, RankedBy, Season, SeasonNight, SeasonTotal, Seat
+
+_HIGH_TOTAL = case((~Seat.played_low, Seat.total))
+_FIGURES = {
+    "games": func.count(),
+    "high_games": func.count(_HIGH_TOTAL),
+    "sum_of_totals": func.coalesce(func.sum(_HIGH_TOTAL), 0),
+    "best": func.max(_HIGH_TOTAL),
+    "won": func.sum(Seat.won),
+}
+
+
+def recount_game(
+    session: Session, night: int, accounts: Collection[int], ended_at: datetime
+) -> None:
+    for season in seasons_around(session, ended_at):
+        _count_nights(session, season, account_id=accounts, night=[night])
+        _add_up(session, season, {*accounts, *_award_points(session, season, night)})
+
+
+def recount_season(session: Session, season: Season) -> None:
+    _count_nights(session, season)
+    nights = select(SeasonNight.night).where(SeasonNight.season_id == season.id).distinct()
+    for night in session.scalars(nights).all():
+        _award_points(session, season, night)
+    _add_up(session, season, None)
+
+
+def recount_seasons(session: Session) -> None:
+    """For when seats have changed hands."""
+    for season in list_seasons(session):
+        recount_season(session, season)
+
+
+def _count_nights(session: Session, season: Season, **only: Collection[int]) -> None:
+    """`only` names columns that seats and a season's nights share. A voided seat has no night."""
+
+    def among(model: type[Seat | SeasonNight]) -> list[Any]:
+        return [getattr(model, column).in_(values) for column, values in only.items()]
+
+    counted = (
+        select(literal(season.id), Seat.account_id, Seat.night, *_FIGURES.values())
+        .join(Game, Game.id == Seat.game_id)
+        .join(Night, Night.id == Seat.night)
+        .where(played_in(season), *among(Seat))
+        .group_by(Seat.account_id, Seat.night)
+    )
+    stale = delete(SeasonNight).where(SeasonNight.season_id == season.id, *among(SeasonNight))
+    columns = ["season_id", "account_id", "night", *_FIGURES]
+    session.connection().execute(stale)
+    session.connection().execute(insert(SeasonNight).from_select(columns, counted))
+
+
+def _award_points(session: Session, season: Season, night: int) -> set[int]:
+    """Places go as in the night's own ranking. Gives those whose points have changed."""
+    if season.ranked_by is not RankedBy.POINTS:
+        return set()
+    of_the_night = (SeasonNight.season_id == season.id, SeasonNight.night == night)
+    holders = select(SeasonNight.account_id, SeasonNight.points).where(*of_the_night)
+    held = dict(session.execute(holders.where(SeasonNight.points > 0)).all())
+    most_won = select(SeasonNight.won).where(*of_the_night).order_by(SeasonNight.won.desc())
+    enough = min(session.scalars(most_won.limit(len(season.points))), default=0)
+    contenders = session.execute(
+        select(SeasonNight.account_id, SeasonNight.won, SeasonNight.best)
+        .where(*of_the_night, SeasonNight.won >= enough)
+        .order_by(SeasonNight.won.desc(), SeasonNight.best.desc().nulls_last())
+    ).all()
+    earned = {
+        each.account_id: season.points[place - 1]
+        for each, place in zip(contenders, places(each[1:] for each in contenders), strict=True)
+        if place <= len(season.points)
+    }
+    changed = {each for each in held | earned if held.get(each, 0) != earned.get(each, 0)}
+    for account in changed:
+        theirs = update(SeasonNight).where(*of_the_night, SeasonNight.account_id == account)
+        session.connection().execute(theirs.values(points=earned.get(account, 0)))
+    return changed
+
+
+def _add_up(session: Session, season: Season, accounts: Iterable[int] | None) -> None:
+    """None for everyone."""
+    nights = select(SeasonNight.__table__).where(SeasonNight.season_id == season.id)
+    stale = delete(SeasonTotal).where(SeasonTotal.season_id == season.id)
+    if accounts is not None:
+        nights = nights.where(SeasonNight.account_id.in_(accounts))
+        stale = stale.where(SeasonTotal.account_id.in_(accounts))
+    connection, by_account = session.connection(), defaultdict(list)
+    for night in connection.execute(nights):
+        by_account[night.account_id].append(night)
+    connection.execute(stale)
+    if by_account:
+        connection.execute(
+            insert(SeasonTotal), [_total(season, each) for each in by_account.values()]
+        )
+
+
+def _total(season: Season, nights: Sequence[Row[Any]]) -> dict[str, Any]:
+    games, high_games = sum(n.games for n in nights), sum(n.high_games for n in nights)
+    sum_of_totals, won = sum(n.sum_of_totals for n in nights), sum(n.won for n in nights)
+    best = max((n.best for n in nights if n.best is not None), default=None)
+    scores = {
+        RankedBy.AVERAGE: sum_of_totals / (high_games or 1),
+        RankedBy.BEST: best or 0,
+        RankedBy.CHIPS: won,
+        RankedBy.POINTS: sum(
+            nlargest(season.best_nights or len(nights), (n.points for n in nights))
+        ),
+    }
+    is_ranked = not games_short(season, games, high_games)
+    return {
+        "season_id": season.id,
+        "account_id": nights[0].account_id,
+        "games": games,
+        "high_games": high_games,
+        "sum_of_totals": sum_of_totals,
+        "best": best,
+        "won": won,
+        "behind": -scores[season.ranked_by] if is_ranked else None,
+    }
+
+
+def games_short(season: Season, games: int, high_games: int) -> int:
+    """How many more a player needs to be ranked. Only games that bear on the score count."""
+    is_by_totals = season.ranked_by in (RankedBy.AVERAGE, RankedBy.BEST)
+    return max(0, season.min_games - (high_games if is_by_totals else games))

@@ -1,0 +1,98 @@
+"""The banker names a season, or changes one. Its games are counted at once, past ones too."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Person, Role
+from bank.refusals import BadSeason
+from bank.seasons.calendar import get_season, list_seasons
+from bank.seasons.counting import recount_season
+from bank.store.models import RankedBy, Season
+from bank.store.settings import read_settings
+from bank.store.text import require_text
+from bank.tables.room import touch_room
+
+LONGEST_NAME = 60
+EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
+USUAL_POINTS = (10, 8, 6, 5, 4, 3, 2, 1)
+MOST_PLACES = 100
+# Of games needed, of nights that count, and of points for a place.
+MOST = 10_000
+
+
+@dataclass(frozen=True)
+class SeasonPlan:
+    """The columns of `Season` say what each field means."""
+
+    name: str
+    first_day: date
+    last_day: date
+    ranked_by: RankedBy
+    min_games: int = 1
+    points: tuple[int, ...] = USUAL_POINTS
+    best_nights: int | None = None
+
+
+def add_season(session: Session, plan: SeasonPlan, actor: Person, now: datetime) -> Season:
+    actor.require(Role.BANKER)
+    return _follow_plan(session, Season(), plan, now)
+
+
+def revise_season(
+    session: Session, season_id: int, plan: SeasonPlan, actor: Person, now: datetime
+) -> Season:
+    actor.require(Role.BANKER)
+    ledger.lock(session, now)
+    return _follow_plan(session, get_season(session, season_id), plan, now)
+
+
+def move_seasons_to(session: Session, zone: ZoneInfo) -> None:
+    """Call under the ledger's lock, when the club's time zone changes."""
+    for season in list_seasons(session):
+        _count_in_zone(session, season, zone)
+
+
+def _follow_plan(session: Session, season: Season, plan: SeasonPlan, now: datetime) -> Season:
+    name = require_text(plan.name, field="name", longest=LONGEST_NAME)
+    _require_workable(plan)
+    ledger.lock(session, now)
+    zone = read_settings(session).zone
+    season.name, season.first_day, season.last_day = name, plan.first_day, plan.last_day
+    season.ranked_by, season.min_games = plan.ranked_by, max(plan.min_games, 1)
+    season.points, season.best_nights = list(plan.points), plan.best_nights
+    _count_in_zone(session, season, zone)
+    touch_room(session)
+    return season
+
+
+def _count_in_zone(session: Session, season: Season, zone: ZoneInfo) -> None:
+    season.starts_at, season.ends_at = (
+        datetime.combine(day, time(), zone).astimezone(UTC)
+        for day in (season.first_day, season.last_day + timedelta(days=1))
+    )
+    session.add(season)
+    session.flush()
+    recount_season(session, season)
+
+
+def _require_workable(plan: SeasonPlan) -> None:
+    for field, day in (("first_day", plan.first_day), ("last_day", plan.last_day)):
+        if not EARLIEST <= day <= LATEST:
+            raise BadSeason(f"Give a year from {EARLIEST.year} to {LATEST.year}.", field)
+    if plan.last_day < plan.first_day:
+        raise BadSeason("The last day cannot come before the first.", "last_day")
+    if not 0 <= plan.min_games <= MOST:
+        raise BadSeason(f"Ask for no more than {MOST:,} games.", "min_games")
+    if plan.best_nights is not None and not 1 <= plan.best_nights <= MOST:
+        raise BadSeason(f"Let from 1 to {MOST:,} nights count.", "best_nights")
+    if not 1 <= len(plan.points) <= MOST_PLACES:
+        raise BadSeason(f"Give points for from 1 to {MOST_PLACES} places.", "points")
+    if not all(0 <= points <= MOST for points in plan.points):
+        raise BadSeason(f"A place earns from 0 to {MOST:,} points.", "points")
+    if any(higher < lower for higher, lower in pairwise(plan.points)):
+        raise BadSeason("Begin with first place. No place earns more than the one above.", "points")
