@@ -83,7 +83,7 @@ def _state(rows: list[Row], of_every_seat: bool) -> GameState:
         odds=odds,
         odds_document=document,
         order=tuple(order),
-        bank_sheet=_sheet(odds.rules, bank_frames),
+        bank_sheet=stored_sheet(odds.rules, bank_frames),
         scored=tuple(ScoredFrame(*frame) for frame in scored),
         seats_read=tuple(sorted(seats, key=lambda seat: seat.number)),
         is_whole=of_every_seat or 0 < len(order) == len(seats),
@@ -93,7 +93,7 @@ def _state(rows: list[Row], of_every_seat: bool) -> GameState:
 def _seat(
     rules: HouseRules, account_id: int, name: str, frames: str, moves: str, *plain: Any
 ) -> SeatState:
-    return SeatState(account_id, name, _sheet(rules, frames), _moves(moves), *plain)
+    return SeatState(account_id, name, stored_sheet(rules, frames), _moves(moves), *plain)
 
 
 # A hundred phones read a crowd's hundred seats, and few have changed since the last did.
@@ -103,7 +103,7 @@ def _moves(stored: str) -> tuple[MadeMove, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _sheet(rules: HouseRules, stored: str) -> Sheet:
+def stored_sheet(rules: HouseRules, stored: str) -> Sheet:
     frames = orjson.loads(stored)
     return Sheet(rules, tuple(FrameResult(Point(point), count) for point, count in frames))
 

@@ -31,7 +31,7 @@ class Position:
         return self.issued - self.house - self.with_players - self.in_jackpots
 
 
-def _balance_after(account: str | ColumnElement[str], number: int) -> ScalarSelect[int]:
+def balance_as_of(account: str | ColumnElement[str], number: int) -> ScalarSelect[int]:
     legs = select(JournalLeg.balance).where(
         JournalLeg.account == account, JournalLeg.entry <= number
     )
@@ -39,18 +39,18 @@ def _balance_after(account: str | ColumnElement[str], number: int) -> ScalarSele
 
 
 def balance_after(session: Session, account: str, number: int) -> int:
-    return session.scalar(select(_balance_after(account, number))) or 0
+    return session.scalar(select(balance_as_of(account, number))) or 0
 
 
 def position_after(session: Session, number: int) -> Position:
     cash, house = session.execute(
-        select(_balance_after(CASH, number), _balance_after(HOUSE, number))
+        select(balance_as_of(CASH, number), balance_as_of(HOUSE, number))
     ).one()
-    theirs = _balance_after(PLAYER_ACCOUNT, number)
+    theirs = balance_as_of(PLAYER_ACCOUNT, number)
     players = {
         owner: chips for owner, chips in session.execute(select(Account.id, theirs)) if chips
     }
-    jackpots = select(_balance_after(literal(JACKPOTS) + cast(Table.id, Text), number))
+    jackpots = select(balance_as_of(literal(JACKPOTS) + cast(Table.id, Text), number))
     in_jackpots = sum(chips or 0 for chips in session.scalars(jackpots.select_from(Table)))
     return Position(-(cash or 0), house or 0, players, in_jackpots)
 

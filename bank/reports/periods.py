@@ -14,6 +14,7 @@ from bank.ledger.journal import read_line
 from bank.ledger.kinds import Heading, Trait
 from bank.ledger.names import jackpot_table, owner_of
 from bank.reports.balances import Position, position_after
+from bank.reports.charity import amount_raised
 from bank.store.models import JournalEntry, Note, OddsVersion
 
 
@@ -69,6 +70,8 @@ class Summary:
     cash_found: Decimal = Decimal(0)
     # A chip's value changed after money had changed hands, so one rate would not hold for all.
     is_revalued: bool = False
+    # In words. None unless chips were for charity.
+    raised: str | None = None
     # They add up to the figures above.
     shares: list[Share] = field(default_factory=list)
     # Games scored with real dice, by each person who entered frames.
@@ -94,6 +97,7 @@ class Summary:
 
 def summarise(session: Session, after: int, through: int) -> Summary:
     summary = Summary(position_after(session, after), position_after(session, through))
+    summary.raised = amount_raised(session, after, through)
     versions = session.scalars(select(OddsVersion))
     pots = {each.id: each.odds.terms for each in versions if each.odds.terms.is_among_players}
     rows = (

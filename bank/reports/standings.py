@@ -7,7 +7,7 @@ from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.people import names_of
-from bank.store.models import Account, Game, Night, Seat
+from bank.store.models import Account, Game, Hold, Night, Seat
 
 SHOWN = 5
 LEADERS = 3
@@ -30,7 +30,9 @@ def best_totals(session: Session, night: int) -> list[Feat]:
 
 
 def biggest_wins(session: Session, night: int) -> list[Feat]:
-    query = _FEATS.where(Seat.night == night, Seat.won > 0).order_by(Seat.won.desc())
+    """One that waits for the banker may yet be declined, so it does not count."""
+    paid = _FEATS.where(Seat.night == night, Seat.hold.is_distinct_from(Hold.WAITING))
+    query = paid.where(Seat.won > 0).order_by(Seat.won.desc())
     return list(map(Feat._make, session.execute(query)))
 
 

@@ -33,6 +33,7 @@ from bank.web.views.chances import chances_to_win
 from bank.web.views.news import news_for
 from bank.web.views.rulings import is_owed_the_reason, rulings
 from bank.web.views.sheets import sheet_rows
+from bank.web.views.winnings import may_see_payouts
 
 
 def when(moment: datetime) -> str:
@@ -87,6 +88,7 @@ def install(app: Flask) -> None:
         chips=figures.chips,
         signed=figures.signed,
         counted=figures.counted,
+        ordinal=figures.ordinal,
         per_hundred=figures.per_hundred,
         percent=figures.percent,
         how_often=figures.how_often,
@@ -118,6 +120,7 @@ def install(app: Flask) -> None:
         sheet_rows=sheet_rows,
         chances_to_win=chances_to_win,
         is_owed_the_reason=is_owed_the_reason,
+        may_see_payouts=may_see_payouts,
         public_url=public_url,
         qr_image=qr_image,
         charts=charts,

@@ -18,6 +18,7 @@ WHO_MAY = {
     "DELETE /tokens/{id}": SIGNED_IN,
     "GET /me": SIGNED_IN,
     "GET /me/games": PLAYER,
+    "GET /me/history": PLAYER,
     "GET /me/statement": PLAYER,
     "GET /accounts/{id}/statement": DESK | OVERSEERS,
     "POST /deposits": DESK,

@@ -60,6 +60,7 @@ def full_night(device, club, server, folder):
     player = sign_in(guest, ann.name)
     yield from visit(player, "/chips", "/chips/limit", "/chips/break", "/statement", "/password")
     yield from visit(player, "/tokens", f"/games/{held}", f"/games/{banked}")
+    yield from visit(player, f"/players/{ann.id}", f"/players/{bob.id}")
     yield from visit(player, f"/games/{banked}/replay", "/receipt", "/lobby")
     game = club.offer(pot, ann)
     yield from visit(player, f"/games/{game}")
@@ -134,6 +135,9 @@ def real_dice(banker, onlooker, player):
 def books(banker):
     yield from visit(banker, "/audit", "/audit/balances", "/audit/report", "/audit/luck")
     yield from visit(banker, "/audit/staff", "/journal", "/journal/2", "/journal/3/amount")
+    yield from visit(banker, "/settle-up")
+    press(banker, "Settle up with everyone")
+    yield once_shown(banker, "text=Check that your paper")
     yield from visit(banker, "/nights/1/close")
     press(banker, "Stop new games")
     banker.get_by_text("No new game can start").wait_for()

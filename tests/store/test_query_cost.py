@@ -17,6 +17,7 @@ from bank.games import holds, records
 from bank.games.settling import void_game
 from bank.ledger import EntryKind, journal, player_account
 from bank.ops.opening import open_store
+from bank.reports import bests, charity, history
 from bank.store.engine import sqlite_url
 from bank.store.idempotency import Claim, forget_old_keys, once
 from bank.store.models import JournalEntry, Status
@@ -89,6 +90,21 @@ def test_no_request_scans_a_growing_table(club):
         club.do(forget_old_attempts, now)
     assert len(steps) > 100
     assert scans(steps) == []
+
+
+def test_history_and_records_are_read_by_index_and_never_from_every_seat(club):
+    ann = club.player()
+    with plans(club) as steps:
+        club.read(history.career_of, ann.id)
+        club.read(history.recent_totals, ann.id, 30)
+        club.read(history.past_games, ann.id, 99, 10)
+        club.read(bests.bests_in_game, 1, [ann.id])
+        club.read(bests.best_since, club.now)
+        club.read(bests.club_record)
+        club.read(charity.amount_raised, 0, 99)
+    assert scans(steps) == []
+    among_everyone = [statement for step, statement in steps if "ix_seats_played_low" in step]
+    assert all("LIMIT" in statement and "games" in statement for statement in among_everyone)
 
 
 def test_what_staff_did_is_read_from_an_index_of_nothing_else(club):

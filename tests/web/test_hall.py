@@ -19,7 +19,7 @@ def always(returns):
 def test_a_big_win_is_celebrated_for_a_while(club, visit):
     club.play(club.table(always(4)), club.player("<Ann>"))
     board = visit().get("/board").document
-    assert "Big win! <Ann> +30" in board.one(id="big-win").text
+    assert "Big win! <Ann> with " in board.one(id="big-win").text
     assert board.one(id="sheets")["data-stale-in"] == "20"
     club.now += timedelta(seconds=20)
     assert not visit().get("/board").document.one(id="big-win").text

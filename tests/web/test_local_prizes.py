@@ -14,6 +14,7 @@ from bank.web.context import service
 from bank.web.views import returns
 from tests.support.club import BEAT_THE_BANK, NEVER_FALLS, POT, SATURDAY
 from tests.support.databases import on_both_databases
+from tests.support.sheets import begin_season
 
 HEAD = 'name = "Local"\nkind = "pay-table"\n'
 CAPPED = (
@@ -165,7 +166,7 @@ def test_a_jackpot_is_celebrated(club, visit, ann):
     text = phone.get(f"/games/{game}").text
     for words in ("Jackpot!", "You are paid 223 chips!", "That includes the jackpot: 203 chips."):
         assert words in text
-    assert "Jackpot! Ann +213" in phone.get("/board").text
+    assert "Jackpot! Ann with " in phone.get("/board").text
 
 
 @pytest.mark.parametrize("why", ["the table is closed", "its odds now have no jackpot"])
@@ -244,6 +245,8 @@ def test_a_shared_jackpot_is_not_given_one_players_total(club, visit, ann):
     table = club.table(ALWAYS_FALLS, seats=2)
     club.enter(table, ann)
     club.finish(club.enter(table, club.player("Bob")))
+    assert visit().get("/board").document.one(id="big-win").text == "Jackpot! Ann and Bob"
+    begin_season(club, "chips")
     assert "+226 in all" in visit().get("/board").text
 
 

@@ -1,4 +1,4 @@
-"""CSV, a row for each leg."""
+"""CSV, a row for each leg and one for each player's game."""
 
 import codecs
 import csv
@@ -12,12 +12,14 @@ from sqlalchemy.orm import Session
 from bank.ledger.journal import head, last_before
 from bank.ledger.names import jackpot_account, owner_of
 from bank.reports.exports.reading import entries_between, names_of_people
+from bank.reports.exports.sheets import SHEET_COLUMNS, sheets_between
 from bank.store.models import Table
 from bank.store.raw_tables import RawTables
 from bank.store.settings import read_settings
 
 _COLUMNS = ("entry", "time", "zone", "kind", "account", "name", "amount")
 _MORE_COLUMNS = ("method", "game", "table", "odds", "reverses", "by", "note", "detail")
+_NO_SHEET = (None,) * len(SHEET_COLUMNS)
 # What an entry says that has no column of its own.
 _OF_THE_BOX = ("last_counted", "opening_float", "expected", "counted", "over")
 _OF_PEOPLE = ("role", "into", "on")
@@ -51,20 +53,29 @@ def write_csv(
     last = last_before(session, until) if until else head(session)[0]
     # Without the byte-order mark, Excel does not read the file as UTF-8.
     write_row = csv.writer(codecs.getwriter("utf-8-sig")(output)).writerow
-    write_row(_COLUMNS + _MORE_COLUMNS)
+    write_row(_COLUMNS + _MORE_COLUMNS + SHEET_COLUMNS)
     with RawTables(session) as tables:
+        games = sheets_between(session, tables, first, last)
+        settled_in, sheets = next(games, (None, []))
         for entry in entries_between(tables, first, last):
             at, about = entry.at.astimezone(zone), entry.data.get
-            when = entry.number, f"{at:%Y-%m-%d %H:%M:%S}", f"UTC{at:%z}", entry.kind
+            when = entry.number, f"{at:%Y-%m-%d %H:%M:%S}", f"UTC{at:%z}"
             place = places.get(about("table"))
             where = about("method"), about("game"), place, about("odds"), about("reverses")
             detail = " ".join(f"{name}={about(name)}" for name in _DETAILS if name in entry.data)
             why = people.get(entry.actor), as_text(entry.note or ""), as_text(detail)
             for account, amount in entry.legs:
                 whose = jackpots.get(account) or people.get(owner_of(account))
-                write_row((*when, account, whose, amount, *where, *why))
+                write_row((*when, entry.kind, account, whose, amount, *where, *why, *_NO_SHEET))
             if not entry.legs:
-                write_row((*when, None, people.get(about("account")), None, *where, *why))
+                whose = people.get(about("account"))
+                write_row((*when, entry.kind, None, whose, None, *where, *why, *_NO_SHEET))
+            if entry.number == settled_in:
+                # With no account and no amount, these change no sum of the legs.
+                for player, figures in sheets:
+                    who = "sheet", None, people[player], None
+                    write_row((*when, *who, *where, None, None, None, player, *figures))
+                settled_in, sheets = next(games, (None, []))
 
 
 def as_text(text: str) -> str:

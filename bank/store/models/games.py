@@ -169,6 +169,8 @@ class Seat(Base):
         Index(None, "account_id", "night"),
         Index(None, "night", "total"),
         Index(None, "night", "won"),
+        Index(None, "played_low", "total"),
+        Index(None, "account_id", "played_low", "total"),
     )
 
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)

@@ -92,11 +92,11 @@ def game_json(game: GameState) -> Game:
             _seat(game, seat, seat.number in to_move, opening.get(seat.number, []))
             for seat in game.seats
         ],
-        "bank": {"sheet": _frames(bank.sheet), "total": bank.sheet.total} if bank else None,
+        "bank": {"sheet": sheet_json(bank.sheet), "total": bank.sheet.total} if bank else None,
     }
 
 
-def _frames(sheet: Sheet) -> list[Frame]:
+def sheet_json(sheet: Sheet) -> list[Frame]:
     return [
         {"point": point, "count": count, "score": sheet.rules.score(point, count)}
         for point, count in sheet.frames
@@ -116,7 +116,7 @@ def _seat(game: GameState, seat: SeatState, to_move: bool, opening: list[Dice]) 
         "order_round": [list(dice) for dice in opening],
         "step": seat.step,
         "legal_moves": [str(move) for move in play.legal_moves] if to_move else [],
-        "sheet": _frames(sheet),
+        "sheet": sheet_json(sheet),
         "dice": list(in_hand.throws[-1].dice) if in_hand else [],
         "kept": list(in_hand.kept) if in_hand else [],
         "point": in_hand.point if in_hand else None,

@@ -1,6 +1,5 @@
 """The scoreboard, for a projector. It needs no sign-in, so it shows no balance."""
 
-from datetime import timedelta
 from math import ceil
 from typing import NamedTuple
 
@@ -10,8 +9,9 @@ from flask.typing import ResponseReturnValue
 from bank.games.finding import games_with_status
 from bank.games.seats import SeatState
 from bank.games.tallies import tonight
-from bank.reports.jackpot_wins import jackpot_win_since
-from bank.reports.standings import best_totals, big_win_since, biggest_wins
+from bank.reports.bests import club_record
+from bank.reports.charity import raised_so_far
+from bank.reports.standings import best_totals, biggest_wins
 from bank.rules import Sheet
 from bank.store.models import Status
 from bank.tables.jackpots import prizes_on_offer
@@ -21,8 +21,10 @@ from bank.web.actions import page
 from bank.web.context import now, reading
 from bank.web.guards import public
 from bank.web.pages.live import follow
+from bank.web.views.celebration import celebration
 from bank.web.views.chances import chances_to_win
 from bank.web.views.game import GameView
+from bank.web.views.winnings import are_winnings_public
 
 blueprint = Blueprint("board", __name__)
 
@@ -41,7 +43,6 @@ LAYOUTS = (
     Layout("close", 40, 2),
     Layout("totals", 100, 4),
 )
-CELEBRATED_FOR = timedelta(seconds=20)
 MOST_JACKPOTS = 3
 
 
@@ -62,12 +63,10 @@ def scoreboard() -> ResponseReturnValue:
     # If some must be left out, it is those who have finished, and then the worst totals.
     shown = sorted(playing, key=lambda row: (row[2].is_full, -_merit(row)))[: layout.rows]
     shown.sort(key=lambda row: (-len(row[0].game.seats), row[0].game.id, -_merit(row)))
-    since = now() - CELEBRATED_FOR
     tables = list_tables(session)
     prizes = prizes_on_offer(session, tables)
     jackpots = [(prizes[table.id], table.name) for table in tables if table.id in prizes]
-    jackpot_win = jackpot_win_since(session, night, tables, since)
-    big_win = jackpot_win or big_win_since(session, night, since)
+    shows_chips = are_winnings_public(now())
     chances = {view.game.id: chances_to_win(view.game) for view in views}
     return page(
         "board.html",
@@ -79,9 +78,10 @@ def scoreboard() -> ResponseReturnValue:
         chances=chances,
         pots=[view.game for view in views if chances[view.game.id]],
         jackpots=sorted(jackpots, reverse=True)[:MOST_JACKPOTS],
-        is_jackpot=jackpot_win is not None,
-        big_win=big_win,
-        seconds_to_celebrate=ceil((big_win.at - since).total_seconds()) if big_win else None,
+        raised=raised_so_far(session),
+        feat=celebration(night, tables),
+        shows_chips=shows_chips,
+        record=club_record(session),
         totals=best_totals(session, night),
-        wins=biggest_wins(session, night),
+        wins=biggest_wins(session, night) if shows_chips else [],
     )

@@ -15,6 +15,7 @@ from bank.games.tallies import tonight
 from bank.nights.alerts import alerts
 from bank.odds import Odds
 from bank.refusals import why_not
+from bank.reports.charity import raised_so_far
 from bank.store.models import Status
 from bank.tables.jackpots import jackpots_held, move_jackpot, prizes_on_offer
 from bank.tables.managing import get_table, list_tables
@@ -44,6 +45,7 @@ def overview() -> ResponseReturnValue:
         room=get_room(session),
         night=night,
         bankroll=bankroll,
+        raised=raised_so_far(session),
         reserved=sum(map(reserved_for, running)),
         tables=tables,
         jackpots=prizes_on_offer(session, tables),

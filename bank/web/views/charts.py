@@ -57,3 +57,28 @@ def _shades(odds: Odds, totals: range) -> list[int]:
     shade = {prize: 1 + rank * SHADES // len(prizes) for rank, prize in enumerate(prizes)}
     shades = [shade.get(pays[band], 0) if band else 0 for band in map(terms.band_for, totals)]
     return [SHADES if jackpot and jackpot.covers(total) else shades[total] for total in totals]
+
+
+class Dot(NamedTuple):
+    total: int
+    x: float
+    y: float
+
+
+class FormChart(NamedTuple):
+    dots: list[Dot]
+    average_y: float
+    highest: Dot
+    lowest: Dot
+
+
+def form_chart(totals: Sequence[int], average: float) -> FormChart:
+    """Of two totals or more, oldest first."""
+    low, high = min(*totals, average) - 1, max(*totals, average) + 1
+
+    def height_of(total: float) -> float:
+        return round(HEIGHT * (high - total) / (high - low), 1)
+
+    step = WIDTH / (len(totals) - 1)
+    dots = [Dot(total, round(n * step, 1), height_of(total)) for n, total in enumerate(totals)]
+    return FormChart(dots, height_of(average), max(dots), min(dots))

@@ -3,6 +3,7 @@
 from bank.rules import Declare, Keep, Move
 
 _SMALL = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 def chips(amount: float) -> str:
@@ -15,6 +16,10 @@ def signed(amount: float) -> str:
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{chips(number)} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def ordinal(place: int) -> str:
+    return chips(place) + ("th" if 10 < place % 100 < 14 else _ENDINGS.get(place % 10, "th"))
 
 
 def per_hundred(share: float, decimals: int = 1) -> str:

@@ -9,16 +9,17 @@ from bank.games.positions import bank_play
 from bank.games.seats import SeatState
 from bank.odds.kinds.terms import Stake
 from bank.odds.solver import Slip, slips
+from bank.reports.bests import NewBest, bests_in_game
 from bank.reports.standings import BIG_WIN
 from bank.rules import Play, Throw, parse_move
 from bank.store.models import Hold, Status
 from bank.web.context import now, reading
 from bank.web.views.felt import Felt
+from bank.web.views.figures import ordinal
 from bank.web.views.game import GameView
 
 # A result this fresh is revealed; an older one is simply shown.
 JUST_NOW = timedelta(seconds=8)
-_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 class ResultView(GameView):
@@ -78,14 +79,21 @@ class ResultView(GameView):
         return "Big win!" if mine.payout >= BIG_WIN * mine.fee else None
 
     @property
+    def bests(self) -> list[NewBest]:
+        """My own, and anyone's club record."""
+        top = max((seat.total or 0 for seat in self.game.seats), default=0)
+        mine = self.mine.account_id if self.mine else None
+        leaders = [seat.account_id for seat in self.game.seats if seat.total == top]
+        found = bests_in_game(reading(), self.game.id, [*leaders, mine] if mine else leaders)
+        return [best for best in found if best.is_club_record or best.account == mine]
+
+    @property
     def my_place(self) -> str | None:
         mine, seats = self.mine, self.game.seats
         if mine is None or mine.total is None or len(seats) == 1:
             return None
-        place = self.place(mine)
-        ending = "th" if 10 < place % 100 < 14 else _ENDINGS.get(place % 10, "th")
         is_tied = sum(seat.total == mine.total for seat in seats) > 1
-        return f"{'joint ' if is_tied else ''}{place}{ending} of {len(seats)}"
+        return f"{'joint ' if is_tied else ''}{ordinal(self.place(mine))} of {len(seats)}"
 
     @property
     def slips(self) -> list[Slip] | None:

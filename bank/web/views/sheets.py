@@ -23,6 +23,8 @@ class SheetRow(NamedTuple):
     is_to_move: bool
     is_played_for: bool
     cells: Markup
+    # Apart, since not every onlooker is shown it. Empty until the game is over.
+    paid: Markup
     drawn_from: object
 
 
@@ -53,6 +55,7 @@ def _drawn(game: GameState, earlier: Iterable[SheetRow] = ()) -> list[SheetRow]:
     """An earlier row is kept if nothing that it shows has changed."""
     view = GameView(with_every_seat(reading(), game))
     cells, rows = get_template_attribute("macros/sheets.html", "seat_cells"), []
+    paid_cell = get_template_attribute("macros/sheets.html", "paid_cell")
     before = {row.account_id: row for row in earlier}
     for seat in view.seats:
         is_to_move = view.in_turns and game.is_to_move(seat)
@@ -61,7 +64,8 @@ def _drawn(game: GameState, earlier: Iterable[SheetRow] = ()) -> list[SheetRow]:
         if row is None or row.drawn_from != drawn_from or game.is_over:
             place = view.place(seat) if seat.total is not None and game.seat_count > 1 else None
             played_for = view.played_for(seat)
-            drawn = cells(seat, place, played_for, game.is_over)
-            row = SheetRow(seat.account_id, is_to_move, bool(played_for), drawn, drawn_from)
+            drawn = cells(seat, place, played_for)
+            paid = paid_cell(seat) if game.is_over else Markup()
+            row = SheetRow(seat.account_id, is_to_move, bool(played_for), drawn, paid, drawn_from)
         rows.append(row)
     return rows

@@ -1,0 +1,77 @@
+"""Cashing out, or taking back, everyone's chips at once, from a printed list.
+
+A list is named by the journal's last entry when it was drawn up, so it reads the same ever after.
+"""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts import Person, Role
+from bank.accounts.people import PLAYER_ACCOUNT
+from bank.cashier.transfers import Method, Transfer, withdraw
+from bank.ledger.journal import head
+from bank.refusals import NobodyToSettle, NotFound
+from bank.reports.balances import balance_as_of
+from bank.store.models import Account, JournalLeg
+
+
+class Holder(NamedTuple):
+    account: int
+    name: str
+    chips: int
+    # Their chips have moved since, perhaps by being cashed out, so the paper no longer holds.
+    has_moved: bool
+
+
+def printed_list(session: Session, number: int) -> list[Holder]:
+    """Everyone who held chips just after that entry, by name."""
+    if number > head(session)[0]:
+        raise NotFound(f"There is no list {number}.")
+    chips = balance_as_of(PLAYER_ACCOUNT, number)
+    latest = select(func.max(JournalLeg.entry)).where(JournalLeg.account == PLAYER_ACCOUNT)
+    query = select(Account.id, Account.name, chips, latest.scalar_subquery() > number)
+    rows = session.execute(query.where(chips > 0).order_by(Account.search_key, Account.id))
+    return list(map(Holder._make, rows))
+
+
+class Settlement(NamedTuple):
+    due: list[Holder]
+    # Left out, though the banker did not ask for that.
+    moved: list[Holder]
+
+    @property
+    def chips(self) -> int:
+        return sum(holder.chips for holder in self.due)
+
+
+def plan_settlement(session: Session, number: int, keeping: Collection[int]) -> Settlement:
+    """`keeping` are the accounts whose chips stay for another night."""
+    holders = [each for each in printed_list(session, number) if each.account not in keeping]
+    due = [holder for holder in holders if not holder.has_moved]
+    if not due:
+        raise NobodyToSettle(
+            "Everyone on this list either keeps their chips, or has had them move since."
+        )
+    return Settlement(due, [holder for holder in holders if holder.has_moved])
+
+
+def settle_list(
+    session: Session,
+    number: int,
+    keeping: Collection[int],
+    method: Method,
+    actor: Person,
+    now: datetime,
+) -> Settlement:
+    """An ordinary withdrawal for each player, so that any one of them can be reversed."""
+    actor.require(Role.BANKER)
+    ledger.lock(session, now)
+    settlement = plan_settlement(session, number, keeping)
+    for holder in settlement.due:
+        withdraw(session, Transfer(holder.account, holder.chips, method), actor, now)
+    return settlement

@@ -1,0 +1,88 @@
+"""What a charity bank has raised: all that players paid for chips, which are never cashed out."""
+
+from collections import defaultdict
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from bank.cashier.cash import money
+from bank.cashier.transfers import Method
+from bank.games.tallies import tonight
+from bank.ledger import CASH, HOUSE, Entry, EntryKind
+from bank.ledger.journal import head, paid_by, with_leg
+from bank.store.models import JournalEntry, JournalLeg
+from bank.store.settings import Chips, read_settings
+
+
+class _Appeal(NamedTuple):
+    """The entries between two others, in which chips were sold for charity at one price."""
+
+    after: int
+    through: int
+    chip_value: Decimal
+    # None where a chip has no value, so that the amount is in chips.
+    currency: str | None
+
+
+def amount_raised(session: Session, after: int, through: int) -> str | None:
+    """In words, such as "€120.00". None if chips were not for charity at any time in between."""
+    amounts: defaultdict[str | None, Decimal] = defaultdict(Decimal)
+    for appeal in _appeals(session, through):
+        paid = _chips_paid_for(session, appeal, after, through)
+        if paid or appeal.through > after or appeal.through == through:
+            amounts[appeal.currency] += paid * appeal.chip_value
+    shown = [each for each in amounts.items() if each[1]] or list(amounts.items())[-1:]
+    return " and ".join(_in_words(amount, currency) for currency, amount in shown) or None
+
+
+class Raised(NamedTuple):
+    in_all: str | None
+    tonight: str | None
+
+
+def raised_so_far(session: Session) -> Raised | None:
+    """None unless chips are for charity now."""
+    if read_settings(session).chips is not Chips.CHARITY:
+        return None
+    last, began = head(session)[0], tonight(session).after_entry
+    in_all = amount_raised(session, 0, last)
+    return Raised(in_all, amount_raised(session, began, last) if began else in_all)
+
+
+def _in_words(amount: Decimal, currency: str | None) -> str:
+    return money(amount, currency) + ("" if currency else " chips' worth")
+
+
+def _appeals(session: Session, through: int) -> list[_Appeal]:
+    said = select(JournalEntry.body, JournalEntry.hash).where(
+        JournalEntry.kind == EntryKind.CHIPS, JournalEntry.number <= through
+    )
+    appeals: list[_Appeal] = []
+    end = through
+    for row in session.execute(said.order_by(JournalEntry.number.desc())).all():
+        entry = Entry.parse(*row)
+        if entry.data["chips"] == Chips.CHARITY:
+            value, currency = Decimal(entry.data.get("chip_value", 1)), entry.data.get("currency")
+            if currency is None and appeals and appeals[-1].after == end:
+                # A value named later is what those chips were sold for.
+                value, currency = appeals[-1].chip_value, appeals[-1].currency
+            appeals.append(_Appeal(entry.number, end, value, currency))
+        end = entry.number
+    return appeals[::-1]
+
+
+def _chips_paid_for(session: Session, appeal: _Appeal, after: int, through: int) -> int:
+    """A reversal counts when it is booked, at the price of the buy-in that it undoes."""
+    buy_in = func.coalesce(JournalEntry.reverses, JournalEntry.number)
+    query = (
+        select(func.sum(JournalLeg.amount))
+        .select_from(JournalEntry)
+        .join(JournalLeg, (JournalLeg.entry == JournalEntry.number) & (JournalLeg.account == CASH))
+        .where(JournalEntry.kind.in_((EntryKind.DEPOSIT, EntryKind.REVERSAL)))
+        .where(JournalEntry.number > max(after, appeal.after), JournalEntry.number <= through)
+        .where(buy_in > appeal.after, buy_in <= appeal.through)
+        .where(~paid_by(Method.FREE), ~with_leg(HOUSE))
+    )
+    return -int(session.scalar(query) or 0)

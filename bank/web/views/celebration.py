@@ -1,0 +1,44 @@
+"""The one thing that the scoreboard cheers just now."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from math import ceil
+from typing import NamedTuple
+
+from bank.reports.bests import NewBest, best_since
+from bank.reports.jackpot_wins import jackpot_win_since
+from bank.reports.standings import BigWin, big_win_since
+from bank.store.models import Table
+from bank.web.context import now, reading
+
+CELEBRATED_FOR = timedelta(seconds=20)
+
+
+class Celebration(NamedTuple):
+    game_id: int
+    cheer: str
+    name: str
+    # None where several won together.
+    total: int | None
+    # None for a record.
+    won: int | None
+    seconds_left: int
+
+
+def celebration(night: int, tables: Iterable[Table]) -> Celebration | None:
+    """The rarest comes first."""
+    session, since = reading(), now() - CELEBRATED_FOR
+
+    def of(cheer: str, feat: BigWin | NewBest) -> Celebration:
+        won = feat.won if isinstance(feat, BigWin) else None
+        left = ceil((feat.at - since).total_seconds())
+        return Celebration(feat.game_id, cheer, feat.name, feat.total, won, left)
+
+    if jackpot := jackpot_win_since(session, night, tables, since):
+        return of("Jackpot!", jackpot)
+    best = best_since(session, since)
+    if best and best.is_club_record:
+        return of("Club record!", best)
+    if win := big_win_since(session, night, since):
+        return of("Big win!", win)
+    return of("Personal best!", best) if best else None

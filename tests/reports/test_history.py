@@ -1,0 +1,93 @@
+"""A player's figures, their bests, and their rows in the spreadsheet."""
+
+import csv
+import io
+from datetime import timedelta
+
+import pytest
+
+from bank.games.corrections import correct_sheets
+from bank.games.holds import decline, release
+from bank.games.settling import void_game
+from bank.reports.bests import best_since, bests_in_game, club_record
+from bank.reports.history import career_of, past_games, recent_totals
+from bank.reports.standings import biggest_wins
+from bank.rules import Point
+from tests.audit.forging import exported
+from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, POT
+from tests.support.sheets import score_game
+
+LOWEST_WINS = POT + 'wins = "lowest"\n'
+
+
+@pytest.fixture
+def ann(club):
+    return club.player()
+
+
+@pytest.fixture
+def bob(club):
+    return club.player("Bob")
+
+
+def announced(club, game, *players):
+    found = club.read(bests_in_game, game, [player.id for player in players])
+    return [(best.name, best.beaten, best.is_club_record) for best in found]
+
+
+def sheet_rows(club, **period):
+    rows = list(csv.DictReader(io.StringIO(exported(club, "csv", **period).decode("utf-8-sig"))))
+    assert all(None not in row and None not in row.values() for row in rows)
+    return [row for row in rows if row["kind"] == "sheet"]
+
+
+def test_figures_and_rows_follow_rulings_and_leave_out_voids_and_low_games(club, ann, bob):
+    table = club.table(ALWAYS_HELD, is_scored=True)
+    mistyped, declined = (score_game(club, table, {ann: total}) for total in (12, 40))
+    club.do(correct_sheets, mistyped, {(1, Point.H): 1}, "Missed", club.banker, club.now)
+    club.do(decline, declined, ann.id, "Cocked die", club.banker, club.now)
+    club.do(void_game, club.enter(club.table(), ann), "Fire drill", club.banker, club.now)
+    club.now += timedelta(days=1)
+    low = score_game(club, club.table(LOWEST_WINS, is_scored=True, seats=2), {ann: 50, bob: 3})
+
+    assert club.read(career_of, ann.id) == (3, 40, 36, 3)
+    assert club.read(career_of, bob.id) == (1, None, None, 0)
+    assert club.read(recent_totals, ann.id, 5) == [32, 40]
+    assert club.read(club_record) == ("Ann", 40) and announced(club, low, ann, bob) == []
+    games = club.read(past_games, ann.id, low, 5).games
+    assert [(game.id, game.sheet.total, game.payout) for game in games] == [
+        (declined, 40, 10),
+        (mistyped, 32, 30),
+    ]
+    columns = ("name", "game", "ones", "sixes", "hooligan", "total", "payout", "account", "amount")
+    assert [[row[column] for column in columns] for row in sheet_rows(club)] == [
+        ["Ann", str(mistyped), "0", "12", "20", "32", "30", "", ""],
+        ["Ann", str(declined), "2", "18", "20", "40", "10", "", ""],
+        ["Ann", str(low), "0", "30", "20", "50", "5", "", ""],
+        ["Bob", str(low), "3", "0", "0", "3", "14", "", ""],
+    ]
+    assert [row["player"] for row in sheet_rows(club, since=club.now)] == [str(ann.id), str(bob.id)]
+
+
+def test_a_best_must_beat_an_earlier_total(club, ann, bob):
+    alone = club.table(ALWAYS_TRIPLES, is_scored=True)
+    plays = [(ann, 40), (bob, 10), (bob, 30), (bob, 30), (bob, 40), (ann, 41)]
+    games = [score_game(club, alone, {player: total}) for player, total in plays]
+    assert [announced(club, game, ann, bob) for game in games] == [
+        *([], [], [("Bob", 10, False)], []),
+        *([("Bob", 30, False)], [("Ann", 40, True)]),
+    ]
+    since = club.now
+    club.now += timedelta(minutes=1)
+    assert club.read(best_since, since) is None
+    both = score_game(club, club.table(POT, is_scored=True, seats=2), {ann: 45, bob: 50})
+    assert announced(club, both, ann, bob) == [("Ann", 41, False), ("Bob", 41, True)]
+    score_game(club, alone, {ann: 50})
+    assert club.read(best_since, since).name == "Bob" and club.read(club_record) == ("Bob", 50)
+
+
+def test_a_win_is_among_the_biggest_only_once_it_is_released(club, ann):
+    game = score_game(club, club.table(ALWAYS_HELD, is_scored=True), {ann: 30})
+    assert club.read(biggest_wins, 1) == []
+    club.do(release, game, club.banker, club.now)
+    assert club.read(biggest_wins, 1) == [("Ann", 30, 20)]

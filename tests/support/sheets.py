@@ -1,0 +1,26 @@
+"""Games with chosen totals, played with real dice, and a season for them to count in."""
+
+from bank.games.entering import Entrant, enter
+from bank.games.scoring import confirm_sheets, enter_sheet
+from bank.rules import Point
+from bank.seasons.planning import SeasonPlan, add_season
+from bank.store.models import RankedBy
+
+
+def begin_season(club, ranked_by):
+    plan = SeasonPlan("Spring", club.now.date(), club.now.date(), RankedBy(ranked_by))
+    club.do(add_season, plan, club.banker, club.now)
+
+
+def score_game(club, table, totals, fee=10):
+    """`totals` are by player, and fill the table. One of 20 or more includes an H."""
+    for player in totals:
+        game = club.offer(table, player)
+        club.do(enter, game, Entrant(player, fee), club.banker, club.now)
+    for seat, total in enumerate(totals.values(), 1):
+        hooligans = int(total >= 20)
+        sixes, ones = divmod(total - 20 * hooligans, 6)
+        counts = dict.fromkeys(Point, 0) | {Point.H: hooligans, Point("6"): sixes, Point("1"): ones}
+        club.do(enter_sheet, game, club.game(game).version, seat, counts, club.banker, club.now)
+    club.do(confirm_sheets, game, club.game(game).version, club.banker, club.now)
+    return game
