@@ -23,20 +23,22 @@ LASTS = timedelta(minutes=15)
 DIGITS = 8
 
 
-def _hashed(code: str, purpose: str) -> str:
+def hashed_code(code: str, purpose: str = "") -> str:
     return sha256_hex((purpose + re.sub(r"[^0-9]", "", plain_digits(code))).encode())
 
 
 def set_code(session: Session, account: Account, now: datetime, purpose: str = "") -> str:
     """It replaces any other, and serves only its own purpose."""
     code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
-    account.code_hash, account.code_expires_at = _hashed(code, purpose), now + LASTS
+    account.code_hash, account.code_expires_at = hashed_code(code, purpose), now + LASTS
     forgive_attempts(session, account.name_key)
     return code
 
 
 def is_code_of(account: Account, code: str, now: datetime, purpose: str = "") -> bool:
-    return account.code_hash == _hashed(code, purpose) and now <= (account.code_expires_at or now)
+    return account.code_hash == hashed_code(code, purpose) and now <= (
+        account.code_expires_at or now
+    )
 
 
 def issue_code(session: Session, account_id: int, actor: Person, now: datetime) -> str:

@@ -1,8 +1,9 @@
 """Names that differ, though nobody at the desk could tell them apart."""
 
+import re
 import unicodedata
 
-from bank.accounts.names import BLANKS
+from bank.accounts.names import BLANKS, search_key
 
 # Up to here are the alphabets of Europe, whose readers tell l from 1, and a dotless i from an i.
 _LAST_FAMILIAR = "\u017f"
@@ -14,6 +15,14 @@ def look_key(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name)
     seen = "".join(_passes_for(each) for each in letters if each not in _INVISIBLE)
     return " ".join(seen.lower().split())
+
+
+def likeness(name: str) -> tuple[str, ...]:
+    """Equal for "José García" and "Garcia, Jose", who may or may not be one person. Empty for
+    names in other scripts, many of which would be spelled alike in plain letters."""
+    if any(each.isalpha() and "LATIN" not in unicodedata.name(each, "") for each in name):
+        return ()
+    return tuple(sorted(re.findall(r"[^\s,.-]+", search_key(name))))
 
 
 def _passes_for(character: str) -> str:

@@ -18,6 +18,7 @@ from bank.ledger import Books, Draft, EntryKind, player_account
 from bank.refusals import LastBanker, OnDuty, StillPlaying
 from bank.store.models import (
     Account,
+    Card,
     DeskRequest,
     FormerName,
     Hold,
@@ -164,4 +165,5 @@ def require_paid_up(session: Session, account: Account) -> None:
 def _lock_out(session: Session, account: Account) -> None:
     account.password_hash = account.code_hash = None
     session.execute(delete(Login).where(Login.account_id == account.id))
+    session.execute(delete(Card).where(Card.account_id == account.id))
     session.execute(delete(DeskRequest).where(DeskRequest.account_id == account.id))

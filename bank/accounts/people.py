@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import Text, cast, delete, literal, select
+from sqlalchemy import Text, cast, delete, literal, select, update
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -15,10 +15,22 @@ from bank.accounts.sign_in import forgive_attempts
 from bank.ledger import Draft, EntryKind
 from bank.refusals import NameTaken, NotFound
 from bank.store.dialects import dialect_of, upsert
-from bank.store.models import Account, Login, Role
+from bank.store.models import Account, Card, Login, Role
 
 # `player_account` in SQL, for joining people to their chips.
 PLAYER_ACCOUNT = literal("player:") + cast(Account.id, Text)
+
+
+def name_columns(name: str) -> dict[str, str]:
+    """A new name, as it is stored."""
+    shown = tidy_name(name)
+    require_visible(shown)
+    return {
+        "name": shown,
+        "name_key": name_key(shown),
+        "search_key": search_key(shown),
+        "look_key": look_key(shown),
+    }
 
 
 def add_account(
@@ -30,16 +42,13 @@ def add_account(
     now: datetime,
 ) -> Person:
     """With no password, the account cannot sign in until it is given one."""
-    shown = tidy_name(name)
-    require_visible(shown)
+    columns = name_columns(name)
+    shown = columns["name"]
     password_hash = password.hash_for(role) if password else None
     account_id = session.scalar(
         upsert(dialect_of(session), Account)
         .values(
-            name=shown,
-            name_key=name_key(name),
-            search_key=search_key(shown),
-            look_key=look_key(shown),
+            **columns,
             role=role,
             password_hash=password_hash,
             created_at=now,
@@ -61,6 +70,7 @@ def set_password(session: Session, account_id: int, password: Password) -> None:
     account = get_account(session, account_id)
     account.password_hash, account.code_hash = password.hash_for(account.role), None
     session.execute(delete(Login).where(Login.account_id == account_id))
+    session.execute(update(Card).where(Card.account_id == account_id).values(is_spent=True))
     forgive_attempts(session, account.name_key)
 
 

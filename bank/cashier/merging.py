@@ -19,7 +19,7 @@ from bank.accounts.sign_in import forgive_attempts
 from bank.ledger import Draft, Entry, EntryKind, Leg, player_account
 from bank.refusals import CannotMerge
 from bank.seasons.counting import recount_seasons
-from bank.store.models import Account, DeskRequest, FormerName, IdempotencyKey, Login, Seat
+from bank.store.models import Account, Card, DeskRequest, FormerName, IdempotencyKey, Login, Seat
 from bank.store.text import require_reason
 from bank.tables.room import touch_room
 
@@ -37,7 +37,7 @@ def merge(
     about = {"account": old.id, "into": kept.id}
     entry = books.post(Draft(EntryKind.MERGE, legs, about, require_reason(reason)), actor.id)
     _impose(session, kept, stricter_limits(session, old.id, kept.id, books.now))
-    for carry_over in (_games, _names, _sign_ins, _requests):
+    for carry_over in (_games, _names, _sign_ins, _cards, _requests):
         carry_over(session, old, kept)
     earlier = (Account.id == old.id) | (Account.merged_into == old.id)
     session.execute(update(Account).where(earlier).values(merged_into=kept.id))
@@ -94,6 +94,11 @@ def _sign_ins(session: Session, old: Account, kept: Account) -> None:
         session.execute(phones.values(account_id=kept.id))
     session.execute(delete(Login).where(Login.account_id == old.id))
     forgive_attempts(session, old.name_key)
+
+
+def _cards(session: Session, old: Account, kept: Account) -> None:
+    """They work only for as long as the kept account has no PIN."""
+    session.execute(update(Card).where(Card.account_id == old.id).values(account_id=kept.id))
 
 
 def _requests(session: Session, old: Account, _kept: Account) -> None:

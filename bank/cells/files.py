@@ -9,9 +9,9 @@ from bank.cells.workbooks import is_workbook, read_workbook
 
 
 def read_sheets(
-    data: bytes | str, limits: Limits, makes_sense: Callable[[Row], bool]
+    data: bytes | str, limits: Limits, makes_sense: Callable[[Row], int]
 ) -> list[Sheet]:
-    """Text is split by the separator under which most rows make sense to the caller."""
+    """Text is split by the separator under which its rows make the most sense to the caller."""
     if is_workbook(data):
         return read_workbook(data, limits)
     return [split_text(read_text(data, limits), makes_sense)]

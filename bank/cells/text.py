@@ -22,7 +22,7 @@ _STRESSED = re.compile(r"(\*{1,3}|_{1,3}|`)(.+)\1")
 _ROWS_SAMPLED = 50
 
 
-def split_text(text: str, makes_sense: Callable[[Row], bool]) -> Sheet:
+def split_text(text: str, makes_sense: Callable[[Row], int]) -> Sheet:
     """csv.Sniffer goes by regularity alone, which titles and decimal commas defeat."""
     text = _SEPARATOR_HINT.sub("", text.translate(INVISIBLE))
     lines = enumerate(text.split("\n"), start=1)

@@ -3,14 +3,16 @@
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
 from bank.cli.options import data_option, open_bank
-from bank.refusals import WeakPassword
+from bank.refusals import BadRoster, WeakPassword
 
 # Spelled out, because importing the models would slow every command's start.
 ROLES = ("player", "cashier", "auditor", "banker")
+METHODS = ("cash", "card", "free")
 _LONGEST_LINE = 4096
 
 _password_option = click.option(
@@ -22,7 +24,7 @@ _password_option = click.option(
 
 @click.group()
 def user() -> None:
-    """Add, list or rename people, or reset a password."""
+    """Add, import, list or rename people, or reset a password."""
 
 
 @user.command()
@@ -93,6 +95,51 @@ def rename(old: str, new: str, data: Path | None) -> None:
         lambda session: renaming.rename(session, account_named(session, old).id, new, None, now)
     )
     click.echo(f"Account {person.id} is now called {person.name}.")
+
+
+@user.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--paid-by",
+    type=click.Choice(METHODS),
+    default="cash",
+    show_default=True,
+    help="How starting chips were paid for, where the file does not say. Play chips are free.",
+)
+@click.option("--dry-run", is_flag=True, help="Say who would be added, and add nobody.")
+@data_option
+def import_roster(file: BinaryIO, paid_by: str, dry_run: bool, data: Path | None) -> None:
+    """Add the players in FILE, a CSV, TSV or workbook: all of them or none.
+
+    Someone already here is left alone, so a second run changes nothing. Columns headed Chips and
+    Paid by give starting chips. A file may list 10,000 people, in 2 MB.
+
+    \b
+    Example:
+      hooligan user import members.xlsx --dry-run
+    """
+    from bank.cashier.roster import LARGEST_FILE, chips_by_method, enrol, read_roster, review
+    from bank.cashier.transfers import Method
+
+    roster, store = read_roster(file.read(LARGEST_FILE + 1)), open_bank(data)
+    with store.read() as session:
+        found = review(session, roster)
+    if found.faults:
+        raise BadRoster("\n".join(["Nobody was added.", *map(str, found.faults)]))
+    for remark in (*roster.notes, *sorted(roster.skipped + found.duplicates + found.doubts)):
+        click.echo(remark)
+    usual, now = Method(paid_by), datetime.now(UTC)
+    if dry_run:
+        added = [member._replace(method=member.method or usual) for member in found.new]
+        for member in added:
+            chips = f", {member.chips:,} chips, {member.method}" if member.chips else ""
+            click.echo(f"New: {member.name}{chips}")
+    else:
+        added = store.write(lambda session: enrol(session, found.new, usual, None, now))
+    players = f"{len(added):,} player{'s' * (len(added) != 1)}"
+    click.echo(f"Would add {players}." if dry_run else f"Added {players}.")
+    for method, total in chips_by_method(added).items():
+        click.echo(f"Starting chips, {method}: {total:,}.")
 
 
 @user.command("list")

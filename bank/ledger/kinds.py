@@ -86,6 +86,11 @@ def _table(entry: Facts) -> str:
     return "{table_name} opened with odds version {odds}"
 
 
+def _access(entry: Facts) -> str:
+    what = "card" if entry.data.get("by") == "card" else "one-time code"
+    return f"A {what} was made for {{person}}"
+
+
 def _chips(entry: Facts) -> str:
     purpose = {"play": "for play", "sold": "sold", "charity": "sold for charity"}
     words = f"Chips are {purpose[entry.data['chips']]}"
@@ -140,7 +145,7 @@ class EntryKind(StrEnum):
     TABLE = "table", _table
     CHIPS = "chips", _chips
     ROLE = "role", "{person} made {role}"
-    ACCESS = "access", "A one-time code was made for {person}"
+    ACCESS = "access", _access
     ERASURE = "erasure", "Account {account}'s name was erased"
     RENAME = "rename", "{person} was renamed"
     MERGE = "merge", "{person} merged into {into_name}", Heading.MERGES, Trait.NOTABLE

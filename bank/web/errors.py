@@ -13,6 +13,7 @@ from bank.refusals import Refusal
 from bank.store.settings import default_settings
 from bank.store.transactions import DATABASE_TROUBLE, TRY_AGAIN
 from bank.web.guards import is_api_request
+from bank.web.sizes import too_large
 
 PROBLEM_JSON = "application/problem+json"
 
@@ -28,7 +29,6 @@ _STATUSES = {
 _PLAIN_WORDS = {
     404: "There is nothing at this address.",
     405: "That address cannot be used in that way.",
-    413: "That is more than the bank accepts in one request (256 KB).",
     500: "Something went wrong on our side. Nothing was left half done.",
 }
 # Spelled out, because Python's own names for statuses change between versions.
@@ -81,15 +81,17 @@ def _refused(refusal: Refusal) -> ResponseReturnValue:
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
+    is_too_large = status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+    words = too_large(request.path) if is_too_large else _PLAIN_WORDS.get(status, error.name)
     if is_api_request():
         code = _CODES.get(status, "bad_request")
-        response = _problem(status, code, _PLAIN_WORDS.get(status, error.name))
+        response = _problem(status, code, words)
         if isinstance(error, MethodNotAllowed):
             response.allow.update(error.valid_methods or ())
         return response
     if isinstance(error, CSRFError):
         return _respond(status, "That form has expired. Go back, reload, and send it again.")
-    return _respond(status, _PLAIN_WORDS.get(status, error.name))
+    return _respond(status, words)
 
 
 def _database_trouble(error: Exception) -> ResponseReturnValue:

@@ -16,11 +16,10 @@ from bank.ops.timekeeper import Timekeeper
 from bank.store import keys
 from bank.store.engine import data_folder, database_url
 from bank.store.resources import resource_folder
-from bank.web import api, errors, guards, headers, pages, rendering
+from bank.web import api, errors, guards, headers, pages, rendering, sizes
 from bank.web.context import Service, service, stop_reading
 from bank.web.ids import IdConverter
 
-LARGEST_REQUEST = 256 * 1024
 # Windows takes these from its registry, where they are often wrong, and a browser told not to
 # sniff then refuses the file.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -49,7 +48,6 @@ def create_app(
     url = url or database_url(folder)
     app = Flask("bank.web", template_folder=resource_folder("templates"))
     app.config.update(
-        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
         MAX_FORM_PARTS=1200,
         PERMANENT_SESSION_LIFETIME=timedelta(days=60),
         SESSION_REFRESH_EACH_REQUEST=False,
@@ -72,7 +70,7 @@ def create_app(
     )
 
     app.url_map.converters["id"] = IdConverter
-    for part in (guards, headers, errors, rendering, pages):
+    for part in (sizes, guards, headers, errors, rendering, pages):
         part.install(app)
     api.install(app, CSRFProtect(app))
     return app

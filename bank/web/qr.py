@@ -27,3 +27,9 @@ def qr_svg(text: str) -> bytes:
     drawn = BytesIO()
     segno.make(text, micro=False, error="l").save(drawn, "svg", scale=4, light="#fff", border=4)
     return drawn.getvalue()
+
+
+def card_image(url: str) -> str:
+    """Choosing the best mask would be most of the work, and a sheet has hundreds."""
+    code = segno.make(url, micro=False, error="m", mask=2)
+    return code.svg_data_uri(scale=4, light="#fff", border=4)

@@ -18,6 +18,7 @@ NEVER_OFFERED = {"door.demo_sign_in": "Only a demonstration has it, and that kee
 STORE_NOTHING = {
     "lab.bring_in": "It only fills in a draft, which can be undone.",
     "practice.move": "A practice game lives in its address.",
+    "roster.bring_in": "It only shows who would be added.",
 }
 
 

@@ -102,6 +102,7 @@ def full_night(device, club, server, folder):
     club.finish(game)
     yield from visit(player, f"/games/{game}")
     yield from real_dice(banker, player, cy)
+    yield from members(banker, player)
     yield from books(banker)
 
     for path in ("/check.html", f"/games/{banked}/check.html"):
@@ -130,6 +131,20 @@ def real_dice(banker, onlooker, player):
     press(banker, "Confirm and pay")
     follow(banker, "Correct a sheet")
     yield once_shown(banker, "text=Reason")
+
+
+def members(banker, phone):
+    yield from visit(banker, "/members/import")
+    banker.get_by_label("Paste").fill(f"Name,Chips\nBob,5\nDi & Ed,5\n{LONGEST_NAME[::-1]},5")
+    press(banker, "Preview")
+    yield once_shown(banker, ".newcomers")
+    press(banker, "Add them")
+    yield once_shown(banker, ".finder")
+    press(banker, "Make 2 cards")
+    yield once_shown(banker, ".member-cards")
+    code = banker.locator(".card-number").last.inner_text()
+    yield from visit(phone, "/card", f"/card?code={code}")
+    yield from visit(banker, "/members/cards/revoke")
 
 
 def books(banker):

@@ -63,3 +63,15 @@ def test_someone_is_renamed_unless_the_name_is_taken(hooligan, club):
     for old, new, cause in (("Ann Lee", "BOB", "already called"), ("Ann", "Di", "Nobody here")):
         result = hooligan("user", "rename", old, new)
         assert result.exit_code and cause in result.stderr
+
+
+def test_a_roster_is_imported_whole_and_once(hooligan, club):
+    def run(rows, *options):
+        return hooligan("user", "import", "-", *options, typed=f"Name,Chips\nAl,20\n{rows}")
+
+    refused = run("Bo,lots")
+    assert refused.exit_code == 2 and "Line 3 (Bo, lots)" in refused.stderr
+    assert "New: Bo, 5 chips" in run("Bo,5", "--dry-run").stdout
+    assert "Already here" not in run("Bo,5").stdout
+    assert run("Bo,5").stdout.count("Already here") == 2
+    assert [club.balance(club.read(account_named, name)) for name in ("Al", "Bo")] == [20, 5]

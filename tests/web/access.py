@@ -14,6 +14,7 @@ BY_BLUEPRINT = {
     "api": set(),
     "audit": OVERSEERS,
     "board": ANYONE,
+    "cards": BANKER,
     "chips": PLAYER,
     "desk": DESK,
     "door": ANYONE,
@@ -33,6 +34,7 @@ BY_BLUEPRINT = {
     "players": SIGNED_IN,
     "practice": ANYONE,
     "replay": SIGNED_IN,
+    "roster": BANKER,
     "scoring": DESK,
     "settings": BANKER,
     "settling_up": BANKER,
@@ -44,6 +46,7 @@ BY_BLUEPRINT = {
 BY_ENDPOINT = {
     "account.receipt": PLAYER,
     "account.statement": PLAYER,
+    "cards.use": ANYONE,
     "duty.open_the_desk": ANYONE,
     "games.ask_to_finish": PLAYER,
     "games.paying": PLAYER,

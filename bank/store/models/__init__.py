@@ -2,6 +2,7 @@
 
 from bank.store.models.bank import Bank, IdempotencyKey, Room
 from bank.store.models.base import Base
+from bank.store.models.cards import Card
 from bank.store.models.drafts import OddsDraft
 from bank.store.models.games import (
     DiceKind,
@@ -24,6 +25,7 @@ __all__ = [
     "Balance",
     "Bank",
     "Base",
+    "Card",
     "Check",
     "DeskRequest",
     "DiceKind",

@@ -11,17 +11,18 @@ from bank.accounts.codes import issue_code
 from bank.accounts.limits import buy_in_room
 from bank.accounts.people import find_players, get_account, get_player
 from bank.cashier import queue
-from bank.cashier.joining import join
+from bank.cashier.joining import add_walk_in
 from bank.games.finding import games_with_status, unfinished_games
 from bank.refusals import RequestGone, why_not
 from bank.store.models import Status
 from bank.tables.managing import list_tables
-from bank.web.actions import Done, form_page, go, page, perform, press, press_and_return, submit
+from bank.web.actions import Done, go, page, perform, press, press_and_return, submit
 from bank.web.context import now, reading
 from bank.web.forms.base import Form, text
 from bank.web.forms.money import worth
 from bank.web.forms.transfer import TransferForm, pressed_method
 from bank.web.guards import allow, me
+from bank.web.pages.door import waiting_for
 from bank.web.pages.live import follow
 from bank.web.views.entries import statement_page
 
@@ -88,10 +89,9 @@ def walk_in() -> ResponseReturnValue:
     form = WalkInForm(data={"name": request.args.get("name")})
 
     def add(session: Session) -> Done:
-        return Done(url_for(".player", account_id=join(session, text(form.name), None, now()).id))
+        return Done(url_for(".player", account_id=add_walk_in(session, text(form.name), now()).id))
 
-    intro = "They need no phone and no PIN. If they want one later, give them a one-time code."
-    return submit(form, add) or form_page(form, "Add a player", "Add them", intro=intro)
+    return submit(form, add) or page("desk/walk_in.html", form=form, waiting=waiting_for(form.name))
 
 
 @blueprint.route("/players/<id:account_id>", methods=["GET", "POST"])

@@ -1,5 +1,7 @@
 """Signing up, in and out."""
 
+from contextlib import suppress
+
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -12,8 +14,9 @@ from bank.accounts.codes import redeem_code
 from bank.accounts.passwords import Password
 from bank.accounts.people import get_account, has_banker
 from bank.accounts.sign_in import authenticate
+from bank.accounts.waiting import waiting_as
 from bank.cashier import joining
-from bank.refusals import NotFound
+from bank.refusals import BadName, NotFound
 from bank.store.idempotency import Answer, once
 from bank.web import guards
 from bank.web.actions import NOBODY, attempt, claim_for, form_page, go, local_path, page
@@ -74,6 +77,13 @@ def welcome(person: Person, message: str | None = None) -> Response:
     return go(local_path(request.args.get("next")) or url_for(_HOMES[person.role]), message)
 
 
+def waiting_for(name: StringField) -> Person | None:
+    """The account to lead someone to, if it is why this field was refused."""
+    with suppress(BadName):
+        return waiting_as(reading(), text(name)) if name.errors else None
+    return None
+
+
 @blueprint.get("/")
 @public
 def home() -> ResponseReturnValue:
@@ -106,13 +116,15 @@ def sign_up() -> ResponseReturnValue:
         player = Person.of(get_account(reading(), joined["account"]))
         return welcome(player, f"Welcome, {player.name}.")
 
-    return attempt(form, handle) or page("door/sign_up.html", form=form)
+    return attempt(form, handle) or page(
+        "door/sign_up.html", form=form, waiting=waiting_for(form.name)
+    )
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 @public
 def sign_in() -> ResponseReturnValue:
-    form = SignInForm()
+    form = SignInForm(data={"name": request.args.get("name")})
 
     def handle() -> Response:
         address = request.remote_addr or ""

@@ -14,8 +14,8 @@ from flask import Flask
 from werkzeug.wsgi import ClosingIterator
 
 from bank.web.errors import PROBLEM_JSON, problem_document
-from bank.web.factory import LARGEST_REQUEST
 from bank.web.serving.lanes import Lane
+from bank.web.sizes import largest_request
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -113,7 +113,7 @@ async def _read_body(scope: Message, receive: Receive) -> bytes | None:
     headers = [header for header in scope["headers"] if header[0] != b"transfer-encoding"]
     declared = int(dict(headers).get(b"content-length", 0))
     body, more = bytearray(), True
-    while more and max(declared, len(body)) <= LARGEST_REQUEST:
+    while more and max(declared, len(body)) <= largest_request(scope["path"]):
         message = await receive()
         if message["type"] == _DISCONNECT:
             return None

@@ -14,7 +14,7 @@ REFRESH_HEADER = b"hooligan-refresh"
 THREADS = 6
 # A hall that never stops tapping must not starve the rest.
 SECONDS_OF_GIVING_WAY = 0.05
-_HASHES_A_PASSWORD = re.compile(r"/(sign-up|sign-in|code|password|api/v1/(accounts|tokens))$")
+_HASHES_A_PASSWORD = re.compile(r"/(sign-up|sign-in|code|card|password|api/v1/(accounts|tokens))$")
 # Each is brief, but a crowd takes them all at one moment when its game starts or ends.
 _A_PLAYERS_STEP = re.compile(r"/(lobby|sign-up|tables/\d+/join|games/\d+(/rematch)?)")
 

@@ -1,10 +1,12 @@
 """Banks in which every control can be found, and what people would type there."""
 
 from bank.accounts import Role
+from bank.accounts.cards import issue_cards
 from bank.accounts.codes import issue_code
 from bank.accounts.duty import issue_desk_code
 from bank.accounts.logins import issue_token
 from bank.cashier import queue
+from bank.cashier.joining import add_walk_in
 from bank.cashier.settings import revise_settings
 from bank.games.entering import Entrant, enter
 from bank.games.gathering import start_game
@@ -37,6 +39,7 @@ ANSWERS_BY_ROUTE = {
     "house.jackpot": {"to": "house"},
     "lab.bring_in": {"pasted": "Total\tOdds\n90+\t3 to 1"},
     "people.person": {"role": "cashier"},
+    "roster.bring_in": {"pasted": "Name,Chips\nGus,20"},
     "scoring.correct": {"1-1": "4"},
     "scoring.whole_sheet": {f"score_{point}": "0" for point in "123456h"},
     "scoring.seat": {"name": "Di"},
@@ -89,7 +92,10 @@ def closing_time(store):
     club.play(club.table(NEVER_FALLS, "Snowball"), club.player("Bob"))
     club.do(stop_new_games, True, club.banker, club.now)
     code = club.do(issue_desk_code, club.player("Cy").id, club.banker, club.now)
-    return [("Banker", "/"), (None, f"/duty?name=Cy&code={code}")]
+    hal, _ = (club.do(add_walk_in, name, club.now) for name in ("Hal", "Ida"))
+    [card] = club.do(issue_cards, [hal.id], club.banker, club.now)
+    doors = (f"/duty?name=Cy&code={code}", f"/card?code={card.code}")
+    return [("Banker", "/"), *((None, door) for door in doors)]
 
 
 SCENES = (busy_night, closing_time, new_bank)

@@ -1,0 +1,121 @@
+"""Printed cards, each of which lets a waiting member choose their first PIN."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy.orm import Session
+
+from bank import ledger
+from bank.accounts.codes import hashed_code
+from bank.accounts.names import LONGEST_NAME, search_key
+from bank.accounts.passwords import Password
+from bank.accounts.people import set_password
+from bank.accounts.person import Person
+from bank.accounts.waiting import IS_WAITING
+from bank.ledger import Draft, EntryKind
+from bank.refusals import CardSpent, NobodyWaiting, WrongCode
+from bank.store.models import Account, Card, Role
+
+LASTS = timedelta(days=180)
+# Too many to guess, so a card needs no name beside it, and survives a rename.
+DIGITS = 16
+MOST_AT_ONCE = 200
+
+
+class Printed(NamedTuple):
+    name: str
+    code: str
+    expires_at: datetime
+
+
+class Waiting(NamedTuple):
+    id: int
+    name: str
+    # None if they have no card that works.
+    card_until: datetime | None
+
+
+def _works(now: datetime) -> ColumnElement[bool]:
+    return ~Card.is_spent & (Card.expires_at > now)
+
+
+def count_waiting(session: Session, now: datetime) -> tuple[int, int]:
+    """How many have a card that works, and how many have none."""
+    with_card = Account.id.in_(select(Card.account_id).where(_works(now)))
+    counts = select(func.count().filter(with_card), func.count().filter(~with_card))
+    have, lack = session.execute(counts.select_from(Account).where(IS_WAITING)).one()
+    return have, lack
+
+
+def list_waiting(
+    session: Session, now: datetime, letters: str = "", *, without_card: bool = False
+) -> list[Waiting]:
+    """The first `MOST_AT_ONCE`, by name."""
+    theirs = Card.account_id == Account.id
+    until = select(func.max(Card.expires_at)).where(theirs, _works(now)).scalar_subquery()
+    named = Account.search_key.contains(search_key(letters[: LONGEST_NAME * 2]), autoescape=True)
+    query = select(Account.id, Account.name, until).where(IS_WAITING, named)
+    if without_card:
+        query = query.where(until.is_(None))
+    rows = session.execute(query.order_by(Account.search_key, Account.id).limit(MOST_AT_ONCE))
+    return [Waiting(*row) for row in rows]
+
+
+def issue_cards(
+    session: Session, account_ids: Sequence[int], actor: Person, now: datetime
+) -> list[Printed]:
+    """The codes are returned this once. Each can take an account, so the journal notes it."""
+    actor.require(Role.BANKER)
+    books = ledger.lock(session, now)
+    chosen = select(Account).where(IS_WAITING, Account.id.in_(account_ids[:MOST_AT_ONCE]))
+    printed = []
+    for account in session.scalars(chosen.order_by(Account.search_key, Account.id)).all():
+        books.post(Draft(EntryKind.ACCESS, data={"account": account.id, "by": "card"}), actor.id)
+        code, until = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}", now + LASTS
+        session.add(
+            Card(
+                code_hash=hashed_code(code), account_id=account.id, expires_at=until, is_spent=False
+            )
+        )
+        printed.append(Printed(account.name, code, until))
+    if not printed:
+        raise NobodyWaiting("No card was made: only a player who has no PIN yet can have one.")
+    return printed
+
+
+def revoke_cards(session: Session, account_id: int | None, actor: Person) -> None:
+    """Every unused card of one member or, with None, of everybody."""
+    actor.require(Role.BANKER)
+    theirs = [] if account_id is None else [Card.account_id == account_id]
+    session.execute(delete(Card).where(~Card.is_spent, *theirs))
+
+
+def name_on_card(session: Session, code: str) -> str | None:
+    theirs = Card.code_hash == hashed_code(code)
+    return session.scalar(select(Account.name).join(Card).where(theirs))
+
+
+def card_holder(session: Session, code: str, now: datetime) -> Person:
+    """Only looks, since a message's link preview may open a card before its owner does."""
+    found = select(Account, Card.is_spent, Card.expires_at, IS_WAITING).join(Card)
+    row = session.execute(found.where(Card.code_hash == hashed_code(code))).first()
+    if row is None:
+        raise WrongCode("No card has that number, or it was revoked. Ask at the desk.", "code")
+    account, is_spent, expires_at, is_waiting = row
+    if is_spent or not is_waiting:
+        raise CardSpent("That card has done its work. Sign in with your PIN, or ask at the desk.")
+    if expires_at <= now:
+        raise WrongCode("That card is too old. Ask at the desk.", "code")
+    return Person.of(account)
+
+
+def redeem_card(session: Session, code: str, password: Password, now: datetime) -> Person:
+    # Of two phones that send one card together, the second waits here and finds it spent.
+    owner = select(Card.account_id).where(Card.code_hash == hashed_code(code))
+    session.execute(select(Account.id).where(Account.id.in_(owner)).with_for_update(key_share=True))
+    holder = card_holder(session, code, now)
+    set_password(session, holder.id, password)
+    return holder

@@ -1,0 +1,25 @@
+"""Players who were entered by someone else, and have not yet chosen a PIN."""
+
+from sqlalchemy import and_, select
+from sqlalchemy.orm import Session
+
+from bank.accounts.look_alikes import likeness, look_key
+from bank.accounts.names import name_key, tidy_name
+from bank.accounts.person import Person
+from bank.store.models import Account, Role
+
+IS_WAITING = and_(Account.role == Role.PLAYER, ~Account.is_erased, Account.password_hash.is_(None))
+
+
+def waiting_as(session: Session, name: str) -> Person | None:
+    """Whoever waits under this name, or one like it: the list may say "García, José"."""
+    shown = tidy_name(name)
+    same = (Account.name_key == name_key(shown)) | (Account.look_key == look_key(shown))
+    if account := session.scalar(select(Account).where(same).limit(1)):
+        is_waiting = session.scalar(select(IS_WAITING).where(Account.id == account.id))
+        return Person.of(account) if is_waiting else None
+    if not (words := likeness(shown)):
+        return None
+    hints = (Account.search_key.contains(word, autoescape=True) for word in words)
+    near = session.scalars(select(Account).where(IS_WAITING, *hints).order_by(Account.id))
+    return next((Person.of(each) for each in near if likeness(each.name) == words), None)

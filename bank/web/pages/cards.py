@@ -1,0 +1,116 @@
+"""Members' cards: the banker prints and revokes them, and a member uses one."""
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+from werkzeug import Response
+
+from bank.accounts import Role, cards
+from bank.accounts.passwords import Password
+from bank.accounts.people import get_account
+from bank.refusals import CardSpent, WrongCode
+from bank.web.actions import Done, attempt, form_page, go, page, press, press_and_return, submit
+from bank.web.context import now, reading, write
+from bank.web.forms.base import Form, text
+from bank.web.guards import allow, me, public, visitor
+from bank.web.pages.door import new_password_field, welcome
+from bank.web.qr import card_image, public_url
+
+blueprint = Blueprint("cards", __name__)
+
+
+class PinForm(Form):
+    password = new_password_field(
+        "Choose a PIN", "Six digits will do. From now on, you sign in with your name and this."
+    )
+
+
+@blueprint.get("/members/cards")
+@allow(Role.BANKER)
+def waiting() -> ResponseReturnValue:
+    letters = request.args.get("find", "")
+    have, lack = cards.count_waiting(reading(), now())
+    return page(
+        "members/cards.html",
+        members=cards.list_waiting(reading(), now(), letters),
+        letters=letters,
+        have=have,
+        lack=lack,
+        most=cards.MOST_AT_ONCE,
+    )
+
+
+@blueprint.post("/members/cards")
+@blueprint.post("/members/cards/<id:account_id>")
+@allow(Role.BANKER)
+def make(account_id: int | None = None) -> ResponseReturnValue:
+    """Shown once and never stored, so a repeat leads to the list instead."""
+    banker, back = me(), url_for(".waiting")
+    printed: list[cards.Printed] = []
+    is_again = "again" in request.form
+
+    def issue(session: Session) -> Done:
+        listed = cards.list_waiting(session, now(), without_card=not is_again)
+        wanted = [member.id for member in listed] if account_id is None else [account_id]
+        printed.extend(cards.issue_cards(session, wanted, banker, now()))
+        return Done(back)
+
+    answer = press(issue, back)
+    if not printed:
+        return answer
+    images = [card_image(public_url(url_for(".use", code=card.code))) for card in printed]
+    return page("members/sheet.html", cards=list(zip(printed, images, strict=True)))
+
+
+@blueprint.post("/members/cards/<id:account_id>/revoke")
+@allow(Role.BANKER)
+def revoke(account_id: int) -> ResponseReturnValue:
+    banker, name = me(), get_account(reading(), account_id).name
+    return press_and_return(
+        lambda session: cards.revoke_cards(session, account_id, banker),
+        url_for(".waiting"),
+        f"No card for {name} works now.",
+    )
+
+
+@blueprint.route("/members/cards/revoke", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def revoke_all() -> ResponseReturnValue:
+    form, banker = Form(), me()
+
+    def revoke_them(session: Session) -> Done:
+        cards.revoke_cards(session, None, banker)
+        return Done(url_for(".waiting"), "Every unused card is revoked.")
+
+    intro = "No card printed so far will work. Members who have chosen a PIN keep it."
+    return submit(form, revoke_them) or form_page(
+        form, "Revoke every card", "Revoke them all", intro=intro, grave=True
+    )
+
+
+@blueprint.route("/card", methods=["GET", "POST"])
+@public
+def use() -> ResponseReturnValue:
+    if not (code := request.args.get("code", "").strip()):
+        return page("door/card_number.html")
+    try:
+        holder = cards.card_holder(reading(), code, now())
+    except WrongCode as refusal:
+        return page("door/card_number.html", 422, code=code, problem=refusal.message)
+    except CardSpent as spent:
+        return _to_their_account(cards.name_on_card(reading(), code), spent.message)
+    form = PinForm()
+
+    def handle() -> Response:
+        password = Password.choose(text(form.password), Role.PLAYER)
+        player = write(lambda session: cards.redeem_card(session, code, password, now()))
+        return welcome(player, f"Welcome, {player.name}.")
+
+    return attempt(form, handle) or page("door/card.html", form=form, holder=holder)
+
+
+def _to_their_account(name: str | None, message: str) -> Response:
+    if (person := visitor()) and person.name == name:
+        return go(url_for("door.home"))
+    door = url_for("door.sign_in", name=name, next=request.args.get("next"))
+    return go(door, message, "repeated")
