@@ -16,6 +16,7 @@ from bank.accounts.membership import (
     seize_account,
 )
 from bank.accounts.sign_in import forgive_attempts
+from bank.games.guests import pass_on_invitations
 from bank.ledger import Draft, Entry, EntryKind, Leg, player_account
 from bank.refusals import CannotMerge
 from bank.seasons.counting import recount_seasons
@@ -39,6 +40,7 @@ def merge(
     _impose(session, kept, stricter_limits(session, old.id, kept.id, books.now))
     for carry_over in (_games, _names, _sign_ins, _cards, _requests):
         carry_over(session, old, kept)
+    pass_on_invitations(session, old.id, kept.id)
     earlier = (Account.id == old.id) | (Account.merged_into == old.id)
     session.execute(update(Account).where(earlier).values(merged_into=kept.id))
     retire(old)

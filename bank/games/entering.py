@@ -14,6 +14,7 @@ from bank.accounts import DESK, Person, Role, limits
 from bank.accounts.people import get_account
 from bank.fairness import commitment, require_seed, seed_hash
 from bank.games.finding import lock_game
+from bank.games.guests import require_admitted
 from bank.games.offers import is_outdated
 from bank.games.playing import begin
 from bank.games.seats import SeatState
@@ -36,6 +37,7 @@ from bank.refusals import (
 from bank.rules import Sheet
 from bank.store.models import Game, Seat, Status
 from bank.tables.fee_prices import keep_price, price_if_new
+from bank.tables.invitations import require_invited
 from bank.tables.room import touch_room
 from bank.tables.state import TableState, require_open
 
@@ -60,7 +62,7 @@ def enter(
     entrant.player.require(Role.PLAYER)
     game = lock_game(session, game_id)
     _require_agent(session, game, entrant.player, actor)
-    _require_a_seat_for(game, entrant.player)
+    _require_a_seat_for(session, game, entrant.player)
     _require_fee(game, entrant.fee)
     new_price = price_if_new(session, game.odds_id, game.odds, entrant.fee)
     books = ledger.lock(session, now)
@@ -86,6 +88,7 @@ def require_welcome_at(
     session: Session, table: TableState, player: Person, fee: int, now: datetime
 ) -> None:
     """For a page, which offers a table only if `enter` would not refuse it on these grounds."""
+    require_invited(session, table, player)
     limits.require_fee_room(session, player.id, fee, now)
     require_open(table)
     table.require_running()
@@ -98,7 +101,7 @@ def require_may_pay(
 ) -> None:
     """What `enter` checks, without its locks."""
     require_welcome_at(session, game.table, player, fee, now)
-    _require_a_seat_for(game, player)
+    _require_a_seat_for(session, game, player)
     _require_few_unfinished(session, game, player)
     _require_funds(partial(ledger.balance, session), game, Entrant(player, fee))
 
@@ -113,7 +116,7 @@ def _require_agent(session: Session, game: GameState, player: Person, actor: Per
         raise RealDice("This table uses real dice. Ask at the desk for a seat.")
 
 
-def _require_a_seat_for(game: GameState, player: Person) -> None:
+def _require_a_seat_for(session: Session, game: GameState, player: Person) -> None:
     if game.seat_of(player.id) and not game.is_over:
         raise AlreadySeated(f"{player.name} has already paid for this game.")
     game.require_gathering()
@@ -121,8 +124,7 @@ def _require_a_seat_for(game: GameState, player: Person) -> None:
     game.table.require_running()
     if is_outdated(game):
         raise OddsChanged("The odds at this table have changed. Look at them again in the lobby.")
-    if game.offered_to not in (None, player.id):
-        raise NotAllowed("This game was offered to another player.")
+    require_admitted(session, game, player)
 
 
 def _require_few_unfinished(session: Session, game: GameState, player: Person) -> None:

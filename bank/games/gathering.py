@@ -13,7 +13,8 @@ from bank.games.playing import begin
 from bank.games.state import GameState
 from bank.games.storing import save
 from bank.ledger import Draft, EntryKind, Leg
-from bank.refusals import TooFewPlayers
+from bank.refusals import NotAllowed, TooFewPlayers
+from bank.tables.invitations import invited_to, require_invited
 from bank.tables.room import touch_room
 
 
@@ -39,12 +40,19 @@ def has_enough_players(game: GameState) -> bool:
     return len(game.seats) >= game.odds.terms.fewest_players
 
 
+def require_starter(session: Session, game: GameState, actor: Person) -> None:
+    if not actor.is_player or game.is_scored:
+        actor.require(*DESK)
+        return
+    game.require_seat(actor.id)
+    require_invited(session, game.table, actor)
+    if game.table.final_of and len(game.seats) < len(invited_to(session, game.table.id)):
+        raise NotAllowed("Only the desk can start a final without all of its players.")
+
+
 def start_game(session: Session, game_id: int, actor: Person, now: datetime) -> GameState:
     game = lock_game(session, game_id)
-    if actor.is_player and not game.is_scored:
-        game.require_seat(actor.id)
-    else:
-        actor.require(*DESK)
+    require_starter(session, game, actor)
     game.require_gathering()
     game.table.require_running()
     if not has_enough_players(game):

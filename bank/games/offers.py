@@ -11,7 +11,8 @@ from bank.accounts import Person, Role
 from bank.games.finding import find_game, get_game, lock_game
 from bank.games.settling import refund
 from bank.games.state import GameState
-from bank.store.models import DiceKind, Game, Status
+from bank.store.models import DiceKind, Game, Status, Table
+from bank.tables.invitations import require_invited
 from bank.tables.managing import lock_table
 from bank.tables.state import require_open
 
@@ -27,6 +28,7 @@ def offer_game(
     player.require(Role.PLAYER)
     table = lock_table(session, table_id)
     require_open(table)
+    require_invited(session, table, player)
     offered_to = player.id if table.seats == 1 else None
     gathering = (Game.status == Status.GATHERING, Game.table_id == table.id)
     game_id = session.scalar(select(Game.id).where(*gathering, Game.offered_to == offered_to))
@@ -35,12 +37,24 @@ def offer_game(
         game = refund(session, game, "Everyone had left, and the odds have changed.", None, now)
     if game and not game.is_over:
         return game
+    return new_game(session, table, offered_to, now, draw)
+
+
+def new_game(
+    session: Session,
+    table: Table,
+    offered_to: int | None,
+    now: datetime,
+    draw: Callable[[int], bytes] = secrets.token_bytes,
+    invite_code: str | None = None,
+) -> GameState:
     new = insert(Game).values(
         table_id=table.id,
         odds_id=table.odds_id,
         status=Status.GATHERING,
         dice=DiceKind.ENTERED if table.is_scored else DiceKind.DERIVED,
         offered_to=offered_to,
+        invite_code=invite_code,
         server_seed=None if table.is_scored else draw(32),
         created_at=now,
     )

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from bank.accounts import Person
 from bank.games.finding import find_game, get_game, lock_game
+from bank.games.friends import game_for
 from bank.games.offers import is_outdated, offer_game
 from bank.games.seats import SeatState
 from bank.games.state import GameState
@@ -37,8 +38,14 @@ def offer_rematch(session: Session, game_id: int, player: Person, now: datetime)
     played.require_seat(player.id)
     if not played.is_over:
         raise GameNotOver("Finish this game before you offer a rematch.")
-    offered = offer_game(session, table.id, player, now)
-    if len(played.seats) > 1 and standing_rematch(session, played, now) is None:
+    standing = standing_rematch(session, played, now)
+    if not played.is_among_friends:
+        offered = offer_game(session, table.id, player, now)
+    elif standing:
+        offered = standing.game
+    else:
+        offered = game_for(session, table, player, [seat.account_id for seat in played.seats], now)
+    if len(played.seats) > 1 and standing is None:
         noted = replace(played, rematch_by=player.id, rematch_at=now, rematch_game_id=offered.id)
         save(session, played, noted)
     return offered

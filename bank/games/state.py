@@ -51,6 +51,7 @@ class GameState:
     status: Status
     dice: DiceKind
     offered_to: int | None
+    invite_code: str | None = field(repr=False)
     server_seed: bytes | None = field(repr=False)
     mix: str | None
     order: tuple[int, ...]
@@ -85,6 +86,10 @@ class GameState:
     @property
     def is_scored(self) -> bool:
         return self.dice is DiceKind.ENTERED
+
+    @property
+    def is_among_friends(self) -> bool:
+        return self.invite_code is not None
 
     @property
     def has_declined_win(self) -> bool:

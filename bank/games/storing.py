@@ -34,6 +34,7 @@ from bank.tables.state import TABLE_COLUMNS, TableState
 _PLAIN_IN_GAME = (
     *("id", "odds_id", "status", "dice", "offered_to", "server_seed", "mix", "frames_played"),
     *("version", "ended_at", "deadline", "rematch_by", "rematch_at", "rematch_game_id"),
+    "invite_code",
 )
 _PLAIN_IN_SEAT = SeatState._fields[SeatState._fields.index("number") :]
 # Release 1.0.0 stored only whether the service had made the move.

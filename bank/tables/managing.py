@@ -1,9 +1,10 @@
 """Opening, re-pricing, renaming, closing and finding tables."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -15,6 +16,7 @@ from bank.refusals import BadTable, NotFound
 from bank.rules import Pace
 from bank.store.models import Game, Status, Table
 from bank.store.text import require_text
+from bank.tables.invitations import store_invited
 from bank.tables.publishing import get_version
 from bank.tables.room import touch_room
 from bank.tables.state import USUAL_TURN_SECONDS
@@ -33,6 +35,9 @@ class TablePlan:
     # 0 for no clock. By default a shared table has one, and a table for one does not.
     turn_seconds: int | None = None
     is_scored: bool = False
+    # Accounts. None for a table at which anyone may sit.
+    invited: Collection[int] | None = None
+    final_of: int | None = None
 
 
 def open_table(session: Session, plan: TablePlan, actor: Person, now: datetime) -> Table:
@@ -50,10 +55,14 @@ def open_table(session: Session, plan: TablePlan, actor: Person, now: datetime) 
         pace=plan.pace,
         turn_seconds=None if plan.is_scored else seconds or None,
         is_scored=plan.is_scored,
+        is_by_invitation=plan.invited is not None,
+        final_of=plan.final_of,
     )
     _require_suited(table, version.odds)
     session.add(table)
     session.flush()
+    if plan.invited is not None:
+        store_invited(session, table, plan.invited)
     opened = Draft(EntryKind.TABLE, data={"table": table.id, "odds": version.id})
     ledger.lock(session, now).post(opened, actor.id)
     touch_room(session)
@@ -98,6 +107,21 @@ def rename_table(session: Session, table_id: int, name: str, actor: Person) -> T
     return table
 
 
+def change_invited(
+    session: Session, table_id: int, account_ids: Collection[int], actor: Person
+) -> Table:
+    """Anyone who has already paid keeps their seat."""
+    actor.require(Role.BANKER)
+    table = lock_table(session, table_id)
+    if not table.is_by_invitation:
+        raise BadTable(f"Anyone may sit at {table.name}. Open another for invited players.")
+    if table.final_of and len(set(account_ids)) > table.seats:
+        raise BadTable(f"This final has {table.seats} seats. Take someone off the list.", "invited")
+    store_invited(session, table, account_ids)
+    touch_room(session)
+    return table
+
+
 def has_open_namesake(session: Session, name: str, table_id: int | None = None) -> bool:
     others = (each for each in list_tables(session) if each.id != table_id)
     return any(search_key(each.name) == search_key(name) for each in others)
@@ -114,6 +138,8 @@ def set_table_open(session: Session, table_id: int, is_open: bool, actor: Person
     """Closing stops new fees. Games under way are played to their end."""
     actor.require(Role.BANKER)
     table = lock_table(session, table_id)
+    if table.final_of and is_open and not table.is_open:
+        raise BadTable("A final that was closed is opened afresh, from its season's page.")
     table.is_open = is_open
     _withdraw_offers(session, table)
     touch_room(session)
@@ -143,5 +169,11 @@ def _found(table: Table | None, table_id: int) -> Table:
 
 
 def list_tables(session: Session, *, only_open: bool = True) -> list[Table]:
+    """A final that has been played is left out of the open ones. Settling it could not close its
+    table, whose lock comes before the game's."""
     query = select(Table).order_by(Table.is_open.desc(), Table.id)
-    return list(session.scalars(query.where(Table.is_open) if only_open else query))
+    ended = exists().where(
+        Game.status.in_((Status.HELD, Status.SETTLED)), Game.table_id == Table.id
+    )
+    is_on_offer = Table.is_open & (Table.final_of.is_(None) | ~ended)
+    return list(session.scalars(query.where(is_on_offer) if only_open else query))

@@ -17,6 +17,9 @@ class TableState(NamedTuple):
     seats: int
     pace: Pace
     turn_seconds: int | None
+    is_scored: bool
+    is_by_invitation: bool
+    final_of: int | None
     is_open: bool
     is_paused: bool
     resumed_at: datetime | None

@@ -4,6 +4,9 @@ import re
 
 from bank.accounts import Role
 from bank.cashier import queue
+from bank.games.entering import Entrant, enter
+from bank.games.friends import host_game
+from bank.games.gathering import leave
 from tests.support.browsing import follow, press, sign_in, tap
 from tests.support.club import ALWAYS_HELD, BEAT_THE_BANK, NEVER_FALLS, PASSWORD, POT, SATURDAY
 
@@ -103,6 +106,7 @@ def full_night(device, club, server, folder):
     yield from visit(player, f"/games/{game}")
     yield from real_dice(banker, player, cy)
     yield from members(banker, player)
+    yield from invitations(club, banker, player, ann, bob)
     yield from books(banker)
 
     for path in ("/check.html", f"/games/{banked}/check.html"):
@@ -145,6 +149,16 @@ def members(banker, phone):
     code = banker.locator(".card-number").last.inner_text()
     yield from visit(phone, "/card", f"/card?code={code}")
     yield from visit(banker, "/members/cards/revoke")
+
+
+def invitations(club, banker, player, ann, bob):
+    select = club.table(POT, "By invitation", seats=2, invited=[ann.id, bob.id])
+    yield from visit(banker, f"/house/tables/{select}/invited")
+    hosted = club.do(host_game, club.table(POT, "Open pot", seats=3), ann, club.now)
+    club.do(enter, hosted.id, Entrant(ann, 10), ann, club.now)
+    yield from visit(player, f"/games/{hosted.id}")
+    yield from visit(banker, f"/join/{hosted.id}/{hosted.invite_code}")
+    club.do(leave, hosted.id, ann.id, ann, club.now)
 
 
 def books(banker):

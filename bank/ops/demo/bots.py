@@ -13,10 +13,11 @@ from bank.cashier.transfers import Transfer, deposit
 from bank.games.entering import Entrant, enter
 from bank.games.finding import games_with_status
 from bank.games.gathering import start_game
+from bank.games.guests import require_admitted
 from bank.games.playing import make_move
 from bank.games.state import GameState
 from bank.odds.solver import best_move
-from bank.refusals import Refusal
+from bank.refusals import Refusal, why_not
 from bank.store.models import Status
 from bank.store.transactions import Store
 
@@ -38,7 +39,11 @@ class Bots:
                 store.write(partial(act, game=game, now=now))
 
     def _sit_down(self, session: Session, game: GameState, now: datetime) -> None:
-        standing = [bot for bot in self.players if not game.seat_of(bot.id)]
+        standing = [
+            bot
+            for bot in self.players
+            if not game.seat_of(bot.id) and not why_not(require_admitted, session, game, bot)
+        ]
         if now - game.seats[-1].entered_at < THINKING:
             return
         if not standing:

@@ -15,6 +15,7 @@ from bank.store.models.games import (
     Status,
     Table,
 )
+from bank.store.models.invitations import Guest, Invitation
 from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, Note, StoredRecord
 from bank.store.models.nights import Check, Night, Tally
 from bank.store.models.people import Account, DeskRequest, FormerName, Login, Role, SignInAttempt
@@ -32,9 +33,11 @@ __all__ = [
     "FeePrice",
     "FormerName",
     "Game",
+    "Guest",
     "Head",
     "Hold",
     "IdempotencyKey",
+    "Invitation",
     "JournalEntry",
     "JournalLeg",
     "Login",

@@ -104,6 +104,10 @@ class Table(Base):
     is_open: Mapped[bool] = mapped_column(default=True, index=True)
     is_paused: Mapped[bool] = mapped_column(default=False)
     resumed_at: Mapped[datetime | None]
+    # Only those with an `Invitation` may sit.
+    is_by_invitation: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # The season whose final this is.
+    final_of: Mapped[int | None]
 
     # Read with the table, which saves every move a query.
     room_is_paused: Mapped[bool] = column_property(
@@ -134,8 +138,10 @@ class Game(Base):
     table_id: Mapped[int] = mapped_column(ForeignKey("tables.id"))
     odds_id: Mapped[int] = mapped_column(ForeignKey("odds_versions.id"))
     status: Mapped[Status]
-    # At a one-seat table each player is offered a game of their own.
+    # At a one-seat table each player is offered a game of their own. Among friends, the host.
     offered_to: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    # Only in a game among friends: the secret in its link.
+    invite_code: Mapped[str | None]
     dice: Mapped[DiceKind] = mapped_column(server_default=DiceKind.DERIVED.value)
     # Derived dice follow from these two. The players' seeds are mixed when the game starts.
     server_seed: Mapped[bytes | None]

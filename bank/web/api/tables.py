@@ -14,6 +14,7 @@ from bank.odds.solver import price
 from bank.rules import Pace
 from bank.store import models
 from bank.tables import managing, pausing, publishing
+from bank.tables.invitations import MOST_INVITED, invited_to
 from bank.tables.jackpots import prize_on_offer
 from bank.tables.managing import LONGEST_TURN_SECONDS, MOST_SEATS, TablePlan
 from bank.web.api.inputs import Body, Id, Paging
@@ -44,6 +45,13 @@ class TableBody(RepriceBody):
         description="0 for no clock. By default a shared table has 60, and a table for one none.",
     )
     scored: bool = Field(False, description="Real dice, which staff score at the desk.")
+    invited: list[Id] | None = Field(
+        None,
+        min_length=1,
+        max_length=MOST_INVITED,
+        description="The accounts that may sit. By default, any player may.",
+        examples=[None],
+    )
 
 
 class OpenBody(Body):
@@ -84,7 +92,8 @@ class OddsPage(TypedDict):
 class Table(TypedDict):
     """`paused` is true while either this table or the whole room is paused.
     `best_return` is at the smallest fee, and `lowest_return` at the largest.
-    `jackpot` is the prize on offer, if the odds have one."""
+    `jackpot` is the prize on offer, if the odds have one.
+    `invited` is null where anyone may sit."""
 
     id: int
     name: str
@@ -99,6 +108,7 @@ class Table(TypedDict):
     pace: Pace
     turn_seconds: int | None
     scored: bool
+    invited: list[int] | None
     open: bool
     paused: bool
 
@@ -154,9 +164,16 @@ def _table(session: Session, table: models.Table) -> Table:
         "pace": table.pace,
         "turn_seconds": table.turn_seconds,
         "scored": table.is_scored,
+        "invited": _invited(session, table),
         "open": table.is_open,
         "paused": table.is_stopped,
     }
+
+
+def _invited(session: Session, table: models.Table) -> list[int] | None:
+    if not table.is_by_invitation:
+        return None
+    return sorted(player.id for player in invited_to(session, table.id))
 
 
 def _listed(tables: list[models.Table]) -> list[ListedTable]:
@@ -168,6 +185,7 @@ def _listed(tables: list[models.Table]) -> list[ListedTable]:
             "fees": [seat.fee for seat in game.seats],
         }
         for game in games_with_status(reading(), models.Status.GATHERING)
+        if not game.is_among_friends
     }
     return [{**_table(reading(), table), "gathering": waiting.get(table.id)} for table in tables]
 
@@ -203,7 +221,9 @@ def read_version(odds_id: int) -> PricedOdds:
 @route("POST /tables", BANKER, creates=True)
 def open_table(body: TableBody) -> Table:
     """Open a table."""
-    plan = TablePlan(body.name, body.odds, body.seats, body.pace, body.turn_seconds, body.scored)
+    plan = TablePlan(
+        body.name, body.odds, body.seats, body.pace, body.turn_seconds, body.scored, body.invited
+    )
     return perform(lambda s: _table(s, managing.open_table(s, plan, me(), now())))
 
 

@@ -11,7 +11,8 @@ from bank.accounts import DESK, Role, limits
 from bank.fairness import commitment
 from bank.games.entering import Entrant, enter, fixed_fee, require_may_pay, require_welcome_at
 from bank.games.finding import get_game, last_fee, was_withdrawn, with_every_seat
-from bank.games.gathering import has_enough_players, leave, start_game
+from bank.games.friends import suits_friends
+from bank.games.gathering import has_enough_players, leave, require_starter, start_game
 from bank.games.offers import is_outdated, offer_game
 from bank.games.playing import make_move, set_autopilot
 from bank.games.rematches import join_rematch, offer_rematch, standing_rematch
@@ -20,6 +21,7 @@ from bank.games.topics import lobby_subjects
 from bank.refusals import NotFound, Refusal, why_not
 from bank.store.models import Status
 from bank.tables.fee_prices import price_ahead
+from bank.tables.invitations import invited_to
 from bank.tables.jackpots import prize_on_offer
 from bank.tables.managing import list_tables
 from bank.tables.publishing import get_version
@@ -63,8 +65,10 @@ def show(game_id: int) -> ResponseReturnValue:
     view = GameView(game, me())
     if game.status is Status.PLAYING:
         return page("game/play.html", game=game, view=view)
-    may_start = (view.mine or me().role in DESK) and has_enough_players(game)
-    return page("game/gathering.html", game=game, view=view, may_start=may_start)
+    may_start = has_enough_players(game) and not why_not(require_starter, reading(), game, me())
+    invited = invited_to(reading(), game.table.id) if game.table.final_of else []
+    missing = [player.name for player in invited if not game.seat_of(player.id)]
+    return page("game/gathering.html", game=game, view=view, may_start=may_start, missing=missing)
 
 
 def _for_my_page(session: Session, game: GameState) -> GameState:
@@ -116,12 +120,16 @@ def pay(game_id: int) -> ResponseReturnValue:
     if game.seat_of(player.id):
         return go(here, "You have already paid for this game. No second fee was taken.", "refused")
     if is_outdated(game):
-        return _lead_on("The banker changed the odds.", game.table.id, form)
-    if game.status is not Status.GATHERING:
+        why = "The banker changed the odds."
+    elif game.status is not Status.GATHERING:
         why = "That game is over." if game.is_over else "That game started without you."
-        return _lead_on(why, game.table.id, form)
-    form.catch_up(game)
-    return _entry_page(game, form)
+    else:
+        form.catch_up(game)
+        return _entry_page(game, form)
+    if game.is_among_friends:
+        # The table's next game would be with strangers.
+        return go(url_for("lobby.tables"), f"{why} No fee was taken.", "missed")
+    return _lead_on(why, game.table.id, form)
 
 
 def _lead_on(why: str, table_id: int | None, form: FeeForm) -> ResponseReturnValue:
@@ -148,6 +156,7 @@ def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
         form=form,
         fee=form.fee.data or game.odds.min_fee,
         only_fee=only_fee(game),
+        may_host=suits_friends(game.table) and not game.is_among_friends,
         jackpot=_jackpot(game),
         **_chance_to_pay(game),
         largest_fee=game.odds.largest_fee_covered(bankroll),

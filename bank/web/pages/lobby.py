@@ -9,12 +9,14 @@ from bank.accounts.limits import limits_of, require_fee_room
 from bank.accounts.people import get_account
 from bank.games.entering import fixed_fee
 from bank.games.finding import games_with_status, get_game, unfinished_game_ids
+from bank.games.friends import games_awaiting
 from bank.games.offers import offer_game
 from bank.games.state import GameState
 from bank.games.tallies import tonight
 from bank.games.topics import lobby_subjects
 from bank.refusals import why_not
 from bank.store.models import Status, Table
+from bank.tables.invitations import require_invited
 from bank.tables.jackpots import jackpots_held
 from bank.tables.managing import list_tables
 from bank.web.actions import Done, page, press
@@ -31,7 +33,8 @@ blueprint = Blueprint("lobby", __name__)
 @signed_in
 def tables() -> ResponseReturnValue:
     session, tables = reading(), list_tables(reading())
-    gathering = {game.table.id: game for game in games_with_status(session, Status.GATHERING)}
+    waiting = games_with_status(session, Status.GATHERING)
+    gathering = {game.table.id: game for game in waiting if not game.is_among_friends}
     offered = {
         table.id: gathering[table.id].odds if table.id in gathering else table.odds_version.odds
         for table in tables
@@ -56,6 +59,8 @@ def tables() -> ResponseReturnValue:
     return page(
         "player/lobby.html",
         gathering=gathering,
+        awaiting=games_awaiting(session, me(), waiting),
+        barred={table.id for table in tables if why_not(require_invited, session, table, me())},
         is_stopped=tonight(session).is_stopped,
         tables=tables,
         offered=offered,

@@ -12,11 +12,13 @@ from bank.odds import Odds
 from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Pace
 from bank.store.models import OddsVersion, Table
+from bank.tables.invitations import invited_to
 from bank.tables.managing import (
     LONGEST_TABLE_NAME,
     LONGEST_TURN_SECONDS,
     MOST_SEATS,
     TablePlan,
+    change_invited,
     get_table,
     has_open_namesake,
     list_tables,
@@ -34,6 +36,7 @@ from bank.web.actions import Done, form_page, go, page, press, press_and_return,
 from bank.web.context import now, reading
 from bank.web.forms.base import Form, options, text
 from bank.web.forms.fields import WholeField
+from bank.web.forms.invited import InvitedField
 from bank.web.guards import allow, me
 from bank.web.ids import id_argument
 from bank.web.views.returns import return_range
@@ -87,6 +90,10 @@ class RepriceForm(Form):
     odds = RadioField("Odds", coerce=int)
 
 
+class InvitedForm(Form):
+    invited = InvitedField("One name to a line.")
+
+
 class TableForm(Form):
     odds = SelectField("Odds", choices=_published, coerce=int)
     name = StringField("Name of the table")
@@ -115,16 +122,20 @@ class TableForm(Form):
         optional=True,
         description=f"Optional. A shared table allows {USUAL_TURN_SECONDS}; type 0 for no clock.",
     )
+    invited = InvitedField("One name to a line. Leave it empty, and anyone may sit.")
 
     def plan(self, session: Session) -> TablePlan:
         is_shared = get_version(session, self.odds.data).odds.terms.fewest_players > 1
+        invited = set(self.invited.account_ids(session))
+        pot_seats = min(max(len(invited), 2), MOST_SEATS) if invited else USUAL_POT_SEATS
         return TablePlan(
             text(self.name),
             self.odds.data,
-            self.seats.data or (USUAL_POT_SEATS if is_shared else 1),
+            self.seats.data or (pot_seats if is_shared else 1),
             Pace(self.pace.data),
             self.turn_seconds.data,
             self.is_scored.data,
+            invited or None,
         )
 
 
@@ -146,7 +157,7 @@ def new() -> ResponseReturnValue:
     if done := submit(form, open_it):
         return done
     if not odds_id:
-        return form_page(form, "Open a table", "Open the table")
+        return page("banker/new_table.html", form=form)
     version = get_version(reading(), odds_id)
     tables = _left_behind(reading(), version)
     return page("odds/offer.html", form=form, version=version, tables=tables)
@@ -184,6 +195,23 @@ def rename(table_id: int) -> ResponseReturnValue:
         return Done(url_for("house.overview"), f"The table is now called {table.name}.")
 
     return submit(form, change) or form_page(form, f"Rename {name}", "Rename the table")
+
+
+@blueprint.route("/<id:table_id>/invited", methods=["GET", "POST"])
+@allow(Role.BANKER)
+def invite(table_id: int) -> ResponseReturnValue:
+    name, banker = get_table(reading(), table_id).name, me()
+    listed = "\n".join(player.name for player in invited_to(reading(), table_id))
+    form = InvitedForm(data={"invited": listed})
+
+    def change(session: Session) -> Done:
+        change_invited(session, table_id, form.invited.account_ids(session), banker)
+        return Done(url_for("house.overview"), f"The list for {name} is saved.")
+
+    intro = "Only they may sit. Anyone who has already paid keeps their seat."
+    return submit(form, change) or form_page(
+        form, f"Invited to {name}", "Save the list", intro=intro
+    )
 
 
 @blueprint.post("/<id:table_id>/open")

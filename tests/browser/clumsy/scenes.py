@@ -9,6 +9,7 @@ from bank.cashier import queue
 from bank.cashier.joining import add_walk_in
 from bank.cashier.settings import revise_settings
 from bank.games.entering import Entrant, enter
+from bank.games.friends import host_game
 from bank.games.gathering import start_game
 from bank.games.holds import decline
 from bank.games.playing import make_move
@@ -43,6 +44,7 @@ ANSWERS_BY_ROUTE = {
     "scoring.correct": {"1-1": "4"},
     "scoring.whole_sheet": {f"score_{point}": "0" for point in "123456h"},
     "scoring.seat": {"name": "Di"},
+    "tables.invite": {"invited": "Bob\nDi"},
 }
 
 
@@ -77,13 +79,18 @@ def busy_night(store):
         club.enter(pot, ann)
         club.enter(pot, bob)
 
+    club.table(POT, "By invitation", seats=2, invited=[bob.id, cy.id])
+    hosted = club.do(host_game, club.table(POT, "Open pot", seats=3), bob, club.now)
+    club.do(enter, hosted.id, Entrant(bob, 10), bob, club.now)
+
     _real_dice(club, "Paid", [di], frames=7, is_confirmed=True)
     _real_dice(club, "To confirm", [bob], frames=7)
     _real_dice(club, "Scoring", [cy], frames=3)
     _real_dice(club, "Seating", [bob, cy])
     code = club.do(issue_code, di.id, club.banker, club.now)
     names = (None, "Ann", "Cass", "Audrey", "Banker")
-    return [(None, f"/code?name=Di&code={code}"), *((name, "/") for name in names)]
+    link = ("Ann", f"/join/{hosted.id}/{hosted.invite_code}")
+    return [(None, f"/code?name=Di&code={code}"), *((name, "/") for name in names), link]
 
 
 def closing_time(store):
