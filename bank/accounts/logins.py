@@ -22,7 +22,7 @@ _HOLDER = Direct(
 )
 
 
-def _hashed(token: str) -> str:
+def hash_of_token(token: str) -> str:
     return sha256_hex(token.encode("utf-8", "replace"))
 
 
@@ -32,7 +32,7 @@ def open_login(
     token = secrets.token_urlsafe(32)
     session.add(
         Login(
-            token_hash=_hashed(token),
+            token_hash=hash_of_token(token),
             account_id=person.id,
             for_api=for_api,
             at_desk=at_desk,
@@ -43,7 +43,7 @@ def open_login(
 
 
 def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person | None:
-    rows = _HOLDER.run(session.connection(), hash=_hashed(token), for_api=for_api)
+    rows = _HOLDER.run(session.connection(), hash=hash_of_token(token), for_api=for_api)
     if not rows:
         return None
     account_id, name, role, on_duty, at_desk = rows[0]
@@ -51,7 +51,7 @@ def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person 
 
 
 def close_login(session: Session, token: str) -> None:
-    session.execute(delete(Login).where(Login.token_hash == _hashed(token)))
+    session.execute(delete(Login).where(Login.token_hash == hash_of_token(token)))
 
 
 def issue_token(
@@ -61,7 +61,7 @@ def issue_token(
     if label is not None:
         label = require_text(label, field="label", longest=LONGEST_LABEL)
     token = open_login(session, person, now, for_api=True)
-    login = session.scalars(select(Login).where(Login.token_hash == _hashed(token))).one()
+    login = session.scalars(select(Login).where(Login.token_hash == hash_of_token(token))).one()
     login.label = label
     return login, token
 

@@ -20,6 +20,7 @@ from bank.games.playing import begin
 from bank.games.seats import SeatState
 from bank.games.state import GameState
 from bank.games.storing import save
+from bank.games.tablets import tables_with_tablets
 from bank.games.tallies import admit_game, tonight
 from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, player_account
 from bank.refusals import (
@@ -74,6 +75,8 @@ def enter(
         keep_price(session, new_price)
     # The books' time never steps back, so the fee stays inside the loss limit's day.
     seat = _new_seat(game, entrant, actor, books.now)
+    if seat.on_autopilot and game.table.id in tables_with_tablets(session):
+        seat = seat._replace(on_autopilot=False)
     books.post(_fee_paid(game, seat), actor.id)
     seated = replace(game, seats_read=(*game.seats, seat), deadline=now + GATHERING_LAPSES)
     game = save(session, game, seated)

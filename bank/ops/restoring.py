@@ -23,7 +23,16 @@ from bank.ops.copying import copy_bank
 from bank.ops.opening import open_store
 from bank.refusals import BankInUse, BankNotEmpty, UnreadableFile, UnusableDatabase
 from bank.store.engine import DATABASE_FILE, make_engine, sqlite_url
-from bank.store.models import Account, Base, DeskRequest, Game, IdempotencyKey, Login, Status
+from bank.store.models import (
+    Account,
+    Base,
+    DeskRequest,
+    Game,
+    IdempotencyKey,
+    Login,
+    Status,
+    Tablet,
+)
 from bank.store.transactions import Store
 
 
@@ -107,7 +116,7 @@ def _break_with_the_past(store: Store, now: datetime) -> None:
     def note(session: Session) -> list[int]:
         books = ledger.lock(session, now)
         books.post(Draft(EntryKind.RESTORE, data={"backup_ends": books.number}), None)
-        for model in (Login, IdempotencyKey, DeskRequest):
+        for model in (Login, Tablet, IdempotencyKey, DeskRequest):
             session.execute(delete(model))
         session.execute(update(Account).values(code_hash=None))
         session.execute(delete(Game).where(Game.status == Status.GATHERING, Game.version == 0))

@@ -97,6 +97,16 @@ def sign_out() -> None:
     flask_login.logout_user()
 
 
+def become_tablet(key: str) -> None:
+    sign_out()
+    session.permanent, session["tablet"] = True, key
+
+
+def tablet_key() -> str:
+    """Empty on a device that has never been a table's tablet."""
+    return str(session.get("tablet", ""))
+
+
 def _load_user(token: str) -> _User | None:
     person = holder_of(reading(), token)
     return _User(person, token) if person else None

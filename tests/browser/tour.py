@@ -107,6 +107,7 @@ def full_night(device, club, server, folder):
     yield from real_dice(banker, player, cy)
     yield from members(banker, player)
     yield from invitations(club, banker, player, ann, bob)
+    yield from tablet(device(server.address), banker, club)
     yield from books(banker)
 
     for path in ("/check.html", f"/games/{banked}/check.html"):
@@ -159,6 +160,24 @@ def invitations(club, banker, player, ann, bob):
     yield from visit(player, f"/games/{hosted.id}")
     yield from visit(banker, f"/join/{hosted.id}/{hosted.invite_code}")
     club.do(leave, hosted.id, ann.id, ann, club.now)
+
+
+def tablet(page, banker, club):
+    table = club.table(SATURDAY, "Passed round")
+    yield from visit(page, "/tablet")
+    yield from visit(banker, "/desk/tablets")
+    banker.get_by_role("button", name="Lend a tablet").last.click()
+    yield once_shown(banker, ".qr")
+    yield from visit(page, banker.get_by_text("Use this device").get_attribute("href"))
+    press(page, "Make this the tablet")
+    page.wait_for_selector("#seat")
+    club.seat(table, club.walk_in(LONGEST_NAME[::-1]))
+    yield once_shown(page, ".hand-over")
+    press(page, "I am")
+    yield once_shown(page, "form.play button")
+    yield from visit(banker, f"/desk/tablets/{table}/take-back")
+    press(banker, "Take it back")
+    banker.get_by_text("has no tablet now").wait_for()
 
 
 def books(banker):

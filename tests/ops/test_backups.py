@@ -9,6 +9,7 @@ from sqlalchemy import inspect
 
 from bank.accounts.logins import holder_of, open_login
 from bank.audit.stored import audit
+from bank.games.tablets import find_tablet
 from bank.ledger import HOUSE, EntryKind
 from bank.ledger.journal import head, read_line
 from bank.ops import schema
@@ -45,6 +46,7 @@ def in_the_middle_of_a_night(club):
 
 def test_a_restore_is_sound_voids_running_games_and_signs_everyone_out(club, elsewhere, tmp_path):
     ann, token, running = in_the_middle_of_a_night(club)
+    tablet = club.lend_tablet(club.table())
     backup = tmp_path / "it's a backup?.db"
     back_up(club.store, backup)
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
@@ -59,6 +61,7 @@ def test_a_restore_is_sound_voids_running_games_and_signs_everyone_out(club, els
     assert club.read(read_line, ending[0] + 1).entry.kind is EntryKind.RESTORE
     assert club.game(running).status is Status.VOID
     assert (club.balance(ann), club.read(holder_of, token)) == (90, None)
+    assert club.read(find_tablet, tablet) is None
     assert club.read(public_key) == key
     club.play(club.table(), club.player("Bob"))
     assert club.read(audit).is_sound

@@ -13,6 +13,7 @@ from bank.games.entering import Entrant, enter
 from bank.games.finding import get_game, with_every_seat
 from bank.games.offers import offer_game
 from bank.games.playing import make_move
+from bank.games.tablets import claim_tablet, issue_tablet_code
 from bank.odds import read_odds
 from bank.rules import bank_move
 from bank.tables.managing import TablePlan, open_table
@@ -73,6 +74,22 @@ class Club:
         if chips:
             self.do(deposit, Transfer(player.id, chips), self.banker, self.now)
         return player
+
+    def walk_in(self, name, chips=100):
+        player = self.do(add_account, name, Role.PLAYER, None, None, self.now)
+        self.do(deposit, Transfer(player.id, chips), self.banker, self.now)
+        return player
+
+    def seat(self, table, player, fee=10):
+        """From the desk."""
+        game = self.offer(table, player)
+        self.do(enter, game, Entrant(player, fee, "lucky"), self.banker, self.now)
+        return game
+
+    def lend_tablet(self, table):
+        """Gives its key."""
+        code = self.do(issue_tablet_code, table, self.banker, self.now)
+        return self.do(claim_tablet, code, self.now)
 
     def odds(self, text=SATURDAY):
         return self.do(publish, read_odds(text), self.banker, self.now, accept_risk=True).id

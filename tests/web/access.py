@@ -24,6 +24,7 @@ BY_BLUEPRINT = {
     "house": BANKER,
     "journal": OVERSEERS,
     "lab": BANKER,
+    "lending": DESK,
     "live": ANYONE,
     "lobby": SIGNED_IN,
     "merging": BANKER,
@@ -42,6 +43,8 @@ BY_BLUEPRINT = {
     "setup": ANYONE,
     "static": ANYONE,
     "tables": BANKER,
+    # Its key is the guard, which test_tablet.py tries.
+    "tablet": ANYONE,
     "tokens": SIGNED_IN,
 }
 BY_ENDPOINT = {

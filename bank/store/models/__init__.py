@@ -20,6 +20,7 @@ from bank.store.models.journal import Balance, Head, JournalEntry, JournalLeg, N
 from bank.store.models.nights import Check, Night, Tally
 from bank.store.models.people import Account, DeskRequest, FormerName, Login, Role, SignInAttempt
 from bank.store.models.seasons import RankedBy, Season, SeasonNight, SeasonTotal
+from bank.store.models.tablets import Tablet
 
 __all__ = [
     "Account",
@@ -57,5 +58,6 @@ __all__ = [
     "Status",
     "StoredRecord",
     "Table",
+    "Tablet",
     "Tally",
 ]

@@ -16,6 +16,7 @@ from bank.accounts.people import get_account, has_banker
 from bank.accounts.sign_in import authenticate
 from bank.accounts.waiting import waiting_as
 from bank.cashier import joining
+from bank.games.tablets import find_tablet
 from bank.refusals import BadName, NotFound
 from bank.store.idempotency import Answer, once
 from bank.web import guards
@@ -89,6 +90,8 @@ def waiting_for(name: StringField) -> Person | None:
 def home() -> ResponseReturnValue:
     if person := visitor():
         return go(url_for(_HOMES[person.role]))
+    if find_tablet(reading(), guards.tablet_key()):
+        return go(url_for("tablet.show"))
     return page("door/home.html", is_set_up=has_banker(reading()))
 
 

@@ -22,6 +22,7 @@ from bank.games.scoring import (
     sheets_of,
     undo_frame,
 )
+from bank.games.tablets import tables_with_tablets
 from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice, StaleMove
 from bank.rules import FrameResult, Point
 from bank.store.models import Status
@@ -55,9 +56,9 @@ class CorrectionForm(ReasonForm, ConfirmedForm):
 def seat() -> ResponseReturnValue:
     form, actor = SeatForm(data=request.args.to_dict()), me()
     tables = sorted(list_tables(reading()), key=lambda table: not table.is_scored)
-    form.table.choices = options(
-        {each.id: f"{each.name}{' (real dice)' if each.is_scored else ''}" for each in tables}
-    )
+    notes = dict.fromkeys(tables_with_tablets(reading()), " (tablet)")
+    notes |= {each.id: " (real dice)" for each in tables if each.is_scored}
+    form.table.choices = options({each.id: each.name + notes.get(each.id, "") for each in tables})
 
     for table in tables:
         if table.id == form.table.data and request.method == "POST":

@@ -14,6 +14,7 @@ from bank.games.gathering import start_game
 from bank.games.holds import decline
 from bank.games.playing import make_move
 from bank.games.scoring import confirm_sheets, enter_frame
+from bank.games.tablets import issue_tablet_code
 from bank.nights.closing import stop_new_games
 from bank.ops.setup import setup_token
 from bank.rules import FrameResult, Point
@@ -97,6 +98,7 @@ def closing_time(store):
     club = _selling_chips(store)
     club.play(club.table(), club.player("Ann"))
     club.play(club.table(NEVER_FALLS, "Snowball"), club.player("Bob"))
+    club.lend_tablet(club.table(name="Passed round"))
     club.do(stop_new_games, True, club.banker, club.now)
     code = club.do(issue_desk_code, club.player("Cy").id, club.banker, club.now)
     hal, _ = (club.do(add_walk_in, name, club.now) for name in ("Hal", "Ida"))
@@ -105,7 +107,17 @@ def closing_time(store):
     return [("Banker", "/"), *((None, door) for door in doors)]
 
 
-SCENES = (busy_night, closing_time, new_bank)
+def tablet_table(store):
+    club = Club(store)
+    table = club.table(POT, "Tablet pot", seats=2, turn_seconds=0)
+    club.lend_tablet(table)
+    for name in ("Wal", "Kin"):
+        club.seat(table, club.walk_in(name))
+    code = club.do(issue_tablet_code, table, club.banker, club.now)
+    return [(None, f"/tablet/join/{code}")]
+
+
+SCENES = (busy_night, closing_time, tablet_table, new_bank)
 
 
 def _selling_chips(store):

@@ -1,0 +1,121 @@
+"""Lending a table a tablet on which its walk-ins play, and taking it back."""
+
+import secrets
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from bank.accounts import DESK, Person
+from bank.accounts.logins import hash_of_token
+from bank.games.finding import lock_game
+from bank.games.playing import carry_on
+from bank.games.storing import save
+from bank.games.tallies import tonight
+from bank.refusals import NotTheTablet, RealDice, WrongCode
+from bank.store.models import Account, Game, Login, Seat, Status, Tablet
+from bank.tables.managing import lock_table
+from bank.tables.room import touch_room
+
+CODE_LASTS = timedelta(minutes=15)
+
+
+def issue_tablet_code(session: Session, table_id: int, actor: Person, now: datetime) -> str:
+    """A tablet that is already at the table works on until the code is used."""
+    actor.require(*DESK)
+    table = lock_table(session, table_id)
+    if table.is_scored:
+        raise RealDice(f"{table.name} uses real dice, so it needs no tablet.")
+    tablet, code = session.get(Tablet, table_id) or Tablet(table_id=table_id), _new_secret()
+    tablet.code_hash, tablet.code_expires_at = hash_of_token(code), now + CODE_LASTS
+    session.add(tablet)
+    return code
+
+
+def tablet_awaiting(session: Session, code: str, now: datetime) -> Tablet:
+    tablet = _find(session, Tablet.code_hash == hash_of_token(code), Tablet.code_expires_at >= now)
+    if tablet is None:
+        raise WrongCode("That code has been used, or is too old. Ask at the desk for another.")
+    return tablet
+
+
+def claim_tablet(session: Session, code: str, now: datetime) -> str:
+    """Gives the device its key, which is stored nowhere. Any earlier key stops working."""
+    lock_table(session, tablet_awaiting(session, code, now).table_id)
+    tablet, key = tablet_awaiting(session, code, now), _new_secret()
+    if tablet.table_id not in tables_with_tablets(session):
+        tablet.game_id = tablet.seat = tablet.frames = None
+        _set_walk_ins_autopilot(session, tablet.table_id, False, None, now)
+    tablet.key_hash, tablet.night = hash_of_token(key), tonight(session).id
+    tablet.code_hash = tablet.code_expires_at = None
+    touch_room(session)
+    return key
+
+
+def take_back_tablet(session: Session, table_id: int, actor: Person, now: datetime) -> None:
+    """The service plays for the table's walk-ins again."""
+    actor.require(*DESK)
+    lock_table(session, table_id)
+    if tablet := session.get(Tablet, table_id):
+        session.delete(tablet)
+        _set_walk_ins_autopilot(session, table_id, True, actor.id, now)
+        touch_room(session)
+
+
+def tables_with_tablets(session: Session) -> set[int]:
+    return set(session.scalars(select(Tablet.table_id).where(Tablet.night == tonight(session).id)))
+
+
+def find_tablet(session: Session, key: str) -> Tablet | None:
+    is_tonights = Tablet.night == tonight(session).id
+    return _find(session, Tablet.key_hash == hash_of_token(key), is_tonights)
+
+
+def lock_tablet(session: Session, key: str) -> Tablet:
+    """Its table's lock guards it."""
+    if tablet := find_tablet(session, key):
+        lock_table(session, tablet.table_id)
+        tablet = find_tablet(session, key)
+    if tablet is None:
+        raise NotTheTablet("This device is not a table's tablet now, so nothing was done.")
+    return tablet
+
+
+def walk_ins_at(session: Session, table_id: int) -> dict[int, set[int]]:
+    """By unfinished game, oldest first: the accounts that have no way to move for themselves."""
+    is_signed_in = select(Login.id).where(Login.account_id == Account.id).exists()
+    seated = (
+        select(Seat.game_id, Seat.account_id)
+        .join(Game, Game.id == Seat.game_id)
+        .join(Account, Account.id == Seat.account_id)
+        .where(Game.status.in_((Status.GATHERING, Status.PLAYING)), Game.table_id == table_id)
+        .where(Account.password_hash.is_(None), ~is_signed_in)
+    )
+    walk_ins = defaultdict(set)
+    for game_id, account_id in sorted(session.execute(seated)):
+        walk_ins[game_id].add(account_id)
+    return dict(walk_ins)
+
+
+def _set_walk_ins_autopilot(
+    session: Session, table_id: int, is_on: bool, actor_id: int | None, now: datetime
+) -> None:
+    walk_ins = walk_ins_at(session, table_id)
+    # All are locked first, since settling one locks the ledger.
+    for game in [lock_game(session, game_id) for game_id in walk_ins]:
+        seats = (seat for seat in game.seats if seat.account_id in walk_ins[game.id])
+        changed = game.with_seats(*(seat._replace(on_autopilot=is_on) for seat in seats))
+        if game.status is Status.PLAYING:
+            carry_on(session, game, changed, actor_id, now)
+        elif game.status is Status.GATHERING:
+            save(session, game, changed)
+
+
+def _find(session: Session, *conditions: ColumnElement[bool]) -> Tablet | None:
+    query = select(Tablet).where(*conditions)
+    return session.scalar(query.execution_options(populate_existing=True))
+
+
+def _new_secret() -> str:
+    return secrets.token_urlsafe(24)
