@@ -27,7 +27,7 @@ from bank.refusals import (
     NotFound,
 )
 from bank.reports.periods import Summary, summarise
-from bank.reports.standings import keep_leaders
+from bank.reports.standings import keep_ranking
 from bank.store.models import DeskRequest, JournalEntry, Night, Status
 from bank.store.settings import Chips, Settings, read_settings
 from bank.store.text import require_reason
@@ -135,7 +135,7 @@ def close_night(
             books.post(_difference(box, count.reason, settings, books.balance(HOUSE)), actor.id)
         draft = _counted_night(night, box, count.float_reason, settings)
     entry = books.post(draft, actor.id)
-    keep_leaders(session, night)
+    keep_ranking(session, night)
     session.execute(delete(DeskRequest))
     night.closing_entry = entry.number
     session.add(Night(id=night.id + 1, after_entry=entry.number, is_stopped=True))

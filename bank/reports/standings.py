@@ -7,6 +7,7 @@ from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.people import names_of
+from bank.seasons.places import places
 from bank.store.models import Account, Game, Hold, Night, Seat
 
 SHOWN = 5
@@ -82,12 +83,18 @@ def standings(session: Session, night: int) -> list[Standing]:
     ]
 
 
-def keep_leaders(session: Session, night: Night) -> None:
+def keep_ranking(session: Session, night: Night) -> None:
     """Without their names, which can be erased."""
-    top = standings(session, night.id)[:LEADERS]
-    night.leaders = [[each.account, each.games, each.best_total, each.won] for each in top]
+    ranking = standings(session, night.id)
+    night.leaders = [[each.account, each.games, each.best_total, each.won] for each in ranking]
 
 
-def leaders(session: Session, night: Night) -> list[Standing]:
-    names = names_of(session, (account for account, *_ in night.leaders))
-    return [Standing(account, names[account], *figures) for account, *figures in night.leaders]
+def kept_ranking(session: Session, night: Night, most: int | None = None) -> list[Standing]:
+    kept = night.leaders[:most]
+    names = names_of(session, (account for account, *_ in kept))
+    return [Standing(account, names[account], *figures) for account, *figures in kept]
+
+
+def with_places(ranking: list[Standing]) -> list[tuple[int, Standing]]:
+    merits = ((each.won, each.best_total) for each in ranking)
+    return list(zip(places(merits), ranking, strict=True))

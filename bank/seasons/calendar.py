@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from bank.refusals import NotFound
-from bank.store.models import Game, Night, Season
+from bank.store.models import Game, Night, Season, Table
 
 # A night that runs past midnight stays with the day on which it began for this long.
 SMALL_HOURS = timedelta(hours=6)
@@ -28,6 +28,10 @@ def list_seasons(session: Session) -> list[Season]:
     return list(session.scalars(select(Season).order_by(Season.starts_at.desc(), Season.id.desc())))
 
 
+def has_seasons(session: Session) -> bool:
+    return session.scalar(select(Season.id).limit(1)) is not None
+
+
 def current_season(session: Session, now: datetime) -> Season | None:
     """Of those that are running, the last to begin. Between seasons, the last to end."""
     begun = [season for season in list_seasons(session) if season.starts_at <= now]
@@ -45,8 +49,10 @@ def seasons_around(session: Session, moment: datetime) -> list[Season]:
 
 
 def played_in(season: Season) -> ColumnElement[bool]:
-    """For a query that joins games to their nights."""
-    return and_(_is_after(season.starts_at), ~_is_after(season.ends_at))
+    """For a query that joins games to their nights. Finals stay out of the standings."""
+    finals = select(Table.id).where(Table.final_of.is_not(None))
+    is_within = and_(_is_after(season.starts_at), ~_is_after(season.ends_at))
+    return and_(is_within, Game.table_id.not_in(finals))
 
 
 def _is_after(midnight: datetime) -> ColumnElement[bool]:

@@ -1,5 +1,6 @@
 """The banker names a season, or changes one. Its games are counted at once, past ones too."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
@@ -34,7 +35,7 @@ class SeasonPlan:
     last_day: date
     ranked_by: RankedBy
     min_games: int = 1
-    points: tuple[int, ...] = USUAL_POINTS
+    points: Sequence[int] = USUAL_POINTS
     best_nights: int | None = None
 
 

@@ -44,16 +44,6 @@ def ranked(
     ]
 
 
-def top(session: Session, season: Season, count: int) -> list[SeasonStanding]:
-    """Everyone placed `count` or better, so a tie for the last place makes them more."""
-    leaders = ranked(session, season, count)
-    if not leaders:
-        return []
-    level = SeasonTotal.behind <= -(leaders[-1].score or 0)
-    with_ties = select(func.count()).where(SeasonTotal.season_id == season.id, level)
-    return ranked(session, season, session.scalar(with_ties))
-
-
 def unranked(session: Session, season: Season, most: int | None = None) -> list[SeasonStanding]:
     """Those who have played too few games, the nearest first."""
     query = _TOTALS.where(SeasonTotal.season_id == season.id, SeasonTotal.behind.is_(None))

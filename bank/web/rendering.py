@@ -1,7 +1,7 @@
 """What every template can use."""
 
 import secrets
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -19,7 +19,9 @@ from bank.odds import returns_wording, share_wording
 from bank.odds.fitting import whole_chip_edges
 from bank.odds.risk import ends, jackpot_life, risky_ends
 from bank.odds.solver import price
+from bank.reports.standings import with_places
 from bank.rules import Point
+from bank.seasons.calendar import has_seasons
 from bank.store.keys import public_key
 from bank.tables.publishing import published_return
 from bank.web.context import reading, service, settings
@@ -36,9 +38,13 @@ from bank.web.views.sheets import sheet_rows
 from bank.web.views.winnings import may_see_payouts
 
 
+def day(moment: date) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
 def when(moment: datetime) -> str:
     local = moment.astimezone(settings().zone)
-    return f"{local.day} {local:%b %Y, %H:%M}"
+    return f"{day(local)}, {local:%H:%M}"
 
 
 def night_name(moment: datetime) -> str:
@@ -102,7 +108,9 @@ def install(app: Flask) -> None:
         return_range=returns.return_range,
         return_at_fee=returns.return_at_fee,
         telling_fee=returns.telling_fee,
+        day=day,
         when=when,
+        with_places=with_places,
         phone_name=phone_name,
         night_name=night_name,
         decimal=Decimal,
@@ -116,6 +124,7 @@ def install(app: Flask) -> None:
         visitor=visitor,
         fingerprint=lambda: key_fingerprint(public_key(reading())),
         was_paid_by=lambda game, person: was_paid_by(reading(), game.id, person.id),
+        has_seasons=lambda: has_seasons(reading()),
         rulings=rulings,
         sheet_rows=sheet_rows,
         chances_to_win=chances_to_win,

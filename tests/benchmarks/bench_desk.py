@@ -25,6 +25,7 @@ from tests.benchmarks.banks import GAMES_A_TRANSACTION
 from tests.benchmarks.measuring import Row, timed
 from tests.support.club import START, Club
 from tests.support.server import Server
+from tests.support.sheets import begin_season
 from tests.support.visiting import Visitor
 
 SMALL, LARGE = (50, 1_000), (5_000, 100_000)
@@ -38,6 +39,8 @@ PAGES = {
     "the desk, finding a name that many share": ("/desk?find=ann", "Ann 1</a>"),
     "the desk, finding one player": ("/desk?find=zoe+5", "Zoë 5"),
     "the banker's view": ("/house", "Corner table"),
+    "a season's standings": ("/seasons/1", "Ranked by average total"),
+    "a player's page": ("/players/2", "place, after 20 games"),
 }
 
 
@@ -59,6 +62,7 @@ def _fill(club, count, games):
         while batch := list(islice(played, GAMES_A_TRANSACTION)):
             club.do(bulk.store_games, batch, table.id, table.odds_id)
     club.table(name="Real dice", is_scored=True)
+    begin_season(club, "average")
     # The server runs on the real clock, and would play out games left running long ago.
     club.now = datetime.now(UTC)
     for player in players[:BUSY]:

@@ -29,6 +29,8 @@ NOT_PAGES = {
     "reference.swagger_file",
     "replay.receipt",
     "replay.record",
+    "seasons.current",
+    "seasons.export",
     "static",
 }
 RUN_AXE = """async (options) => {

@@ -108,6 +108,7 @@ def full_night(device, club, server, folder):
     yield from members(banker, player)
     yield from invitations(club, banker, player, ann, bob)
     yield from tablet(device(server.address), banker, club)
+    yield from season(banker, player)
     yield from books(banker)
 
     for path in ("/check.html", f"/games/{banked}/check.html"):
@@ -180,6 +181,18 @@ def tablet(page, banker, club):
     banker.get_by_text("has no tablet now").wait_for()
 
 
+def season(banker, player):
+    yield from visit(banker, "/seasons/new")
+    banker.get_by_label("Name of the season").fill(LONGEST_NAME)
+    banker.get_by_label("First day").fill("2026-01-01")
+    press(banker, "Save the season")
+    yield once_shown(banker, "#standings")
+    press(banker, "Open the final")
+    banker.wait_for_selector("#final")
+    yield from visit(player, "/seasons/1")
+    yield from visit(banker, "/seasons/1/change", "/board")
+
+
 def books(banker):
     yield from visit(banker, "/audit", "/audit/balances", "/audit/report", "/audit/luck")
     yield from visit(banker, "/audit/staff", "/journal", "/journal/2", "/journal/3/amount")
@@ -195,3 +208,4 @@ def books(banker):
     banker.get_by_label("Why is it over or short?").fill("Not known")
     press(banker, "Close the night")
     yield once_shown(banker, ".one-page")
+    yield from visit(banker, "/nights/1/ranking")

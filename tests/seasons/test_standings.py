@@ -1,19 +1,117 @@
-from datetime import date
+import random
+from collections import defaultdict
+from datetime import UTC, date, datetime, timedelta
 
-from bank.seasons.calendar import current_season
-from bank.seasons.planning import SeasonPlan, add_season
-from bank.seasons.standings import standing_of, top
+import pytest
+
+from bank.cashier.merging import merge
+from bank.cashier.settings import revise_settings
+from bank.games.corrections import correct_sheets
+from bank.games.settling import void_game
+from bank.refusals import BadSeason
+from bank.rules import Point
+from bank.seasons.standings import ranked, standing_of, unranked
 from bank.store.models import RankedBy
+from tests.support.club import ALWAYS_TRIPLES, POT, START
+from tests.support.sheets import begin_season, end_night, score_game
+
+BY_TENS = 'name = "Tens"\nkind = "pay-table"\n[pays]\n"30-39" = "evens"\n"40+" = "3 to 1"\n'
+POINTS = (5, 3, 1)
 
 
-def test_games_count_whether_played_before_or_after_the_season_is_named(club):
-    table, ann = club.table(), club.player()
-    first = club.play(table, ann).seats[0].total
-    for way in reversed(RankedBy):
-        plan = SeasonPlan("Spring", date(2026, 3, 1), date(2026, 5, 31), way)
-        club.do(add_season, plan, club.banker, club.now)
-    second = club.play(table, ann).seats[0].total
-    season = club.read(current_season, club.now)
-    (leader,) = club.read(top, season, 4)
-    assert (leader.place, leader.games, leader.score) == (1, 2, (first + second) / 2)
-    assert club.read(standing_of, season, ann.id) == leader
+@pytest.fixture
+def table(club):
+    return club.table(ALWAYS_TRIPLES, is_scored=True)
+
+
+def table_of(club, season):
+    return [(each.place, each.name, each.score) for each in club.read(ranked, season)]
+
+
+def placed(scores):
+    return {
+        name: (1 + sum(other > own for other in scores.values()), own)
+        for name, own in scores.items()
+    }
+
+
+def scores_by_hand(nights, ranked_by):
+    """Each night maps a name to its games, as (total, chips won)."""
+    games, points = defaultdict(list), defaultdict(list)
+    for night in nights:
+        merits = {name: (sum(won for _, won in own), max(own)[0]) for name, own in night.items()}
+        for name, (place, _) in placed(merits).items():
+            games[name] += night[name]
+            points[name].append(POINTS[place - 1] if place <= len(POINTS) else 0)
+    score = {
+        "average": lambda name: sum(total for total, _ in games[name]) / len(games[name]),
+        "best": lambda name: max(games[name])[0],
+        "chips": lambda name: sum(won for _, won in games[name]),
+        "points": lambda name: sum(sorted(points[name])[-2:]),
+    }[ranked_by]
+    return {name: score(name) for name in games if len(games[name]) >= 3}
+
+
+def test_each_ranking_is_as_worked_by_hand_whether_named_before_or_after_the_games(club):
+    table, chance = club.table(BY_TENS, is_scored=True), random.Random(3)
+    players = [club.player(name, 1000) for name in ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")]
+    plan = {"first_day": START.date(), "min_games": 3, "points": POINTS, "best_nights": 2}
+    seasons = [begin_season(club, way, **plan) for way in RankedBy]
+    nights = [defaultdict(list) for _ in range(3)]
+    for night in nights:
+        for player in chance.choices(players, k=7):
+            total = chance.choice((20, 30, 40))
+            score_game(club, table, {player: total})
+            night[player.name].append((total, {20: -10, 30: 10, 40: 30}[total]))
+        end_night(club)
+    seasons += [begin_season(club, way, **plan) for way in RankedBy]
+    for season in seasons:
+        expected = placed(scores_by_hand(nights, season.ranked_by))
+        standings = club.read(ranked, season)
+        assert {each.name: (each.place, each.score) for each in standings} == expected
+        assert 1 < len(expected) < len(players) and club.read(unranked, season)
+        for skip, standing in enumerate(standings):
+            assert club.read(ranked, season, 1, skip) == [standing]
+            assert club.read(standing_of, season, standing.account) == standing
+
+
+def test_voided_games_and_low_totals_stay_out_and_a_correction_counts(club, table):
+    ann, bob, season = club.player(), club.player("Bob"), begin_season(club, "average")
+    game = score_game(club, table, {ann: 30})
+    club.do(void_game, club.enter(club.table(), ann), "Fire drill", club.banker, club.now)
+    low = club.table(POT + 'wins = "lowest"', is_scored=True, seats=2)
+    score_game(club, low, {ann: 2, bob: 5})
+    assert table_of(club, season) == [(1, "Ann", 30)]
+    club.do(correct_sheets, game, {(1, Point("6")): 2}, "Misread", club.banker, club.now)
+    (leader,) = club.read(ranked, season)
+    assert (leader.games, leader.best, leader.score) == (2, 36, 36)
+
+
+def test_a_merge_brings_two_accounts_games_together(club, table):
+    old, kept, season = club.player("Annie"), club.player("Ann"), begin_season(club, "average")
+    score_game(club, table, {old: 40})
+    score_game(club, table, {kept: 10})
+    club.do(merge, old.id, kept.id, "Signed up twice", club.banker, club.now)
+    assert table_of(club, season) == [(1, "Ann", 25)]
+
+
+def test_days_are_the_clubs_and_a_late_night_stays_with_its_first(club, table):
+    ann, day = club.player(), date(2026, 3, 10)
+    season = begin_season(club, "best", first_day=day, last_day=day)
+    club.do(revise_settings, {"time_zone": "Asia/Tokyo"}, club.banker, club.now)
+    club.now = datetime(2026, 3, 10, 14, 50, tzinfo=UTC)
+    score_game(club, table, {ann: 10})
+    club.now += timedelta(minutes=30)
+    score_game(club, table, {ann: 20})
+    end_night(club, timedelta(minutes=10))
+    score_game(club, table, {ann: 30})
+    assert table_of(club, season) == [(1, "Ann", 20)]
+
+
+@pytest.mark.parametrize(
+    "change", [{"last_day": date(2026, 3, 6)}, {"points": (1, 2)}, {"best_nights": 0}]
+)
+def test_a_plan_that_cannot_work_is_refused_by_its_field(club, change):
+    with pytest.raises(BadSeason) as refused:
+        begin_season(club, "points", **change)
+    assert [refused.value.field] == list(change)

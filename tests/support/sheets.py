@@ -1,15 +1,32 @@
 """Games with chosen totals, played with real dice, and a season for them to count in."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 from bank.games.entering import Entrant, enter
 from bank.games.scoring import confirm_sheets, enter_sheet
+from bank.games.tallies import tonight
+from bank.nights.cash_box import Count, cash_taken, close_night, summarise_night
+from bank.nights.closing import stop_new_games
 from bank.rules import Point
 from bank.seasons.planning import SeasonPlan, add_season
 from bank.store.models import RankedBy
 
 
-def begin_season(club, ranked_by):
-    plan = SeasonPlan("Spring", club.now.date(), club.now.date(), RankedBy(ranked_by))
-    club.do(add_season, plan, club.banker, club.now)
+def begin_season(club, ranked_by, **changes):
+    today = club.now.date()
+    plan = SeasonPlan("Spring", today, today + timedelta(weeks=12), RankedBy(ranked_by))
+    return club.do(add_season, replace(plan, **changes), club.banker, club.now)
+
+
+def end_night(club, pause=timedelta(weeks=1)):
+    """The doors open again after the pause."""
+    night = club.read(tonight)
+    count = Count(counted=cash_taken(club.read(summarise_night, night), None))
+    count = replace(count, float_reason="The takings were banked")
+    club.do(close_night, night.id, count, club.banker, club.now)
+    club.now += pause
+    club.do(stop_new_games, False, club.banker, club.now)
 
 
 def score_game(club, table, totals, fee=10):

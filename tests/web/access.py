@@ -38,6 +38,7 @@ BY_BLUEPRINT = {
     "replay": SIGNED_IN,
     "roster": BANKER,
     "scoring": DESK,
+    "seasons": SIGNED_IN,
     "settings": BANKER,
     "settling_up": BANKER,
     "setup": ANYONE,
@@ -69,10 +70,14 @@ BY_ENDPOINT = {
     "lobby.join": PLAYER,
     "lobby.rules": ANYONE,
     "nights.report": OVERSEERS,
+    "nights.whole_ranking": OVERSEERS,
     "odds.shelf": OVERSEERS,
     "replay.checker": ANYONE,
     "replay.receipt": PLAYER,
     "scoring.correct": BANKER,
+    "seasons.change": BANKER,
+    "seasons.final": BANKER,
+    "seasons.new": BANKER,
 }
 
 

@@ -3,6 +3,8 @@ from datetime import UTC, datetime, timedelta
 from bank.games.finding import games_with_status
 from bank.ops.demo.story import stage_demo
 from bank.ops.opening import open_store
+from bank.seasons.calendar import current_season
+from bank.seasons.standings import ranked
 from bank.store.engine import sqlite_url
 from bank.store.models import Status
 from tests.support.books import checked_journal
@@ -19,6 +21,7 @@ def test_the_demo_shows_a_whole_night_and_its_bots_leave_real_dice_alone(tmp_pat
         assert games_with_status(session, Status.HELD)
         paid = games_with_status(session, Status.SETTLED)
         assert any(game.odds.terms.jackpot and len(game.seats) > 1 for game in paid)
+        assert len(ranked(session, current_season(session, datetime.now(UTC)))) > 2
     store.engine.dispose()
     assert kinds >= {"night", "difference", "void", "reversal", "withdrawal"}
     assert scored.is_scored and not any(seat.moves for seat in scored.seats)

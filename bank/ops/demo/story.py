@@ -1,4 +1,4 @@
-"""The demo's story: a night that was closed yesterday, and one that is under way."""
+"""The demo's story: a season, with a night that was closed yesterday and one that is under way."""
 
 import random
 from dataclasses import dataclass
@@ -20,7 +20,8 @@ from bank.ops.demo.bots import Bots
 from bank.ops.demo.stage import CHIP_VALUE, Stage
 from bank.ops.opening import open_store
 from bank.rules import Pace
-from bank.store.models import Status
+from bank.seasons.planning import SeasonPlan, add_season
+from bank.store.models import RankedBy, Status
 from bank.tables.publishing import presets
 
 BOTS = ("Ace", "Deuce", "Trey", "Cater", "Cinque", "Sice")
@@ -48,6 +49,7 @@ def stage_demo(url: URL) -> Cast:
     try:
         stage = Stage(store, start)
         story = _Story(stage)
+        story.name_a_season()
         story.play_an_evening()
         story.close_with_a_short_box()
         stage.now = now - timedelta(hours=3)
@@ -70,6 +72,12 @@ class _Story:
         self.tables = [stage.open(odds, *_seating(odds)) for odds in offered.values()]
         self.high_stakes = stage.open(read_odds(HIGH_STAKES), 1, Pace.TURNS)
         self.cup = stage.open(offered["beat-the-bank"], 2, Pace.TURNS, is_scored=True)
+
+    def name_a_season(self) -> None:
+        stage, today = self.stage, self.stage.now.date()
+        days = today - timedelta(days=1), today + timedelta(weeks=10)
+        plan = SeasonPlan("Demo league", *days, RankedBy.POINTS, best_nights=8)
+        stage.do(add_season, plan, stage.banker, stage.now)
 
     def play_an_evening(self) -> None:
         stage, players = self.stage, [self.visitor, *self.bots]

@@ -3,10 +3,10 @@
 from flask import Flask
 from flask_wtf import CSRFProtect
 
-from bank.web.api import accounts, books, games, history, limits, reference, tables
+from bank.web.api import accounts, books, games, history, limits, reference, seasons, tables
 from bank.web.api.routing import blueprint
 
-__all__ = ["accounts", "books", "games", "history", "install", "limits", "tables"]
+__all__ = ["accounts", "books", "games", "history", "install", "limits", "seasons", "tables"]
 
 
 def install(app: Flask, csrf: CSRFProtect) -> None:

@@ -1,5 +1,7 @@
 """The field in which the banker names a table's players."""
 
+from typing import Any
+
 from sqlalchemy.orm import Session
 from wtforms import TextAreaField
 
@@ -12,7 +14,7 @@ _LONGEST_ECHO = 60
 
 
 class InvitedField(TextAreaField):
-    def __init__(self, description: str, **options: object) -> None:
+    def __init__(self, description: str, **options: Any) -> None:
         shown = {"rows": 5, "autocomplete": "off", "spellcheck": "false"}
         super().__init__("Invited players", description=description, render_kw=shown, **options)
 

@@ -11,8 +11,10 @@ from bank.games.seats import SeatState
 from bank.games.tallies import tonight
 from bank.reports.bests import club_record
 from bank.reports.charity import raised_so_far
-from bank.reports.standings import best_totals, biggest_wins
+from bank.reports.standings import SHOWN, best_totals, biggest_wins
 from bank.rules import Sheet
+from bank.seasons.calendar import current_season, is_running
+from bank.seasons.standings import ranked
 from bank.store.models import Status
 from bank.tables.jackpots import prizes_on_offer
 from bank.tables.managing import list_tables
@@ -67,6 +69,8 @@ def scoreboard() -> ResponseReturnValue:
     prizes = prizes_on_offer(session, tables)
     jackpots = [(prizes[table.id], table.name) for table in tables if table.id in prizes]
     shows_chips = are_winnings_public(now())
+    season = current_season(session, now())
+    is_in_season = season is not None and is_running(season, now())
     chances = {view.game.id: chances_to_win(view.game) for view in views}
     return page(
         "board.html",
@@ -81,6 +85,8 @@ def scoreboard() -> ResponseReturnValue:
         raised=raised_so_far(session),
         feat=celebration(night, tables),
         shows_chips=shows_chips,
+        season=season,
+        leaders=ranked(session, season, SHOWN) if season and is_in_season else [],
         record=club_record(session),
         totals=best_totals(session, night),
         wins=biggest_wins(session, night) if shows_chips else [],

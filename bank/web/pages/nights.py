@@ -27,8 +27,8 @@ from bank.nights.cash_box import (
 )
 from bank.nights.closing import chip_holders, count_chip_holders, stop_new_games, wind_up
 from bank.refusals import GamesRunning, NotFound, Refusal
-from bank.reports.standings import leaders, standings
-from bank.store.models import Status
+from bank.reports.standings import LEADERS, kept_ranking, standings
+from bank.store.models import Night, Status
 from bank.store.settings import Chips
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.context import now, reading, settings, store
@@ -170,12 +170,24 @@ def settle_up(account_id: int) -> ResponseReturnValue:
     return press(take_chips, back)
 
 
-@blueprint.get("/<id:night_id>")
-@allow(*OVERSEERS)
-def report(night_id: int) -> ResponseReturnValue:
+def _closed_night(night_id: int) -> Night:
     night = get_night(reading(), night_id)
     if night.closing_entry is None:
         raise NotFound("That night has no report until it is closed.")
+    return night
+
+
+@blueprint.get("/<id:night_id>/ranking")
+@allow(*OVERSEERS)
+def whole_ranking(night_id: int) -> ResponseReturnValue:
+    night = _closed_night(night_id)
+    return page("auditor/ranking.html", night=night, ranking=kept_ranking(reading(), night))
+
+
+@blueprint.get("/<id:night_id>")
+@allow(*OVERSEERS)
+def report(night_id: int) -> ResponseReturnValue:
+    night = _closed_night(night_id)
     summary = summarise_night(reading(), night)
     closing = summary.nights[-1]
     return page(
@@ -184,5 +196,5 @@ def report(night_id: int) -> ResponseReturnValue:
         summary=summary,
         box=counted_box(closing),
         names=Names.for_summary(summary),
-        leaders=leaders(reading(), night),
+        leaders=kept_ranking(reading(), night, LEADERS),
     )

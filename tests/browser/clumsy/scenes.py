@@ -20,6 +20,7 @@ from bank.ops.setup import setup_token
 from bank.rules import FrameResult, Point
 from bank.rules.move import parse_move
 from tests.support.club import ALWAYS_HELD, ALWAYS_TRIPLES, NEVER_FALLS, PASSWORD, POT, START, Club
+from tests.support.sheets import begin_season
 
 # By the field's name. A field that is not named here is left as it was drawn.
 ANSWERS = {
@@ -99,6 +100,7 @@ def closing_time(store):
     club.play(club.table(), club.player("Ann"))
     club.play(club.table(NEVER_FALLS, "Snowball"), club.player("Bob"))
     club.lend_tablet(club.table(name="Passed round"))
+    begin_season(club, "points")
     club.do(stop_new_games, True, club.banker, club.now)
     code = club.do(issue_desk_code, club.player("Cy").id, club.banker, club.now)
     hal, _ = (club.do(add_walk_in, name, club.now) for name in ("Hal", "Ida"))
