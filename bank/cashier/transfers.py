@@ -61,8 +61,8 @@ def _draft(session: Session, kind: EntryKind, transfer: Transfer, actor: Person)
         actor.require(Role.BANKER)
     else:
         actor.require(*DESK)
-        actor.require_other_than(transfer.player_id)
         get_player(session, transfer.player_id)
+        actor.require_other_than(transfer.player_id)
     ledger.require_amount(transfer.amount)
     chips = read_settings(session).chips
     method = Method.FREE if chips is Chips.PLAY else transfer.method or Method.CASH

@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.membership import can_hold_chips
-from bank.odds import Odds
-from bank.odds.kinds.pot import Pot
+from bank.odds.finals import winner_takes_all
 from bank.refusals import BadSeason, FinalOpen, FinalPlayed
 from bank.seasons.calendar import get_season
 from bank.seasons.standings import SeasonStanding, ranked
@@ -56,12 +55,12 @@ def open_final(
             raise FinalPlayed("A final is played only once.")
         raise FinalOpen("This final is already open. Close its table to open it afresh.")
     invited = [each.account for each in finalists(session, season, plan.players)]
-    if len(invited) < Pot.fewest_players:
+    name = f"Final: {season.name}"[:LONGEST_TABLE_NAME].rstrip()
+    odds = winner_takes_all(name, plan.fee, plan.prize)
+    if len(invited) < odds.terms.fewest_players:
         raise BadSeason("A final needs two players who have a place in the standings.")
     if plan.prize > (bankroll := ledger.balance(session, ledger.HOUSE)):
         raise BadSeason(f"The bankroll has only {bankroll:,} chips free.", "prize")
-    name = f"Final: {season.name}"[:LONGEST_TABLE_NAME].rstrip()
-    odds = Odds(name, Pot(split=(100,), added=plan.prize), min_fee=plan.fee, max_fee=plan.fee)
     # Giving the prize away is the point, so the banker is not asked to accept that as a risk.
     version = publish(session, odds, actor, now, accept_risk=True)
     table = TablePlan(name, version.id, len(invited), invited=invited, final_of=season.id)

@@ -29,7 +29,7 @@ def test_pages_of_a_statement_neither_skip_nor_repeat_while_entries_arrive(club)
 
 def test_filters_narrow_the_journal_alone_and_together(club):
     ann, bob = club.player("Ann"), club.player("Bob")
-    corner, window = club.table(), club.table()
+    corner, window = club.table(), club.table()  # 7 and 9
     hour = timedelta(hours=1)
     club.now = START + hour
     game = club.enter(corner, ann)  # 10
@@ -39,7 +39,7 @@ def test_filters_narrow_the_journal_alone_and_together(club):
     club.do(void_game, game, "Fire drill", club.banker, club.now)  # 13
     assert numbers(club) == list(range(13, 0, -1))
     assert numbers(club, game=game) == [13, 10]
-    assert numbers(club, table=corner) == [13, 12, 10]
+    assert numbers(club, table=corner) == [13, 12, 10, 7]
     assert numbers(club, kind=EntryKind.FEE) == [12, 11, 10]
     assert numbers(club, table=corner, kind=EntryKind.FEE) == [12, 10]
     assert numbers(club, account=player_account(bob.id), table=corner) == [12]

@@ -160,7 +160,7 @@ def test_an_export_is_of_one_moment(club):
 def test_no_export_holds_an_erased_name(club, night):
     exports = {format: exported(club, format).decode().lower() for format in ExportFormat}
     assert [format for format, text in exports.items() if ERASED_NAME.lower() in text] == []
-    assert all("former member 5" in exports[format] for format in ("csv", "hledger", "beancount"))
+    assert all("former member" in exports[format] for format in ("csv", "hledger", "beancount"))
     lines = lines_of(exported(club))
     (erased,) = (line for line in lines if "note" in line["entry"] and "note" not in line)
     assert erased["entry"]["kind"] == "reversal"

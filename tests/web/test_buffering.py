@@ -66,7 +66,8 @@ def test_a_tap_is_served_while_any_other_lane_is_full(crowd):
             *(lanes.lane_for(crowd).run(lambda: served.wait(5)) for _ in range(8))
         )
         await asyncio.sleep(0)
-        await lanes.lane_for({"method": "POST", "path": "/games/1/moves"}).run(served.set)
+        tap = {"method": "POST", "path": "/games/1/moves", "headers": []}
+        await lanes.lane_for(tap).run(served.set)
         return await queue
 
     assert all(asyncio.run(tap_behind_the_crowd()))

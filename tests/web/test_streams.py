@@ -108,7 +108,7 @@ def test_the_demos_bots_fill_a_table():
     with Server(command="demo") as demo, client_of(demo) as client:
         visitor = Visitor(client)
         lobby = visitor.press("Be the player", at="/")
-        pot = next(each for each in lobby.document.all("section") if "pot" in each.text.lower())
+        pot = next(each for each in lobby.document.all("li") if "Friendly pot" in each.text)
         visitor.post(pot.one("form")["action"])
         here = visitor.press("Pay").path
         eventually(lambda: visitor.get(here).document.all(id="seat"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bank.cells import Limits, is_workbook, read_sheets, read_text
 from bank.odds import limits
-from bank.odds.kinds import SECTIONS
+from bank.odds.kinds import SECTIONS, PayTable
 from bank.odds.model import Odds
 from bank.odds.reading.document import odds_from_document
 from bank.odds.reading.doubts import doubts_about
@@ -36,6 +36,10 @@ class Reading:
     odds: Odds
     skipped: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @property
+    def is_bands_alone(self) -> bool:
+        return self.odds == Odds(limits.DEFAULT_NAME, PayTable(self.odds.terms.bands))
 
 
 def read_odds(data: bytes | str, *, name: str | None = None) -> Odds:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bank.odds import Odds, PayTable, Reading, parse_totals, read_odds_file
-from bank.odds.limits import DEFAULT_NAME, MAX_BANDS
+from bank.odds import Odds, Reading, parse_totals, read_odds_file
+from bank.odds.limits import MAX_BANDS
 from bank.odds.reading.spelling import parse_prize
 from bank.refusals import BadOdds
 from bank.tables.drafts import Typed
@@ -40,7 +40,7 @@ def bring_into(form: OddsForm | None, reading: Reading) -> Change:
     """A file of bands alone leaves a draft's name, fees, rules and other prizes as they are."""
     odds = reading.odds
     typed, said = OddsForm.showing(odds).typed, "The odds were read."
-    if form and odds == Odds(DEFAULT_NAME, PayTable(odds.terms.bands)):
+    if form and reading.is_bands_alone:
         typed = form.with_bands(_cells_of(odds)) | {"kind": typed["kind"]}
         said = "The bands were read. The rest of your draft is as it was."
     return Change(typed, [said, *reading.warnings, *reading.skipped])
