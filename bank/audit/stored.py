@@ -1,5 +1,8 @@
 """Auditing a database: its journal, and every table that repeats what the journal says."""
 
+import sqlite3
+from typing import cast
+
 from sqlalchemy.orm import Session
 
 from bank.audit.books_so_far import Data
@@ -8,6 +11,8 @@ from bank.audit.replaying import replayed_ahead
 from bank.audit.report import AuditReport, Findings, Progress
 from bank.audit.stored_legs import StoredLegs
 from bank.fairness import canonical
+from bank.store.bank_file import damage_in, last_number, loss_in, noted_number
+from bank.store.engine import file_of
 from bank.store.keys import public_key
 from bank.store.raw_tables import EntryRow, RawTables
 
@@ -23,6 +28,8 @@ def audit(
 ) -> AuditReport:
     """The session must be a snapshot, as from `Store.read`."""
     checker = Checker(books_only=books_only)
+    if not _check_file(checker.findings, session, thoroughly=not books_only):
+        return checker.report()
     with RawTables(session) as tables:
         head = list(tables.rows(f"SELECT number, hash, {tables.as_text('at')} FROM head"))
         total = next(tables.rows("SELECT max(number) FROM entries"))[0] or 0
@@ -41,6 +48,18 @@ def audit(
     if progress:
         progress(total, total)
     return checker.report()
+
+
+def _check_file(findings: Findings, session: Session, thoroughly: bool) -> bool:
+    """Says whether the rest can be read."""
+    if (path := file_of(session.connection().engine.url)) is None:
+        return True
+    if loss_in(path):
+        findings.add("its last entry", f"{noted_number(path)} or later", last_number(path))
+    driver = cast(sqlite3.Connection, session.connection().connection.driver_connection)
+    if damage := damage_in(driver, thoroughly):
+        findings.add("the file itself", "no damage", damage)
+    return not damage
 
 
 def _check_journal(

@@ -20,7 +20,7 @@ def backup(file: Path, data: Path | None) -> None:
     """
     from bank.ops.backups import back_up
 
-    back_up(open_used_bank(data), file)
+    back_up(open_used_bank(data, to_read=False), file)
     click.echo(f"Wrote {click.format_filename(file)}")
 
 
@@ -30,7 +30,8 @@ def backup(file: Path, data: Path | None) -> None:
 def restore(file: Path, data: Path | None) -> None:
     """Make a bank from a backup, in a folder or database that holds none.
 
-    The backup is audited first. Unfinished games are voided and everyone is signed out.
+    The backup is audited first. Unfinished games are voided and everyone is signed out. Books
+    that are damaged or have shrunk are set aside to make room.
 
     \b
     Example:

@@ -42,7 +42,8 @@ class PlainSpokenGroup(click.Group):
 def _database_trouble(error: BaseException | None) -> str | None:
     from sqlalchemy.exc import SQLAlchemyError
 
+    from bank.store.trouble import cause_of
+
     if not isinstance(error, SQLAlchemyError):
         return None
-    cause = str(getattr(error, "orig", error)).partition("\n")[0]
-    return f"The database could not be used: {cause}"
+    return f"The database could not be used: {cause_of(error)}"

@@ -1,5 +1,6 @@
 """What every command that touches stored data shares."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,22 +18,26 @@ data_option = click.option(
 )
 
 
-def open_bank(data: Path | None) -> "Store":
+def open_bank(data: Path | None, *, to_read: bool = False) -> "Store":
     """Creates or migrates the database if need be. It is closed when the command ends."""
     from bank.ops.opening import open_store
     from bank.store.engine import data_folder, database_url
 
     folder = data_folder(data)
-    store = open_store(database_url(folder), folder=folder)
+    store = open_store(database_url(folder), folder=folder, to_read=to_read)
     if context := click.get_current_context(silent=True):
         context.call_on_close(store.engine.dispose)
     return store
 
 
-def open_used_bank(data: Path | None) -> "Store":
+def open_used_bank(data: Path | None, *, to_read: bool = True) -> "Store":
     """A mistyped folder opens as a new bank, whose books are sound and whose backup is useless."""
-    store = open_bank(data)
-    if is_empty(store):
+    from bank.store.bank_file import loss_in
+
+    store = open_bank(data, to_read=to_read)
+    if store.file and (loss := loss_in(store.file.path)):
+        click.secho(f"Warning: {loss}", fg="yellow", err=True)
+    elif is_empty(store):
         place = store.engine.url.database
         advice = "If you meant another, check --data and HOOLIGAN_DATABASE_URL."
         click.secho(f"Warning: the bank in {place} is empty. {advice}", fg="yellow", err=True)
@@ -40,9 +45,12 @@ def open_used_bank(data: Path | None) -> "Store":
 
 
 def is_empty(store: "Store") -> bool:
+    """A damaged bank is not, and its command has more to say of that."""
     from sqlalchemy import select
+    from sqlalchemy.exc import DatabaseError
 
     from bank.store.models import Account
 
-    with store.read() as session:
+    with suppress(DatabaseError), store.read() as session:
         return session.scalar(select(Account.id).limit(1)) is None
+    return False

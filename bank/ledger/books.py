@@ -13,6 +13,7 @@ from bank.ledger.names import CASH, HOUSE
 from bank.ledger.rows import rows_for
 from bank.refusals import NotEnoughChips
 from bank.store.models import Balance, Note
+from bank.store.transactions import POSTED
 
 
 def balance(session: Session, account: str) -> int:
@@ -75,6 +76,7 @@ class Books:
         if draft.note is not None:
             self.session.execute(insert(Note), {"entry": number, "salt": salt, "text": draft.note})
         self.number, self.hash = entry.number, entry.hash
+        self.session.info[POSTED] = self.number, self.hash
         self._balances |= after
         return entry
 

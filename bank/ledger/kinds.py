@@ -112,6 +112,12 @@ def _duty(entry: Facts) -> str:
     return "{person} went on desk duty" if entry.data["on"] else "{person} came off desk duty"
 
 
+def _backup(entry: Facts) -> str:
+    if entry.data["to"] == "download":
+        return "A backup was downloaded"
+    return "A second place was chosen for backups"
+
+
 _RULING = Trait.NOTABLE | Trait.RULING
 
 
@@ -159,6 +165,7 @@ class EntryKind(StrEnum):
         Trait.NOTABLE | Trait.REVERSIBLE,
     )
     NIGHT = "night", "Night {night} closed"
+    BACKUP = "backup", _backup, None, Trait.NOTABLE
     RESTORE = "restore", "The bank was restored from a backup"
 
     @property

@@ -21,8 +21,10 @@ from bank.ops import schema
 from bank.ops.backups import copy_sqlite
 from bank.ops.copying import copy_bank
 from bank.ops.opening import open_store
-from bank.refusals import BankInUse, BankNotEmpty, UnreadableFile, UnusableDatabase
-from bank.store.engine import DATABASE_FILE, make_engine, sqlite_url
+from bank.refusals import BankInUse, BankNotEmpty, BooksSpoilt, UnreadableFile, UnusableDatabase
+from bank.ledger.journal import head
+from bank.store.bank_file import HEAD_FILE, damage_in, fault_in, note_head, set_aside
+from bank.store.engine import DATABASE_FILE, file_of, make_engine, sqlite_url
 from bank.store.models import (
     Account,
     Base,
@@ -37,15 +39,20 @@ from bank.store.transactions import Store
 
 
 def restore(backup: Path, url: URL, now: datetime, progress: Progress | None = None) -> AuditReport:
-    """Returns the backup's audit. Nothing is restored unless that is sound."""
+    """Returns the backup's audit. Nothing is restored, or set aside, unless that is sound."""
+    file = file_of(url)
+    spoilt = file if file and fault_in(file) else None
     with _disposing(Store(make_engine(url))) as target:
-        with target.read() as session:
-            _require_empty(session.connection())
+        if not spoilt:
+            with target.read() as session:
+                _require_empty(session.connection())
         with _working_copy(backup, now) as copy:
             with copy.read() as session:
                 report = audit(session, progress=progress)
             if report.is_sound:
                 _break_with_the_past(copy, now)
+                if spoilt:
+                    set_aside(spoilt, now)
                 _fill(target, copy)
     return report
 
@@ -58,6 +65,8 @@ def move(folder: Path, url: URL, now: datetime, progress: Progress | None = None
     old = folder / DATABASE_FILE
     if not old.is_file():
         raise UnusableDatabase(f"There is no SQLite bank in {folder}.")
+    if fault := fault_in(old):
+        raise BooksSpoilt(fault)
     _require_unused(old)
     retired = old.rename(folder / f"moved-{now:%Y-%m-%d-%H%M%S}.db")
     is_moved = False
@@ -69,6 +78,7 @@ def move(folder: Path, url: URL, now: datetime, progress: Progress | None = None
                 return report
             _fill(target, copy)
             is_moved = True
+            (folder / HEAD_FILE).unlink(missing_ok=True)
             with target.read() as session:
                 return audit(session, progress=progress)
     finally:
@@ -102,8 +112,8 @@ def _working_copy(backup: Path, now: datetime) -> Iterator[Store]:
             copy_sqlite(backup, Path(str(url.database)))
             with closing(sqlite3.connect(str(url.database))) as connection:
                 connection.execute("SELECT version_num, hash FROM alembic_version, head")
-                if (state := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                    raise sqlite3.DatabaseError(state)
+                if damage := damage_in(connection, thoroughly=False):
+                    raise sqlite3.DatabaseError(damage)
         except sqlite3.Error as error:
             raise UnreadableFile(f"{backup} is not a whole backup of a bank: {error}.") from error
         with _disposing(open_store(url, now)) as store:
@@ -151,3 +161,6 @@ def _fill(target: Store, source: Store) -> None:
             copy_bank(reading.connection(), connection)
 
     target.write(replace)
+    if file := file_of(target.engine.url):
+        with source.read() as session:
+            note_head(file, *head(session))

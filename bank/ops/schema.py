@@ -60,4 +60,14 @@ def lock_schema(connection: Connection) -> None:
 def upgrade(connection: Connection, revision: str = "head") -> None:
     from alembic import command
 
+    if connection.dialect.name == "postgresql" and not revision_of(connection):
+        _require_utf8(connection)
     command.upgrade(alembic_config(connection), revision)
+
+
+def _require_utf8(connection: Connection) -> None:
+    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        raise UnusableDatabase(
+            f"This database is in {encoding}, which cannot spell every name. "
+            "Create one with ENCODING 'UTF8'."
+        )

@@ -1,20 +1,25 @@
-"""The threads in each process that run the clocks, tidy up and back up a closed night."""
+"""The threads in each process that run the clocks, tidy up, watch the file and back it up."""
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import partial
+from pathlib import Path
 
 from bank.accounts.sign_in import forget_old_attempts
 from bank.games.clock import beat, needs_heartbeat, overdue_games, run_out
-from bank.ops.night_backups import NightBackups
+from bank.ops.copier import LocalCopier, SecondCopier
+from bank.ops.refuge import Refuge
+from bank.ops.watchman import Watchman
 from bank.refusals import TryAgain
 from bank.store.idempotency import forget_old_keys
-from bank.store.transactions import DATABASE_TROUBLE, Store
+from bank.store.transactions import Store
+from bank.store.trouble import DATABASE_TROUBLE, is_damage, log_cause
 
 SECONDS_BETWEEN_TICKS = 0.5
+SECONDS_TO_FINISH = 30
 TIDYING = timedelta(minutes=10)
 
 _log = logging.getLogger(__name__)
@@ -41,13 +46,18 @@ def _surviving(what: str) -> Iterator[None]:
         yield
     except (TryAgain, *DATABASE_TROUBLE):
         _log.debug("%s is waiting for the database.", what)
-    except Exception:
-        _log.exception("%s failed.", what)
+    except Exception as error:
+        if is_damage(error):
+            log_cause(error)
+        else:
+            _log.exception("%s failed.", what)
 
 
 class Timekeeper:
-    def __init__(self, store: Store, clock: Callable[[], datetime]) -> None:
+    def __init__(self, store: Store, clock: Callable[[], datetime], folder: Path) -> None:
         self.chores: list[Chore] = [tick, self._tidy]
+        self.refuge = Refuge(folder)
+        self.local_copier, self.second_copier = LocalCopier(folder), SecondCopier(self.refuge)
         self._store, self._clock = store, clock
         self._tidied_at: datetime | None = None
         self._stopping = threading.Event()
@@ -57,24 +67,35 @@ class Timekeeper:
     def start(self) -> None:
         """Does nothing if it is running already."""
         with self._starting:
-            if not self._threads:
-                # Apart, since long work must not hold up the clocks.
-                slow: list[Chore] = [NightBackups()]
-                for name, chores in (("timekeeper", self.chores), ("slow chores", slow)):
-                    thread = threading.Thread(None, self._run, name, [chores], daemon=True)
-                    thread.start()
-                    self._threads.append(thread)
+            if self._threads:
+                return
+            # Apart, since a slow stick must hold up neither the clocks nor a rescue.
+            self._begin("timekeeper", self.chores)
+            self._begin("local backups", [self.local_copier])
+            last_copy = partial(self.second_copier, at_once=True)
+            self._begin("second place", [self.second_copier], last_copy)
+            if self._store.file and not self._store.file.is_gone:
+                watchman = Watchman(self._store.file, self.refuge)
+                self._begin("watchman", [watchman], watchman.finish)
 
     def stop(self) -> None:
         self._stopping.set()
         for thread in self._threads:
-            thread.join()
+            thread.join(SECONDS_TO_FINISH)
 
-    def _run(self, chores: list[Chore]) -> None:
-        while not self._stopping.wait(SECONDS_BETWEEN_TICKS):
-            for chore in chores:
-                with _surviving("The timekeeper"):
-                    chore(self._store, self._clock())
+    def _begin(self, name: str, chores: list[Chore], *at_the_end: Chore) -> None:
+        def run() -> None:
+            while not self._stopping.wait(SECONDS_BETWEEN_TICKS):
+                self._do(chores)
+            self._do(at_the_end)
+
+        self._threads.append(threading.Thread(None, run, name, daemon=True))
+        self._threads[-1].start()
+
+    def _do(self, chores: Iterable[Chore]) -> None:
+        for chore in chores:
+            with _surviving("The timekeeper"):
+                chore(self._store, self._clock())
 
     def _tidy(self, store: Store, now: datetime) -> None:
         if self._tidied_at is None or abs(now - self._tidied_at) > TIDYING:

@@ -16,6 +16,8 @@ from bank.refusals import UnusableDatabase
 DATABASE_FILE = "hooligan.db"
 # An execution option: this transaction will write.
 WRITING = "hooligan_writing"
+# The first with RETURNING.
+OLDEST_SQLITE = (3, 35)
 # A host that loses power closes no connection. Left to TCP's defaults, a request would wait
 # many minutes for a dead database, and the database would keep a dead server's locks for hours.
 _NOTICE_SILENCE = {
@@ -41,6 +43,11 @@ def sqlite_url(folder: Path) -> URL:
     except OSError as error:
         raise UnusableDatabase(f"Cannot keep data in {folder}: {error.strerror}.") from error
     return URL.create("sqlite", database=str(path))
+
+
+def file_of(url: URL) -> Path | None:
+    """None for PostgreSQL."""
+    return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
 
 
 def postgresql_url(text: str) -> URL:
@@ -73,9 +80,15 @@ def _engine_options(url: URL) -> dict[str, Any]:
     options: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 10}
     options |= {"json_serializer": _json_text, "json_deserializer": orjson.loads}
     if url.get_backend_name() == "sqlite":
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise UnusableDatabase(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and the bank needs 3.35 or "
+                "later. Install the bank with a newer Python."
+            )
         # The driver's own transaction handling is off, so that `_begin_sqlite` decides.
         return options | {"connect_args": {"isolation_level": None, "timeout": 15}}
-    return options | {"connect_args": {"connect_timeout": 5} | _NOTICE_SILENCE}
+    talking = {"connect_timeout": 5, "client_encoding": "utf8"}
+    return options | {"connect_args": talking | _NOTICE_SILENCE}
 
 
 def _json_text(value: object) -> str:
@@ -85,7 +98,7 @@ def _json_text(value: object) -> str:
 def make_engine(url: URL) -> Engine:
     engine = create_engine(url, **_engine_options(url))
     if engine.dialect.name == "sqlite":
-        event.listen(engine, "connect", _connect_sqlite)
+        event.listen(engine, "connect", set_up_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
     else:
         event.listen(engine, "connect", _connect_postgresql)
@@ -102,13 +115,16 @@ def _roll_back(connection: Any, _record: object, _state: object) -> None:
 def _connect_postgresql(connection: Any, _record: object) -> None:
     # Whatever the server's defaults: a commit is on disk, and no host waits for ever on another.
     connection.execute("SET synchronous_commit = on; SET lock_timeout = '15s'")
+    # A writer that has waited for a lock must then see what its holder did.
+    connection.execute("SET default_transaction_isolation = 'read committed'")
     for name, value in _NOTICE_SILENCE.items():
         connection.execute(f"SET tcp_{name.removeprefix('tcp_')} = {value}")
     connection.commit()
 
 
-def _connect_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=1"):
+def set_up_sqlite(connection: sqlite3.Connection, _record: object = None) -> None:
+    # Without fullfsync, macOS leaves a commit in the drive's cache.
+    for pragma in ("fullfsync=ON", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=1"):
         connection.execute(f"PRAGMA {pragma}")
 
 

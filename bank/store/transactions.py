@@ -4,36 +4,46 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import Engine
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy import Engine, event, false, update
 from sqlalchemy.orm import Session
 
 from bank.refusals import TryAgain
+from bank.store import trouble
+from bank.store.bank_file import BankFile, note_head
 from bank.store.engine import WRITING
+from bank.store.models import Room
 
 T = TypeVar("T")
 
-# A full disk, a lost connection, a deadlock or a busy pool: nothing that the caller did wrong.
-DATABASE_TROUBLE = (OperationalError, PoolTimeout)
 REST_TO_WORK = 3
 LONGEST_REST = 0.05
-TRY_AGAIN = "The bank cannot reach its books just now. Please try again."
+# In a session's `info`: the number and hash of the last entry that it has posted.
+POSTED = "posted"
 
 
 class Store:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
+        self.file: BankFile | None = None
+        # Made by this process.
+        self.commits = 0
+        self._is_in_doubt = True
         # The ledger talks to the driver itself, so the driver's own errors arrive too.
         driver = engine.dialect.loaded_dbapi
-        self._trouble = (*DATABASE_TROUBLE, driver.OperationalError, driver.InterfaceError)
+        self._trouble = (*trouble.DATABASE_TROUBLE, driver.OperationalError, driver.InterfaceError)
         # Threads that queue here are served far more evenly than by SQLite's busy timeout.
         self._writers: AbstractContextManager[object] = (
             threading.Lock() if self.is_sqlite else nullcontext()
         )
+
+    def watch_file(self, path: Path) -> None:
+        """From now on nothing is committed without it, and no connection makes another."""
+        self.file = BankFile(path)
+        event.listen(self.engine, "do_connect", lambda *_: self._require_file())
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -45,13 +55,8 @@ class Store:
 
     def write(self, use_case: Callable[[Session], T]) -> T:
         """Runs a use case in one transaction: all of it is stored, or none."""
-        try:
-            with self._writers, Session(self.engine, expire_on_commit=False) as session:
-                session.connection(execution_options={WRITING: True})
-                answer = use_case(session)
-                session.commit()
-        except self._trouble as error:
-            raise TryAgain(TRY_AGAIN) from error
+        answer = self._commit(use_case)
+        self.commits += 1
         return answer
 
     def write_until_done(self, step: Callable[[Session], bool]) -> None:
@@ -62,3 +67,47 @@ class Store:
             began = time.monotonic()
             is_unfinished = self.write(step)
             time.sleep(min(REST_TO_WORK * (time.monotonic() - began), LONGEST_REST))
+
+    def require_healthy(self) -> None:
+        """Tries a write. It changes a row only at first and after a failure, to spare the disk."""
+        if self.file and self.file.damage:
+            raise TryAgain(trouble.BOOKS_DAMAGED)
+        touch = update(Room).values(version=Room.version + 1)
+        probe = touch if self._is_in_doubt else touch.where(false())
+        self._commit(lambda session: session.connection().execute(probe))
+        self._is_in_doubt = False
+
+    def _commit(self, use_case: Callable[[Session], T]) -> T:
+        try:
+            with self._writers, Session(self.engine, expire_on_commit=False) as session:
+                session.connection(execution_options={WRITING: True})
+                answer = use_case(session)
+                self._require_file()
+                session.commit()
+                if self.file and POSTED in session.info:
+                    note_head(self.file.path, *session.info[POSTED])
+        except TryAgain as refusal:
+            trouble.log_cause(refusal)
+            raise
+        except Exception as error:
+            if words := self._words_for(error):
+                self._is_in_doubt = True
+                trouble.log_cause(error)
+                raise TryAgain(words) from error
+            raise
+        return answer
+
+    def _words_for(self, error: Exception) -> str | None:
+        """None if it is no failure of the database's."""
+        if trouble.is_read_only(error):
+            # A connection stays read-only for life, even once its server is writable again.
+            self.engine.dispose()
+            return trouble.TRY_AGAIN
+        if self.file and trouble.is_damage(error):
+            self.file.damage = trouble.cause_of(error)
+            return trouble.BOOKS_DAMAGED
+        return trouble.TRY_AGAIN if isinstance(error, self._trouble) else None
+
+    def _require_file(self) -> None:
+        if self.file and self.file.is_gone:
+            raise TryAgain(trouble.BOOKS_GONE)

@@ -3,7 +3,7 @@
 import json
 from http import HTTPStatus
 
-from flask import Flask, Response, current_app, g, redirect, render_template, request, url_for
+from flask import Flask, Response, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from bank import refusals
 from bank.refusals import Refusal
 from bank.store.settings import default_settings
-from bank.store.transactions import DATABASE_TROUBLE, TRY_AGAIN
+from bank.store.trouble import DATABASE_TROUBLE, TRY_AGAIN, log_cause
 from bank.web.guards import is_api_request
 from bank.web.sizes import too_large
 
@@ -46,7 +46,7 @@ def _respond(status: int, message: str) -> ResponseReturnValue:
         g.settings, g.database_is_away = default_settings(), True
     try:
         return render_template("error.html", status=status, message=message), status
-    except DATABASE_TROUBLE as error:
+    except (refusals.TryAgain, *DATABASE_TROUBLE) as error:
         # Flask gives an error raised in one handler to no other.
         if g.get("database_is_away"):
             raise
@@ -95,7 +95,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 
 
 def _database_trouble(error: Exception) -> ResponseReturnValue:
-    current_app.logger.warning("The database did not answer: %s", type(error).__name__)
+    log_cause(error)
     return _refused(refusals.TryAgain(TRY_AGAIN))
 
 

@@ -13,6 +13,7 @@ from bank.accounts.codes import issue_code
 from bank.accounts.duty import end_duty, issue_desk_code
 from bank.accounts.membership import erase
 from bank.accounts.renaming import rename
+from bank.ops.handing_over import Destination, note_backup
 from bank.cashier.merging import merge
 from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
@@ -209,6 +210,7 @@ def _close_up(club, ann):
         closing = club.do(close_night, number, count, banker, now)
         club.do(reverse, closing.number - 1, "Counted again", banker, now)
     club.do(stop_new_games, False, banker, now)
+    club.do(note_backup, Destination.DOWNLOAD, banker, now)
     note_a_restore(club)
 
 

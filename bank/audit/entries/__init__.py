@@ -34,5 +34,6 @@ RULES: dict[EntryKind, Callable[[BooksSoFar, Data, Legs], Legs]] = {
     EntryKind.JACKPOT: jackpots.moved,
     EntryKind.DIFFERENCE: money.difference,
     EntryKind.NIGHT: money.night,
+    EntryKind.BACKUP: management.backup,
     EntryKind.RESTORE: management.restore,
 }

@@ -43,6 +43,12 @@ def about_a_person(_books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     return {}
 
 
+def backup(_books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    if data["to"] not in ("download", "second-place"):
+        raise Malformed("where the backup went", "download or second-place", data["to"])
+    return {}
+
+
 def restore(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     if (ends := whole(data, "backup_ends")) != books.number - 1:
         raise Malformed("the last entry of its backup", books.number - 1, ends)

@@ -173,5 +173,5 @@ def demo_sign_in(role: str) -> ResponseReturnValue:
 @blueprint.get("/healthz")
 @public
 def health() -> ResponseReturnValue:
-    has_banker(reading())
+    store().require_healthy()
     return "ok\n", {"Content-Type": "text/plain"}

@@ -1,6 +1,7 @@
 """Whole requests in and whole responses out, so that a slow client never holds a thread."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Awaitable, Callable, MutableMapping
 from contextlib import closing, suppress
@@ -25,6 +26,8 @@ SECONDS_OF_PATIENCE = 30
 _DISCONNECT = "http.disconnect"
 # A longer response waits on disk.
 _PIECE = 256 * 1024
+
+_log = logging.getLogger(__name__)
 
 
 async def buffered(app: Flask, lane: Lane, scope: Message, receive: Receive, send: Send) -> None:
@@ -58,6 +61,7 @@ async def buffered(app: Flask, lane: Lane, scope: Message, receive: Receive, sen
             await _deliver(opening, spool, send)
         else:
             detail = "The bank's disk is full. Please try again."
+            _log.warning("A response could not be kept, since the temporary folder is full.")
             await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE, "try_again", detail)
 
 

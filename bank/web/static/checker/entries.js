@@ -32,6 +32,10 @@ const Entries = (() => {
     Fields.id(data, "account");
   }
 
+  function backup(books, { data }) {
+    Fields.oneOf(data, "to", ["download", "second-place"]);
+  }
+
   function restore(books, { number, at, data }) {
     if (Fields.id(data, "backup_ends") !== number - 1) {
       Fields.refuse("backup's last entry", number - 1, data.backup_ends);
@@ -49,6 +53,7 @@ const Entries = (() => {
     ["rename", aboutAPerson],
     ["merge", PeopleEntries.merge],
     ["duty", PeopleEntries.duty],
+    ["backup", backup],
     ["restore", restore],
     ["chips", MoneyEntries.chips],
     ["deposit", MoneyEntries.deposit],

@@ -1,0 +1,39 @@
+"""What this computer knows of a bank, kept away from the data folder so that it outlives it."""
+
+from enum import StrEnum
+from pathlib import Path
+
+import platformdirs
+
+from bank.fairness import sha256_hex
+
+
+class Note(StrEnum):
+    ADAPTER = "adapter"
+    # Why the books were set aside.
+    FAULT = "fault"
+    LAST_ENTRY = "last-entry"
+    SECOND_PLACE = "second-place"
+    SERVER = "server"
+
+
+class Refuge:
+    def __init__(self, data_folder: Path) -> None:
+        # Under a name of its own, since on Windows and macOS this is where data goes as well.
+        shared = platformdirs.user_state_path("hooligan-bank-refuge", appauthor=False)
+        self.folder = shared / sha256_hex(bytes(data_folder))[:16]
+
+    def make(self) -> Path:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.folder
+
+    def read(self, note: Note) -> str:
+        """Empty if there is none."""
+        try:
+            return (self.folder / note).read_text("utf-8")
+        except (OSError, UnicodeError):
+            return ""
+
+    def write(self, note: Note, text: str) -> None:
+        if text != self.read(note):
+            (self.make() / note).write_text(text, "utf-8")
