@@ -12,7 +12,7 @@ from hypothesis import settings
 from bank.ops.opening import open_store
 from tests.support.chromium import chromium  # noqa: F401
 from tests.support.club import START, Club
-from tests.support.databases import DATABASES, new_database
+from tests.support.databases import DATABASES, keep_refuges_apart, new_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 # A developer's own bank must never be the one under test.
 for name in ("HOOLIGAN_DATA", "HOOLIGAN_DATABASE_URL"):
     os.environ.pop(name, None)
+keep_refuges_apart()
 
 
 def pytest_collection_finish():

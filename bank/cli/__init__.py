@@ -12,6 +12,7 @@ from bank.cli.errors import PlainSpokenGroup
 from bank.cli.export import export
 from bank.cli.odds import odds
 from bank.cli.serve import serve
+from bank.cli.shortcut import shortcut
 from bank.cli.user import user
 from bank.cli.verify import verify
 
@@ -19,7 +20,7 @@ from bank.cli.verify import verify
 @click.group(
     "hooligan",
     cls=PlainSpokenGroup,
-    commands=[serve, demo, user, odds, audit, export, verify, backup, restore, move],
+    commands=[serve, shortcut, demo, user, odds, audit, export, verify, backup, restore, move],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit status: 0 if all is well, 1 if a check finds a fault, 2 if the command could "
     "not be carried out. Add --help to any command to learn more about it.",
@@ -32,5 +33,6 @@ def main() -> None:
     Where to begin:
       hooligan demo          look round a bank that is thrown away afterwards
       hooligan serve --lan   open your own to every phone in the room
+      hooligan shortcut      put an icon that does so on the desktop
       hooligan audit         check the books and replay every game
     """

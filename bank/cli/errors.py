@@ -9,6 +9,8 @@ import click
 from bank.refusals import Refusal
 
 FOUND_A_FAULT = 1
+# In the context's `meta`. The window that an icon opens would close before it could be read.
+WAITS_AFTER_AN_ERROR = "hooligan.waits_after_an_error"
 
 
 class CannotProceed(click.ClickException):
@@ -20,6 +22,16 @@ class PlainSpokenGroup(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             # Redirected on Windows, it has a code page that cannot spell every name.
             sys.stdout.reconfigure(errors="replace")
+        try:
+            return self._invoke_plainly(ctx)
+        except CannotProceed as failure:
+            if not ctx.meta.get(WAITS_AFTER_AN_ERROR):
+                raise
+            failure.show()
+            click.pause("Press any key to close this window.", err=True)
+            raise click.exceptions.Exit(failure.exit_code) from failure
+
+    def _invoke_plainly(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):

@@ -1,65 +1,33 @@
 """`hooligan serve`."""
 
 import os
-import sys
-from collections.abc import Callable
+import signal
+import threading
+import webbrowser
+from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from socket import socket
-from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from bank.cli.options import data_option
+from bank.cli.doors import Doors, address_options, announce, open_doors
+from bank.cli.errors import WAITS_AFTER_AN_ERROR
+from bank.cli.options import data_option, open_bank
+from bank.refusals import CannotListen, Refusal
 
-LOOPBACK = "127.0.0.1"
-EVERYWHERE = "0.0.0.0"
-
-
-def address_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in (
-        click.option(
-            "--port",
-            type=click.IntRange(0, 65535),
-            default=8000,
-            help="0 takes any free port.  [default: 8000]",
-        ),
-        click.option("--host", help="The address to listen on.  [default: this machine only]"),
-        click.option("--lan", is_flag=True, help="Serve the room's network, and print a QR code."),
-    ):
-        command = option(command)
-    return command
-
-
-def open_doors(lan: bool, host: str | None, port: int) -> tuple[socket, str]:
-    """The listening socket, and the address to give people."""
-    from bank.web.serving.server import listen, room_address
-
-    host = host or (EVERYWHERE if lan else LOOPBACK)
-    listener = listen(host, port)
-    if host in (EVERYWHERE, "::"):
-        host = room_address() or LOOPBACK
-    if lan and host == LOOPBACK:
-        click.echo("This machine is on no network, so phones cannot reach it yet.", err=True)
-    shown = f"[{host}]" if ":" in host else host
-    address = f"http://{shown}:{listener.getsockname()[1]}"
-    if lan:
-        # Posters and QR codes must carry this even when the banker browses by localhost.
-        os.environ.setdefault("HOOLIGAN_ADDRESS", address)
-    return listener, address
-
-
-def announce(what: str, address: str, lan: bool) -> None:
-    import segno
-
-    click.echo(f"{what} is at {address}/  (Ctrl+C stops it)")
-    if lan:
-        click.echo("Phones on this network can scan:")
-        has_half_blocks = b"?" not in "▀▄".encode(sys.stdout.encoding, errors="replace")
-        segno.make(f"{address}/", micro=False).terminal(compact=has_half_blocks, border=2)
+SPARE_PORTS = 9
 
 
 @click.command(short_help="Run the bank.")
 @address_options
+@click.option(
+    "--open",
+    "opens_browser",
+    is_flag=True,
+    help="Open it in the browser too. If this bank is being served already, do only that.",
+)
 @click.option(
     "--workers",
     type=click.IntRange(1, 64),
@@ -74,7 +42,13 @@ def announce(what: str, address: str, lan: bool) -> None:
 )
 @data_option
 def serve(
-    lan: bool, host: str | None, port: int, workers: int, proxy: str | None, data: Path | None
+    lan: bool,
+    host: str | None,
+    port: int,
+    opens_browser: bool,
+    workers: int,
+    proxy: str | None,
+    data: Path | None,
 ) -> None:
     """Run the bank. The first run prints a link at which to set it up.
 
@@ -83,28 +57,68 @@ def serve(
     \b
     Examples:
       hooligan serve                     on this machine only
-      hooligan serve --lan               for every phone on the network
+      hooligan serve --lan --open        for every phone on the network
       hooligan serve --proxy 127.0.0.1   behind an HTTPS proxy
     """
-    from bank.ops.setup import setup_token
-    from bank.store.engine import data_folder
+    from bank.ops.starting import make_way_for_a_restore, note_serving, served_at
+    from bank.store.engine import data_folder, database_url
     from bank.web import create_app
     from bank.web.context import service
     from bank.web.serving.asgi import Gateway
     from bank.web.serving.server import run
 
+    context, folder = click.get_current_context(), data_folder(data)
+    context.meta[WAITS_AFTER_AN_ERROR] = opens_browser
     # Worker processes find the bank through the environment.
-    os.environ["HOOLIGAN_DATA"] = str(data_folder(data))
-    listener, address = open_doors(lan, host, port)
+    os.environ["HOOLIGAN_DATA"] = str(folder)
+    url = database_url(folder)
+    if opens_browser and (address := served_at(folder, url)):
+        _open_served_bank(address, folder)
+        return
+    is_any_port = opens_browser and context.get_parameter_source("port") is ParameterSource.DEFAULT
+    doors = _first_free(lan, host, range(port, port + 1 + SPARE_PORTS * is_any_port), folder)
+    note_serving(folder, url, doors.own_address)
+    if opens_browser:
+        make_way_for_a_restore(folder, url, datetime.now(UTC))
     app = create_app()
-    store = service(app).store
-    announce("Hooligan Bank", address, lan)
-    click.echo(f"Its books are in {store.engine.url.database if store.is_sqlite else 'PostgreSQL'}")
-    public = (service(app).address or address).rstrip("/")
-    with store.read() as session:
-        if token := setup_token(session):
-            click.secho(
-                f"\nBanker, start here. This link works once:\n{public}/set-up/{token}\n",
-                bold=True,
-            )
-    run(listener, Gateway(app), workers, proxy)
+    bank = service(app)
+    bank.stop = partial(signal.raise_signal, signal.SIGINT)
+    announce("Hooligan Bank", doors.address, lan)
+    click.echo(f"Its books are in {url.database if bank.store.is_sqlite else 'PostgreSQL'}")
+    if bank.setup_token:
+        if loss := bank.refuge.loss():
+            click.secho(f"\n{loss} The link below also restores a backup.", fg="red", err=True)
+        link = _first_page((bank.address or doors.address).rstrip("/"), bank.setup_token)
+        click.secho(f"\nBanker, start here. This link works once:\n{link}\n", bold=True)
+    if opens_browser:
+        # Some browsers return only when they are closed.
+        first_page = _first_page(doors.own_address, bank.setup_token)
+        threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
+    with ExitStack() as meanwhile:
+        if lan or opens_browser:
+            from wakepy import keep
+
+            bank.may_sleep = not meanwhile.enter_context(keep.running(on_fail="pass")).active
+        run(doors.listener, Gateway(app), workers, proxy)
+
+
+def _first_free(lan: bool, host: str | None, ports: range, folder: Path) -> Doors:
+    for port in ports[:-1]:
+        with suppress(CannotListen):
+            return open_doors(lan, host, port, folder)
+    return open_doors(lan, host, ports[-1], folder)
+
+
+def _first_page(address: str, setup_token: str | None) -> str:
+    return f"{address}/set-up/{setup_token}" if setup_token else f"{address}/"
+
+
+def _open_served_bank(address: str, folder: Path) -> None:
+    from bank.ops.setup import setup_token
+
+    token = None
+    # If the books are lost or spoilt, the server that has them open says so on every page.
+    with suppress(Refusal), open_bank(folder).read() as session:
+        token = setup_token(session)
+    click.echo(f"This bank is being served already, at {address}/")
+    webbrowser.open(_first_page(address, token))

@@ -50,7 +50,7 @@ class Copier(ABC):
         self._failed: tuple[Path, datetime] | None = None
 
     @abstractmethod
-    def _folder(self) -> Path | None: ...
+    def _folder(self, store: Store) -> Path | None: ...
 
     @abstractmethod
     def _state(self, store: Store, last_entry: int) -> object:
@@ -64,7 +64,7 @@ class Copier(ABC):
             return
         was = self.trouble
         try:
-            if folder := self._folder():
+            if folder := self._folder(store):
                 self._keep_up(store, folder, now, at_once)
             else:
                 self.trouble = None
@@ -75,7 +75,11 @@ class Copier(ABC):
             store.write(touch_room)
 
     def _keep_up(self, store: Store, folder: Path, now: datetime, at_once: bool) -> None:
-        if self._failed and self._failed[0] == folder and abs(now - self._failed[1]) < BETWEEN_TRIES:
+        if (
+            self._failed
+            and self._failed[0] == folder
+            and abs(now - self._failed[1]) < BETWEEN_TRIES
+        ):
             return
         with store.read() as session:
             if not has_banker(session):
@@ -111,7 +115,7 @@ class LocalCopier(Copier):
         self._data_folder = data_folder
         self._began_at: datetime | None = None
 
-    def _folder(self) -> Path:
+    def _folder(self, store: Store) -> Path:
         return backups_folder(self._data_folder)
 
     def _state(self, store: Store, last_entry: int) -> object:
@@ -129,9 +133,10 @@ class SecondCopier(Copier):
         self._refuge = refuge
         self.is_too_slow = False
 
-    def _folder(self) -> Path | None:
+    def _folder(self, store: Store) -> Path | None:
         """It is never made again: that could be on the wrong stick, or under no stick at all."""
-        folder = second_place(self._refuge)
+        folder = second_place(self._refuge, store)
+        self.is_too_slow &= folder is not None
         if folder and not is_folder(folder):
             self._failed = None
             raise BackupFailed(f"Backups cannot reach {folder.parent}. Is its stick plugged in?")

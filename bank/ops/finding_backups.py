@@ -5,15 +5,15 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
-
-import orjson
+from zoneinfo import ZoneInfo
 
 from bank.ops.backups import BACKUPS, read_only_uri
 from bank.ops.kept_backups import backups_in
 from bank.ops.refuge import Refuge
-from bank.ops.second_place import FOLDER_PREFIX, drives, is_folder, second_place
+from bank.ops.second_place import FOLDER_PREFIX, drives, noted_place
 from bank.store.bank_file import damage_in
 from bank.store.engine import DATABASE_FILE
+from bank.store.settings import Settings
 
 _FROM_EACH_FOLDER = 2
 
@@ -23,24 +23,30 @@ class Found(NamedTuple):
     entries: int
     bank_name: str
     path: Path
+    zone: ZoneInfo
 
 
-def found_backups(data_folder: Path, named: Path | None = None) -> list[Found]:
-    """Those that reach furthest come first. `named` is a file or folder to look at as well."""
+def found_backups(data_folder: Path) -> list[Found]:
+    """Those that reach furthest come first."""
     refuge = Refuge(data_folder)
-    places = [*drives(), named] if named else drives()
-    folders = [refuge.folder, data_folder / BACKUPS, second_place(refuge)]
-    for place in filter(is_folder, places):
-        with suppress(OSError):
-            folders += [place, place / BACKUPS, *place.glob(f"{FOLDER_PREFIX}*")]
-    paths = {
-        backup.path
-        for folder in filter(None, folders)
-        for backup in backups_in(folder)[:_FROM_EACH_FOLDER]
-    }
-    paths |= set(data_folder.glob(f"set-aside-*/{DATABASE_FILE}"))
-    if named and not is_folder(named):
-        paths.add(named)
+    places = [refuge.folder, data_folder, noted_place(refuge), *drives()]
+    paths = {path for place in filter(None, places) for path in _latest_in(place)}
+    return _described(paths | set(data_folder.glob(f"set-aside-*/{DATABASE_FILE}")))
+
+
+def backups_within(place: Path) -> list[Found]:
+    return _described(_latest_in(place))
+
+
+def _latest_in(place: Path) -> set[Path]:
+    """A place may be a folder of backups, a data folder, or a stick."""
+    folders = [place, place / BACKUPS]
+    with suppress(OSError):
+        folders += place.glob(f"{FOLDER_PREFIX}*")
+    return {each.path for folder in folders for each in backups_in(folder)[:_FROM_EACH_FOLDER]}
+
+
+def _described(paths: set[Path]) -> list[Found]:
     return sorted(filter(None, map(_describe, paths)), reverse=True)
 
 
@@ -53,5 +59,6 @@ def _describe(path: Path) -> Found | None:
     ):
         if (row := connection.execute(facts).fetchone()) and not damage_in(connection, False):
             at, number, settings = row
-            return Found(datetime.fromisoformat(f"{at}Z"), number, orjson.loads(settings)["name"], path)
+            bank = Settings.model_validate_json(settings)
+            return Found(datetime.fromisoformat(f"{at}Z"), number, bank.name, path, bank.zone)
     return None

@@ -38,7 +38,9 @@ def backups_in(folder: Path) -> list[Backup]:
             if named := _NAME.fullmatch(path.name):
                 with suppress(ValueError):
                     made_at = datetime.strptime(named[1], _TIME).replace(tzinfo=UTC)
-                    found.append(Backup(made_at, path, named[2], named[3] and int(named[3]) or None))
+                    found.append(
+                        Backup(made_at, path, named[2], (named[3] and int(named[3])) or None)
+                    )
     return sorted(found, reverse=True)
 
 

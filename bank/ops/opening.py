@@ -12,16 +12,16 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.ledger import Draft, EntryKind
 from bank.ledger.entries import NO_HASH
+from bank.ledger.journal import head
 from bank.ops import schema
 from bank.ops.backups import keep_backup
-from bank.ledger.journal import head
 from bank.refusals import BooksSpoilt, TryAgain, UnusableDatabase
 from bank.store import keys
 from bank.store.bank_file import fault_in, has_vanished, loss_in, note_head, noted_number
 from bank.store.engine import file_of, make_engine
-from bank.store.trouble import cause_of
 from bank.store.models import Head, Night, Room
 from bank.store.transactions import Store
+from bank.store.trouble import cause_of
 
 JOURNAL_FORMAT = 1
 _REMEDY = (

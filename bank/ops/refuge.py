@@ -37,3 +37,11 @@ class Refuge:
     def write(self, note: Note, text: str) -> None:
         if text != self.read(note):
             (self.make() / note).write_text(text, "utf-8")
+
+    def loss(self) -> str:
+        """For a bank with no banker: what became of the one before it, if there was one."""
+        if fault := self.read(Note.FAULT):
+            return f"{fault} They have been set aside."
+        if (reached := self.read(Note.LAST_ENTRY)).isdecimal():
+            return f"There was a bank here, and its books are gone. They had reached entry {int(reached):,}."
+        return ""

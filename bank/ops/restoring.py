@@ -17,12 +17,12 @@ from bank.audit.stored import audit
 from bank.games.finding import lock_game
 from bank.games.settling import refund
 from bank.ledger import Draft, EntryKind
+from bank.ledger.journal import head
 from bank.ops import schema
 from bank.ops.backups import copy_sqlite
 from bank.ops.copying import copy_bank
 from bank.ops.opening import open_store
 from bank.refusals import BankInUse, BankNotEmpty, BooksSpoilt, UnreadableFile, UnusableDatabase
-from bank.ledger.journal import head
 from bank.store.bank_file import HEAD_FILE, damage_in, fault_in, note_head, set_aside
 from bank.store.engine import DATABASE_FILE, file_of, make_engine, sqlite_url
 from bank.store.models import (

@@ -8,6 +8,8 @@ import psutil
 
 from bank.ops.refuge import Note, Refuge
 from bank.refusals import BackupFailed
+from bank.store import keys
+from bank.store.transactions import Store
 
 FOLDER_PREFIX = "hooligan-backups-"
 # Where Linux and macOS put a drive that is plugged in. Windows marks one as removable.
@@ -22,10 +24,22 @@ def drives() -> list[Path]:
     ]
 
 
-def second_place(refuge: Refuge) -> Path | None:
-    """The bank's own folder there."""
+def noted_place(refuge: Refuge) -> Path | None:
+    """It may be that of a bank which was here before."""
     chosen = refuge.read(Note.SECOND_PLACE)
     return Path(chosen) if chosen else None
+
+
+def second_place(refuge: Refuge, store: Store) -> Path | None:
+    """This bank's own folder there. A new bank must not thin out the copies of a lost one."""
+    if folder := noted_place(refuge):
+        with store.read() as session:
+            return folder if folder.name == _folder_name(keys.public_key(session)) else None
+    return None
+
+
+def _folder_name(public_key: str) -> str:
+    return FOLDER_PREFIX + public_key[:8]
 
 
 def is_folder(path: Path) -> bool:
@@ -35,17 +49,22 @@ def is_folder(path: Path) -> bool:
     return False
 
 
+def typed_path(typed: str) -> Path:
+    # Windows' "Copy as path" adds the quotes.
+    path = Path(typed.strip().strip('"').replace("\0", ""))
+    with suppress(RuntimeError):
+        return path.expanduser()
+    return path
+
+
 def prepare_place(typed: str, public_key: str, data_folder: Path) -> Path:
     """Makes the bank's own folder there, so that two banks can share a stick."""
-    # Windows' "Copy as path" adds the quotes.
-    place = Path(typed.strip().strip('"'))
-    with suppress(RuntimeError, ValueError):
-        place = place.expanduser()
+    place = typed_path(typed)
     if not place.is_absolute() or not is_folder(place):
         raise BackupFailed("The bank's computer has no such folder. Give its whole path.", "folder")
     if place.resolve().is_relative_to(data_folder):
         raise BackupFailed("The books themselves are there. Choose somewhere else.", "folder")
-    name = FOLDER_PREFIX + public_key[:8]
+    name = _folder_name(public_key)
     folder = place if place.name == name else place / name
     try:
         folder.mkdir(mode=0o700, exist_ok=True)

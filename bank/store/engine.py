@@ -28,9 +28,13 @@ _NOTICE_SILENCE = {
 }
 
 
+def usual_folder() -> Path:
+    return platformdirs.user_data_path("hooligan-bank", appauthor=False).resolve()
+
+
 def data_folder(chosen: Path | None = None) -> Path:
     named = chosen or os.environ.get("HOOLIGAN_DATA")
-    return Path(named or platformdirs.user_data_dir("hooligan-bank", appauthor=False)).resolve()
+    return Path(named).resolve() if named else usual_folder()
 
 
 def sqlite_url(folder: Path) -> URL:

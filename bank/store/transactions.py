@@ -45,6 +45,13 @@ class Store:
         self.file = BankFile(path)
         event.listen(self.engine, "do_connect", lambda *_: self._require_file())
 
+    @property
+    def emergency(self) -> str | None:
+        """What everyone must be told, if the file has gone or is known to be damaged."""
+        if self.file and self.file.is_gone:
+            return trouble.BOOKS_GONE
+        return trouble.BOOKS_DAMAGED if self.file and self.file.damage else None
+
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A snapshot: everything read through it is of one moment, and holds up no writer."""

@@ -5,16 +5,24 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from flask import Flask, current_app, g
 from sqlalchemy.orm import Session
 
+from bank.ops.refuge import Refuge
 from bank.ops.timekeeper import Timekeeper
 from bank.store.settings import Settings, read_settings
 from bank.store.transactions import Store
 
 T = TypeVar("T")
+
+
+class Visit(NamedTuple):
+    """From another device, to one of this computer's addresses."""
+
+    to: str
+    at: datetime
 
 
 @dataclass
@@ -25,10 +33,22 @@ class Service:
     timekeeper: Timekeeper
     # Where other devices reach the bank, if that is not where this request did.
     address: str | None = None
+    # Of a bank that listens on every network, whose address may change during the evening.
+    room_port: int = 0
+    last_visit: Visit | None = None
+    # Only `hooligan serve` can be stopped from a page, or tries to keep the computer awake.
+    stop: Callable[[], None] | None = None
+    may_sleep: bool = False
+    # None once there is a banker.
+    setup_token: str | None = None
     # By role: whom the demo's one-click sign-in lets a visitor be. Empty in a real bank.
     demo_accounts: dict[str, int] = field(default_factory=dict)
     # By game: a version, and its crowd's sheets as they were drawn for it.
     drawn_sheets: dict[int, tuple[object, list[Any]]] = field(default_factory=dict)
+
+    @property
+    def refuge(self) -> Refuge:
+        return self.timekeeper.refuge
 
 
 def service(app: Flask | None = None) -> Service:

@@ -6,35 +6,21 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from flask import Flask, Request, request
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask import Flask
 from flask_wtf import CSRFProtect
 from sqlalchemy import URL
 
-from bank.ops.opening import open_store
+from bank.ops.opening import open_for_play
 from bank.ops.timekeeper import Timekeeper
-from bank.store import keys
 from bank.store.engine import data_folder, database_url
 from bank.store.resources import resource_folder
-from bank.web import api, errors, guards, headers, pages, rendering, sizes
-from bank.web.context import Service, service, stop_reading
+from bank.web import api, cookies, errors, guards, headers, pages, reach, rendering, sizes
+from bank.web.context import Service, stop_reading
 from bank.web.ids import IdConverter
 
 # Windows takes these from its registry, where they are often wrong, and a browser told not to
 # sniff then refuses the file.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-
-
-class _Cookies(SecureCookieSessionInterface):
-    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        """The API reads no cookie, so it is spared the work."""
-        if guards.is_api_request():
-            return SecureCookieSession()
-        return super().open_session(app, request)
-
-    def get_cookie_secure(self, app: Flask) -> bool:
-        """Wherever there is HTTPS. A hall's own network has none."""
-        return request.is_secure or (service().address or "").startswith("https:")
 
 
 def create_app(
@@ -58,19 +44,19 @@ def create_app(
     )
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    app.session_interface = _Cookies()
     app.teardown_appcontext(stop_reading)
-    store = open_store(url, clock(), folder)
-    with store.read() as session:
-        app.secret_key = keys.cookie_key(session)
-        # Browsers share cookies between ports, so a demo must not sign anyone out of a real bank.
-        app.config["SESSION_COOKIE_NAME"] = f"hooligan-{keys.public_key(session)[:8]}"
+    store = open_for_play(url, clock(), folder)
     app.extensions["hooligan"] = Service(
-        store, clock, folder, Timekeeper(store, clock), address=os.environ.get("HOOLIGAN_ADDRESS")
+        store,
+        clock,
+        folder,
+        Timekeeper(store, clock, folder),
+        address=os.environ.get("HOOLIGAN_ADDRESS"),
+        room_port=int(os.environ.get(reach.ROOM_PORT, 0)),
     )
 
     app.url_map.converters["id"] = IdConverter
-    for part in (sizes, guards, headers, errors, rendering, pages):
+    for part in (cookies, sizes, reach, guards, headers, errors, rendering, pages):
         part.install(app)
     api.install(app, CSRFProtect(app))
     return app

@@ -1,17 +1,9 @@
-"""QR codes, and the address that they send phones to."""
+"""QR codes."""
 
 from functools import lru_cache
 from io import BytesIO
 
 import segno
-from flask import request
-
-from bank.web.context import service
-
-
-def public_url(path: str) -> str:
-    """The banker's laptop may know the bank as localhost, which is no use to a phone."""
-    return (service().address or request.host_url).rstrip("/") + path
 
 
 @lru_cache(maxsize=4)

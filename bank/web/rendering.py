@@ -1,7 +1,7 @@
 """What every template can use."""
 
 import secrets
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -29,7 +29,8 @@ from bank.web.direction import isolating
 from bank.web.forms.money import worth
 from bank.web.guards import visitor
 from bank.web.pages.live import follow, part_url
-from bank.web.qr import public_url, qr_image
+from bank.web.qr import qr_image
+from bank.web.reach import follows_the_network, is_from_this_computer, public_url, why_unreachable
 from bank.web.views import charts, figures, returns
 from bank.web.views.chances import chances_to_win
 from bank.web.views.news import news_for
@@ -42,8 +43,8 @@ def day(moment: date) -> str:
     return f"{moment.day} {moment:%b %Y}"
 
 
-def when(moment: datetime) -> str:
-    local = moment.astimezone(settings().zone)
+def when(moment: datetime, zone: tzinfo | None = None) -> str:
+    local = moment.astimezone(zone or settings().zone)
     return f"{day(local)}, {local:%H:%M}"
 
 
@@ -84,6 +85,7 @@ def _surroundings() -> dict[str, Any]:
         "news": news,
         "bank": settings(),
         "demo": service().demo_accounts,
+        "emergency": service().store.emergency,
     }
 
 
@@ -131,6 +133,9 @@ def install(app: Flask) -> None:
         is_owed_the_reason=is_owed_the_reason,
         may_see_payouts=may_see_payouts,
         public_url=public_url,
+        follows_the_network=follows_the_network,
+        why_unreachable=why_unreachable,
+        can_be_stopped=lambda: bool(service().stop) and is_from_this_computer(),
         qr_image=qr_image,
         charts=charts,
         new_key=secrets.token_urlsafe,

@@ -1,27 +1,45 @@
 """How large a request may be."""
 
-from flask import Flask, request
+import hmac
+
+from flask import Flask, current_app, request
 
 from bank.cashier.roster import LARGEST_FILE
+from bank.web.context import service
 
 LARGEST_REQUEST = 256 * 1024
+LARGEST_UPLOADED_BACKUP = 100 * 1024**2
 ROSTER_PATH = "/members/import"
+RESTORE_PATH = "/set-up/{}/restore"
 # With room to spare, so that a list just too long is refused on its own page, and not lost.
 _LARGEST_WITH_A_ROSTER = 2 * LARGEST_FILE
 
 
-def largest_request(path: str) -> int:
+def _is_for_restoring(app: Flask, path: str) -> bool:
+    """Only someone with the set-up link may make the server hold that much."""
+    token = service(app).setup_token
+    wanted = RESTORE_PATH.format(token).encode()
+    return bool(token) and hmac.compare_digest(path.encode(errors="replace"), wanted)
+
+
+def largest_request(app: Flask, path: str) -> int:
+    if _is_for_restoring(app, path):
+        return LARGEST_UPLOADED_BACKUP
     return _LARGEST_WITH_A_ROSTER if path.startswith(ROSTER_PATH) else LARGEST_REQUEST
 
 
 def too_large(path: str) -> str:
+    if _is_for_restoring(current_app, path):
+        most = LARGEST_UPLOADED_BACKUP // 1024**2
+        return f"A backup of over {most} MB cannot be sent. Go back, and type where it is instead."
     if path.startswith(ROSTER_PATH):
         return f"A roster may be at most {LARGEST_FILE // 1024:,} KB. Import it in parts."
     return f"That is more than the bank accepts in one request ({LARGEST_REQUEST // 1024} KB)."
 
 
 def _limit() -> None:
-    request.max_content_length = request.max_form_memory_size = largest_request(request.path)
+    largest = largest_request(current_app, request.path)
+    request.max_content_length = request.max_form_memory_size = largest
 
 
 def install(app: Flask) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import update
 
 from bank.audit.stored import audit
 from bank.store.models import Room
-from bank.store.transactions import TRY_AGAIN
+from bank.store.trouble import TRY_AGAIN
 from tests.api.caller import refusal
 from tests.faults import postgresql
 from tests.faults.playing import finish, live_club, move, next_move, sit_down, token_of, versions

@@ -1,7 +1,9 @@
 """Throw-away databases of either kind."""
 
+import atexit
 import os
 import shutil
+import tempfile
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,3 +66,9 @@ def statements_of(engine):
     yield statements
     event.remove(engine, *listener)
     engine.dispose()
+
+
+def keep_refuges_apart():
+    """A served bank leaves notes in its user's state folder, which tests must not litter."""
+    os.environ["XDG_STATE_HOME"] = folder = tempfile.mkdtemp(prefix="hooligan-state-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)

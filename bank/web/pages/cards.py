@@ -14,7 +14,8 @@ from bank.web.context import now, reading, write
 from bank.web.forms.base import Form, text
 from bank.web.guards import allow, me, public, visitor
 from bank.web.pages.door import new_password_field, welcome
-from bank.web.qr import card_image, public_url
+from bank.web.qr import card_image
+from bank.web.reach import public_url
 
 blueprint = Blueprint("cards", __name__)
 

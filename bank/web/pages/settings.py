@@ -11,15 +11,17 @@ from wtforms.validators import Length
 
 from bank.accounts import Role
 from bank.cashier.settings import revise_settings
+from bank.ops.network import adapters, room_adapter
 from bank.store.settings import SignUp
 from bank.web.actions import Done, page, submit
-from bank.web.context import now, settings
+from bank.web.context import now, service, settings
 from bank.web.forms.base import options, text
 from bank.web.forms.fields import WholeField
 from bank.web.forms.hiding import HidingForm
 from bank.web.guards import allow, me
+from bank.web.pages.live import follow
 from bank.web.pages.setup import BankForm
-from bank.web.qr import public_url
+from bank.web.reach import follows_the_network, public_url
 
 blueprint = Blueprint("settings", __name__)
 
@@ -82,4 +84,14 @@ def poster() -> ResponseReturnValue:
     )
     security = "WPA" if bank.wifi_password else None
     wifi = bank.wifi_name and make_wifi_data(bank.wifi_name, bank.wifi_password or None, security)
-    return page("banker/poster.html", form=form, door=public_url(door), code=code, wifi=wifi)
+    if follows_the_network():
+        follow("room")
+    return page(
+        "banker/poster.html",
+        form=form,
+        door=public_url(door),
+        code=code,
+        wifi=wifi,
+        adapters=adapters() if follows_the_network() else [],
+        in_use=room_adapter(service().refuge),
+    )

@@ -18,7 +18,7 @@ from bank.refusals import NotFound
 from bank.store.settings import Chips
 from bank.store.text import require_text
 from bank.web.actions import attempt, page
-from bank.web.context import now, reading, settings, write
+from bank.web.context import now, reading, service, settings, write
 from bank.web.forms.base import options, text
 from bank.web.forms.fields import WholeField
 from bank.web.forms.hiding import HidingForm
@@ -98,12 +98,16 @@ class SetUpForm(BankForm):
         return Method.FREE if "method" in self.hidden_names() else Method(self.method.data)
 
 
-@blueprint.route("/set-up/<token>", methods=["GET", "POST"])
-@public
-def first_visit(token: str) -> ResponseReturnValue:
+def require_link(token: str) -> None:
     expected = setup_token(reading())
     if expected is None or not hmac.compare_digest(token.encode(), expected.encode()):
         raise NotFound("This set-up link is wrong, or has already been used.")
+
+
+@blueprint.route("/set-up/<token>", methods=["GET", "POST"])
+@public
+def first_visit(token: str) -> ResponseReturnValue:
+    require_link(token)
     blank = settings()
     form = SetUpForm(data={"currency": blank.currency})
 
@@ -117,4 +121,6 @@ def first_visit(token: str) -> ResponseReturnValue:
         )
         return welcome(write(lambda session: set_up(session, founding, now())))
 
-    return attempt(form, handle) or page("door/set_up.html", form=form)
+    return attempt(form, handle) or page(
+        "door/set_up.html", form=form, link=token, loss=service().refuge.loss()
+    )

@@ -2,9 +2,12 @@
 
 import asyncio
 import gc
+import os
 import re
+import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 
 from flask import Flask
@@ -28,7 +31,6 @@ class Gateway:
     def __init__(self, app: Flask) -> None:
         self._flask, self._service = app, service(app)
         self._lanes = Lanes(self._service.store.is_sqlite)
-        self._cookie = app.config["SESSION_COOKIE_NAME"]
         self._hub = Hub(self._service.store)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -60,12 +62,13 @@ class Gateway:
 
     async def _stream(self, topic: str, scope: Message, receive: Receive, send: Send) -> None:
         cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+        cookie = cookies.get(self._flask.config["SESSION_COOKIE_NAME"])
         address = scope["client"][0] if scope.get("client") else ""
         try:
             # A listener that has stopped reading times out, and is simply dropped.
             with (
                 suppress(TimeoutError),
-                self._hub.stream(topic, address, cookies.get(self._cookie)) as response,
+                self._hub.stream(topic, address, cookie) as response,
             ):
                 await response(scope, receive, send)
         except TooManyStreams as refusal:
@@ -74,4 +77,6 @@ class Gateway:
 
 def create_gateway() -> Gateway:
     """Each worker process calls this, and finds the bank through the environment."""
-    return Gateway(create_app())
+    app = create_app()
+    service(app).stop = partial(os.kill, os.getppid(), signal.SIGTERM)
+    return Gateway(app)

@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 async def buffered(app: Flask, lane: Lane, scope: Message, receive: Receive, send: Send) -> None:
     try:
         async with asyncio.timeout(SECONDS_OF_PATIENCE):
-            body = await _read_body(scope, receive)
+            body = await _read_body(scope, receive, largest_request(app, scope["path"]))
     except TimeoutError:
         await refuse(send, HTTPStatus.REQUEST_TIMEOUT, "too_slow", "The request was too slow.")
         return
@@ -112,12 +112,12 @@ async def _deliver(opening: Message, spool: SpooledTemporaryFile[bytes], send: S
         await send({"type": "http.response.body", "body": piece, "more_body": more})
 
 
-async def _read_body(scope: Message, receive: Receive) -> bytes | None:
+async def _read_body(scope: Message, receive: Receive, largest: int) -> bytes | None:
     """None if the client left. Of a body that is too large, Flask gets only the size to refuse."""
     headers = [header for header in scope["headers"] if header[0] != b"transfer-encoding"]
     declared = int(dict(headers).get(b"content-length", 0))
     body, more = bytearray(), True
-    while more and max(declared, len(body)) <= largest_request(scope["path"]):
+    while more and max(declared, len(body)) <= largest:
         message = await receive()
         if message["type"] == _DISCONNECT:
             return None

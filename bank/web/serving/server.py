@@ -4,7 +4,6 @@ import socket
 import sys
 from contextlib import suppress
 
-import psutil
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
@@ -12,9 +11,7 @@ from bank.refusals import CannotListen
 from bank.web.serving.asgi import Gateway
 from bank.web.serving.protocol import BoundedHttp
 from bank.web.serving.streams import MOST_IN_ALL
-
-# Interfaces that containers, virtual machines and VPNs add.
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vEthernet", "vbox", "vmnet", "tun", "utun", "wg")
+from bank.web.serving.windows import WINDOWS_LOOP
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -30,19 +27,6 @@ def listen(host: str, port: int) -> socket.socket:
     # Accepted sockets inherit this. Without it each small reply waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def room_address() -> str | None:
-    """This machine's address on its network, found without sending anything."""
-    addresses = [
-        address.address
-        for name, addresses in psutil.net_if_addrs().items()
-        if not name.startswith(_VIRTUAL) and getattr(psutil.net_if_stats().get(name), "isup", False)
-        for address in addresses
-        if address.family == socket.AF_INET and not address.address.startswith(("127.", "169.254."))
-    ]
-    # Home and hall routers nearly always hand out 192.168.x.x.
-    return min(addresses, key=lambda address: not address.startswith("192.168."), default=None)
 
 
 def _allow_enough_connections() -> None:
@@ -67,6 +51,8 @@ def run(
         factory=workers > 1,
         workers=workers,
         http=BoundedHttp,
+        # With several workers uvicorn uses the selector, which has no such fault.
+        loop=WINDOWS_LOOP if sys.platform == "win32" and workers == 1 else "auto",
         ws="none",
         lifespan="on",
         log_level="warning",

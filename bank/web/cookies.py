@@ -1,0 +1,42 @@
+"""The session cookie, whose name and key belong to the bank."""
+
+from contextlib import suppress
+
+from flask import Flask, Request, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+
+from bank.ops.setup import setup_token
+from bank.refusals import TryAgain
+from bank.store import keys
+from bank.store.trouble import DATABASE_TROUBLE
+from bank.web.context import service
+from bank.web.guards import is_api_request
+
+
+def load_keys(app: Flask) -> None:
+    with service(app).store.read() as session:
+        app.secret_key = keys.cookie_key(session)
+        # Browsers share cookies between ports, so a demo must not sign anyone out of a real bank.
+        app.config["SESSION_COOKIE_NAME"] = f"hooligan-{keys.public_key(session)[:8]}"
+        service(app).setup_token = setup_token(session)
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """The API reads no cookie, so it is spared the work."""
+        if is_api_request():
+            return SecureCookieSession()
+        if service(app).setup_token:
+            # Until there is a banker, any process may restore another bank into this one's place.
+            with suppress(TryAgain, *DATABASE_TROUBLE):
+                load_keys(app)
+        return super().open_session(app, request)
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        """Wherever there is HTTPS. A hall's own network has none."""
+        return request.is_secure or (service().address or "").startswith("https:")
+
+
+def install(app: Flask) -> None:
+    app.session_interface = _Cookies()
+    load_keys(app)

@@ -1,0 +1,61 @@
+"""Where phones reach the bank, and whether one has."""
+
+from datetime import timedelta
+
+from flask import Flask, request
+
+from bank.ops.network import room_adapter
+from bank.web.context import Visit, now, service
+
+# `serve --lan` tells its workers the port through this.
+ROOM_PORT = "HOOLIGAN_ROOM_PORT"
+_LOOPBACK = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
+_A_VISIT_COUNTS_FOR = timedelta(hours=6)
+
+
+def follows_the_network() -> bool:
+    return bool(service().room_port and not service().address)
+
+
+def _room_host() -> str | None:
+    adapter = room_adapter(service().refuge) if follows_the_network() else None
+    return adapter.address if adapter else None
+
+
+def public_url(path: str) -> str:
+    """The banker's laptop may know the bank as localhost, which is no use to a phone."""
+    if host := _room_host():
+        return f"http://{host}:{service().room_port}{path}"
+    return (service().address or request.host_url).rstrip("/") + path
+
+
+def why_unreachable() -> str | None:
+    """For the banker, if no phone could open the bank's address."""
+    if not any(name in public_url("") for name in ("//127.", "//localhost", "//[::1]")):
+        return None
+    if follows_the_network():
+        return "The bank's computer is on no network. Join it to the hall's Wi-Fi."
+    return "The bank was started for this computer only. Stop it, and start it from its icon."
+
+
+def is_from_this_computer() -> bool:
+    """A proxy on this computer speaks for others."""
+    is_own = request.remote_addr in (*_LOOPBACK, request.environ["SERVER_NAME"])
+    return is_own and "HTTP_X_FORWARDED_FOR" not in request.environ
+
+
+def has_a_phone_come() -> bool:
+    """Lately, and to the address that the poster now shows."""
+    visit = service().last_visit
+    if visit is None or now() - visit.at > _A_VISIT_COUNTS_FOR:
+        return False
+    return not follows_the_network() or visit.to == _room_host()
+
+
+def _note_visit() -> None:
+    if not is_from_this_computer():
+        service().last_visit = Visit(request.environ["SERVER_NAME"].removeprefix("::ffff:"), now())
+
+
+def install(app: Flask) -> None:
+    app.before_request(_note_visit)
