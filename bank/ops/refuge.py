@@ -43,5 +43,5 @@ class Refuge:
         if fault := self.read(Note.FAULT):
             return f"{fault} They have been set aside."
         if (reached := self.read(Note.LAST_ENTRY)).isdecimal():
-            return f"There was a bank here, and its books are gone. They had reached entry {int(reached):,}."
+            return f"A bank here had reached entry {int(reached):,}, but its books are gone."
         return ""

@@ -14,6 +14,7 @@ from tests.support.server import Server
 NOT_PAGES = {
     "account.receipt",
     "audit.export",
+    "backups.download",
     "door.health",
     "games.paying",
     "games.return_at",

@@ -27,7 +27,8 @@ def once_shown(page, selector):
 
 def first_night(device, server):
     page = device(server.address)
-    yield from visit(page, "/", re.search(r"/set-up/\w+", server.output)[0])
+    link = re.search(r"/set-up/\w+", server.output)[0]
+    yield from visit(page, "/", f"{link}/restore", link)
     page.get_by_label("Name of the bank").fill(LONGEST_NAME)
     page.get_by_label("Your name").fill(LONGEST_NAME)
     page.get_by_label("Password").fill(PASSWORD)
@@ -38,7 +39,10 @@ def first_night(device, server):
     page.get_by_label("Bankroll").fill("10000")
     press(page, "Open the bank")
     yield once_shown(page, "text=Choose odds")
-    yield from visit(page, "/desk", "/lobby", "/board", "/audit/luck")
+    yield from visit(page, "/desk", "/lobby", "/board", "/audit/luck", "/house/stop")
+    page.goto("/house/backups")
+    press(page, "Download a copy")
+    yield once_shown(page, "text=Save it")
 
 
 def full_night(device, club, server, folder):

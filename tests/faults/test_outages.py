@@ -1,9 +1,10 @@
 import re
 import signal
 import socket
+import sqlite3
 import time
+from contextlib import closing
 from datetime import timedelta
-from pathlib import Path
 
 import psutil
 import pytest
@@ -63,10 +64,13 @@ def test_a_full_disk_says_try_again_and_recovers(served, file_url):
     visitor.press("Play here", at="/lobby")
     payment, journal = visitor.page.fill("Pay", fee="17"), checked_journal(club.store)
 
-    # Room for a page and a half, so the write breaks off part way through a transaction.
-    process, log = psutil.Process(server.process.pid), Path(f"{file_url.database}-wal")
+    # Room for a page and a half, so the write breaks off part way through a transaction. A
+    # checkpoint would let SQLite use the log again from its start, so it is emptied first.
+    process = psutil.Process(server.process.pid)
+    with closing(sqlite3.connect(file_url.database)) as connection:
+        eventually(lambda: not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
     usual = process.rlimit(psutil.RLIMIT_FSIZE)
-    process.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 6000, usual[1]))
+    process.rlimit(psutil.RLIMIT_FSIZE, (6000, usual[1]))
     _, path, body = next_move(game)
     assert caller.refused(path, "retried", **body) == (503, "try_again")
     page = visitor.send(payment)

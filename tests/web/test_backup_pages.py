@@ -1,0 +1,105 @@
+import re
+from io import BytesIO
+
+import pytest
+
+from bank.audit.stored import audit
+from bank.ops.backups import back_up
+from bank.ops.setup import setup_token
+from bank.web import create_app
+from bank.web.context import service
+from bank.web.sizes import LARGEST_REQUEST
+from tests.support.books import checked_journal
+from tests.support.databases import new_database, on_both_databases
+from tests.support.visiting import Visitor
+
+
+@pytest.fixture
+def newcomer(tmp_path, database):
+    """At the restore page of another bank, which is not set up."""
+    with new_database(database, tmp_path / "new") as url:
+        app = create_app(tmp_path / "new", url=url)
+        visitor = Visitor(app.test_client())
+        with service(app).store.read() as session:
+            visitor.get(f"/set-up/{setup_token(session)}/restore")
+        yield visitor
+        service(app).store.engine.dispose()
+
+
+def download(banker):
+    banker.press("Download a copy", at="/house/backups")
+    return banker.client.get(re.search(r'href="(\S+\.db)"', banker.page.html)[1])
+
+
+@on_both_databases
+def test_a_download_is_journalled_and_restores_on_a_new_laptop(club, visit, newcomer):
+    ann = club.player()
+    club.play(club.table(), ann)
+    saved = download(visit(club.banker))
+    assert "attachment" in saved.headers["Content-Disposition"]
+    assert "no-store" in saved.headers["Cache-Control"] and len(saved.data) > LARGEST_REQUEST
+    noted = checked_journal(club.store)[-1]
+    assert (noted.kind, noted.data, noted.actor) == ("backup", {"to": "download"}, club.banker.id)
+    assert club.read(audit).is_sound
+
+    page = newcomer.press("Restore", file=(BytesIO(saved.data), "ours.db"))
+    assert page.path == "/sign-in" and "The bank is restored" in page.notices
+    assert f"{club.balance(ann)} chips" in newcomer.sign_in("Ann").document.one(id="balance").text
+
+
+def test_only_the_copy_that_was_journalled_can_be_fetched(club, visit):
+    banker = visit(club.banker)
+    form = banker.get("/house/backups").fill("Download a copy")
+    first, again = banker.send(form), banker.send(form)
+    assert first.path == again.path
+    (noted,) = [entry for entry in checked_journal(club.store) if entry.kind == "backup"]
+    assert banker.get(f"/house/backups/{noted.number - 1}.db").status == 404
+
+
+def test_the_page_says_when_and_where_the_last_backup_was_made(club, visit, tmp_path):
+    banker = visit(club.banker)
+    assert "No backup yet" in banker.get("/house/backups").text
+    text = banker.press("Back up now").text
+    assert f"{club.now:%Y, %H:%M}" in text and str(tmp_path / "backups") in text
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("", "no such folder"), ("E:", "no such folder"), ("/\0x", "no such folder"), ("{}", "books")],
+)
+def test_a_bad_second_place_is_refused_and_what_was_typed_is_kept(
+    club, visit, tmp_path, typed, cause
+):
+    typed = typed.format(tmp_path)
+    page = visit(club.banker).press("Use this folder", at="/house/backups", folder=typed)
+    assert cause in page.error_beside("folder") and (page.typed_in("folder") or "") == typed
+
+
+def test_a_plugged_in_drive_is_one_press_away(club, visit, tmp_path_factory, monkeypatch):
+    stick = tmp_path_factory.mktemp("stick")
+    monkeypatch.setattr("bank.web.pages.backups.drives", lambda: [stick])
+    banker = visit(club.banker)
+    text = banker.press("Use this drive", at="/house/backups").text
+    assert str(next(stick.iterdir())) in text and "same disk" in text
+    assert checked_journal(club.store)[-1].data == {"to": "second-place"}
+    assert "None yet" in banker.press("Stop using it").text
+
+
+def test_what_is_no_backup_is_refused_by_name(club, newcomer, tmp_path):
+    back_up(club.store, whole := tmp_path / "whole.db")
+    for content in (b"Name,Chips", whole.read_bytes()[:50_000], b""):
+        page = newcomer.press("Restore", file=(BytesIO(content), "ours.db"))
+        assert page.error_beside("file") == "ours.db is not a whole backup of a bank."
+    assert "Choose a backup" in newcomer.press("Restore").error_beside("file")
+    page = newcomer.press("Restore", path=str(tmp_path / "new"))
+    assert "no whole backup" in page.error_beside("path") and page.typed_in("path")
+
+
+def test_restoring_needs_the_link_and_never_replaces_a_bank(club, visit, newcomer, tmp_path):
+    back_up(club.store, whole := tmp_path / "whole.db")
+    assert newcomer.post("/set-up/guessed/restore", path=str(whole)).status == 404
+    large = {"file": (BytesIO(whole.read_bytes()), "whole.db")}
+    assert newcomer.post("/set-up/guessed/restore", **large).status == 413
+    before = checked_journal(club.store)
+    assert "open already" in visit().post("/set-up/any/restore", path=str(whole)).notices
+    assert checked_journal(club.store) == before

@@ -1,0 +1,98 @@
+"""The address that the room is given, and the list before the doors open."""
+
+import socket
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from bank.ops import network
+from bank.web.context import service
+
+WIFI = ("Wi-Fi", "10.0.0.7", "3C-A9-F4-00-00-01")
+CABLE = ("Ethernet", "192.168.1.9", "D4-BE-D9-00-00-01")
+VIRTUAL = [
+    ("Ethernet 2", "192.168.56.1", "0A-00-27-00-00-05"),
+    ("Ethernet 3", "192.168.99.1", "0A-00-27-00-00-06"),
+    ("VMware Network Adapter VMnet8", "192.168.80.1", "00-50-56-C0-00-08"),
+    ("bridge100", "192.168.64.1", "3e:a6:f6:00:00:64"),
+    ("Tailscale", "100.101.102.103", ""),
+    ("vEthernet (WSL)", "172.20.0.1", "00-15-5D-00-00-01"),
+    ("docker0", "172.17.0.1", "02:42:00:00:00:01"),
+    ("lo", "127.0.0.1", ""),
+]
+
+
+@pytest.fixture
+def connect(app, monkeypatch):
+    """Gives the computer these adapters, after all the virtual ones."""
+    service(app).room_port = 8000
+
+    def connect(*real):
+        listed = {
+            name: [
+                SimpleNamespace(family=psutil.AF_LINK, address=hardware),
+                SimpleNamespace(family=socket.AF_INET, address=address),
+            ]
+            for name, address, hardware in [*VIRTUAL, *real]
+        }
+        monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
+        states = dict.fromkeys(listed, SimpleNamespace(isup=True))
+        monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+        network._adapters.cache_clear()
+
+    yield connect
+    network._adapters.cache_clear()
+
+
+def test_the_poster_and_the_scoreboard_follow_the_network(club, visit, connect):
+    banker = visit(club.banker)
+    connect()
+    assert "is on no network" in banker.get("/poster").text
+    for adapters, address in (([CABLE], CABLE[1]), ([CABLE, WIFI], WIFI[1])):
+        connect(*adapters)
+        assert f"http://{address}:8000" in banker.get("/board").text
+        poster = banker.get("/poster").document.one(id="poster").text
+        assert f"http://{address}:8000" in poster and "has no internet" in poster
+
+
+def test_the_bankers_choice_holds_while_it_is_connected(club, visit, connect):
+    banker = visit(club.banker)
+    connect(CABLE, WIFI)
+    banker.press("Use this network", at="/poster")
+    assert f"http://{CABLE[1]}:8000" in banker.get("/board").text
+    connect(WIFI)
+    assert f"http://{WIFI[1]}:8000" in banker.get("/board").text
+    assert "no longer connected" in banker.post("/house/network", adapter=CABLE[0]).notices
+
+
+def test_a_fixed_address_wins(club, app, visit, connect):
+    connect(WIFI)
+    service(app).address = "http://bank.example"
+    assert WIFI[1] not in visit(club.banker).get("/poster").html
+
+
+def test_the_list_before_the_doors_open(club, app, visit, connect):
+    banker, table = visit(club.banker), club.table()
+    connect(WIFI)
+
+    def unmet():
+        lines = banker.get("/house").document.one(id="readiness").all("li")
+        return " ".join(line.text for line in lines if not line["class"])
+
+    assert "No phone has reached" in unmet() and "no backup yet" in unmet()
+    app.test_client().get("/", f"http://{WIFI[1]}:8000", environ_base={"REMOTE_ADDR": "10.0.0.8"})
+    banker.press("Back up now", at="/house/backups")
+    assert unmet() == ""
+
+    connect(CABLE)
+    club.table(name="A crowd", seats=100)
+    assert "No phone has reached" in unmet() and "short of covering" in unmet()
+    club.enter(table, club.player())
+    assert "Before the doors open" not in banker.get("/house").text
+
+
+def test_no_page_tells_anyone_to_run_make(app):
+    for name in app.jinja_env.list_templates():
+        source = app.jinja_env.loader.get_source(app.jinja_env, name)[0]
+        assert "make run" not in source and "<code>make" not in source, name
