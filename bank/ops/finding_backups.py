@@ -1,5 +1,6 @@
 """Every backup that this computer can reach, for a bank that has lost its books."""
 
+import json
 import sqlite3
 from contextlib import closing, suppress
 from datetime import datetime
@@ -13,7 +14,7 @@ from bank.ops.refuge import Refuge
 from bank.ops.second_place import FOLDER_PREFIX, drives, noted_place
 from bank.store.bank_file import damage_in
 from bank.store.engine import DATABASE_FILE
-from bank.store.settings import Settings
+from bank.store.settings import settings_from
 
 _FROM_EACH_FOLDER = 2
 
@@ -52,13 +53,13 @@ def _described(paths: set[Path]) -> list[Found]:
 
 def _describe(path: Path) -> Found | None:
     """None unless it is a whole bank that was set up."""
-    facts = "SELECT at, number, settings FROM head, bank"
+    facts = "SELECT at, number, settings FROM head, bank WHERE number > 1"
     with (
         suppress(sqlite3.Error, OSError, ValueError, KeyError),
         closing(sqlite3.connect(read_only_uri(path.resolve()), uri=True)) as connection,
     ):
         if (row := connection.execute(facts).fetchone()) and not damage_in(connection, False):
             at, number, settings = row
-            bank = Settings.model_validate_json(settings)
+            bank = settings_from(json.loads(settings))
             return Found(datetime.fromisoformat(f"{at}Z"), number, bank.name, path, bank.zone)
     return None

@@ -12,7 +12,7 @@ from bank.ops.backups import copy_from, write_copy
 from bank.ops.kept_backups import file_name
 from bank.ops.refuge import Note, Refuge
 from bank.refusals import BackupFailed
-from bank.store.bank_file import BankFile
+from bank.store.bank_file import BankFile, last_number
 from bank.store.engine import set_up_sqlite
 from bank.store.transactions import Store
 from bank.store.trouble import BOOKS_GONE
@@ -72,4 +72,6 @@ class Watchman:
         if failure:
             _log.error("%s No rescue copy could be saved: %s", BOOKS_GONE, failure)
         else:
+            with suppress(OSError):
+                self._refuge.write(Note.LAST_ENTRY, str(last_number(path) or ""))
             _log.error("%s A rescue copy is at %s", BOOKS_GONE, path)

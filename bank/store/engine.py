@@ -92,7 +92,11 @@ def _engine_options(url: URL) -> dict[str, Any]:
         # The driver's own transaction handling is off, so that `_begin_sqlite` decides.
         return options | {"connect_args": {"isolation_level": None, "timeout": 15}}
     talking = {"connect_timeout": 5, "client_encoding": "utf8"}
-    return options | {"connect_args": talking | _NOTICE_SILENCE}
+    # Whatever the server's default: a writer that waited for a lock must see what its holder did.
+    return options | {
+        "connect_args": talking | _NOTICE_SILENCE,
+        "isolation_level": "READ COMMITTED",
+    }
 
 
 def _json_text(value: object) -> str:
@@ -119,8 +123,6 @@ def _roll_back(connection: Any, _record: object, _state: object) -> None:
 def _connect_postgresql(connection: Any, _record: object) -> None:
     # Whatever the server's defaults: a commit is on disk, and no host waits for ever on another.
     connection.execute("SET synchronous_commit = on; SET lock_timeout = '15s'")
-    # A writer that has waited for a lock must then see what its holder did.
-    connection.execute("SET default_transaction_isolation = 'read committed'")
     for name, value in _NOTICE_SILENCE.items():
         connection.execute(f"SET tcp_{name.removeprefix('tcp_')} = {value}")
     connection.commit()

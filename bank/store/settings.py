@@ -73,8 +73,12 @@ def default_settings() -> Settings:
     return Settings.model_validate(_defaults())
 
 
+def settings_from(stored: dict[str, Any]) -> Settings:
+    return Settings.model_validate(_defaults() | stored)
+
+
 def read_settings(session: Session) -> Settings:
-    return Settings.model_validate(_defaults() | session.scalars(select(Bank.settings)).one())
+    return settings_from(session.scalars(select(Bank.settings)).one())
 
 
 def _lock_bank(session: Session) -> Bank:
@@ -83,12 +87,12 @@ def _lock_bank(session: Session) -> Bank:
 
 def lock_settings(session: Session) -> Settings:
     """Nobody else can change them until the transaction ends."""
-    return Settings.model_validate(_defaults() | _lock_bank(session).settings)
+    return settings_from(_lock_bank(session).settings)
 
 
 def change_settings(session: Session, **changes: object) -> Settings:
     bank = _lock_bank(session)
-    settings = Settings.model_validate(_defaults() | bank.settings | changes)
+    settings = settings_from(bank.settings | changes)
     _require_workable(settings)
     bank.settings = settings.model_dump(mode="json")
     return settings

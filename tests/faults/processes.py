@@ -34,9 +34,6 @@ def connect(address, **options):
 class Command:
     """`constants` replaces module constants by dotted name, to shorten a wait."""
 
-    # A daemon ends with the tests, but may start no workers.
-    is_daemon = True
-
     def __init__(self, folder, url, *arguments, constants=None):
         self.arguments, self.constants = [str(each) for each in arguments], constants or {}
         self.environment = os.environ | {"HOOLIGAN_DATA": str(folder / "data")}
@@ -52,7 +49,7 @@ class Command:
         self.process = _FORKS.Process(
             target=preloaded.run,
             args=(self.arguments, self.environment, self._log, self.constants),
-            daemon=self.is_daemon,
+            daemon=True,
         )
         self.process.start()
         return self

@@ -11,6 +11,7 @@ import pytest
 
 from tests.faults.playing import live_club
 from tests.faults.processes import Command, Serving, connect, eventually, hooligan
+from tests.support.server import Server
 from tests.support.visiting import Visitor
 
 # Every network is, for these tests, loopback alone.
@@ -50,17 +51,16 @@ def test_another_program_on_the_port_is_not_taken_for_the_bank(tmp_path, file_ur
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_the_banker_stops_it_from_its_own_computer_only(tmp_path, file_url, workers):
-    server = Serving(tmp_path, file_url, "--workers", workers)
-    server.is_daemon = False
-    with live_club(file_url), server:
+    with live_club(file_url), Server(file_url, "--workers", str(workers)) as server:
         elsewhere = httpx.HTTPTransport(local_address="127.0.0.2", verify=False)
-        phone, laptop = Visitor(server.client(transport=elsewhere)), Visitor(server.client())
+        phone = Visitor(connect(server.address, transport=elsewhere))
+        laptop = Visitor(connect(server.address))
         for visitor in (phone, laptop):
             visitor.sign_in("Banker")
         assert "Stop the bank" not in phone.page.html and "Stop the bank" in laptop.page.html
         assert "only on its own computer" in phone.post("/house/stop").notices
         assert "has stopped" in laptop.press("Stop the bank", at="/house/stop").text
-        assert server.wait() == 0 and "Traceback" not in server.output
+        assert server.process.wait(30) == 0 and "Traceback" not in server.output
 
 
 def test_a_bank_for_the_room_keeps_the_computer_awake_or_says_that_it_cannot(

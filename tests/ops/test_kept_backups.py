@@ -22,7 +22,7 @@ def test_thinning_keeps_each_night_each_day_each_recent_hour_and_the_newest(tmp_
     for name in others | {file_name(now - age, "play") for age in ages}:
         (tmp_path / name).touch()
     thin(tmp_path, now)
-    minutes = {10, 20, 30, *range(10, 24 * 60, 60), 24 * 60 + 10, 48 * 60 + 10}
+    minutes = {10, 20, 30, *range(10, 24 * 60, 60), 24 * 60, 24 * 60 + 10, 48 * 60 + 10}
     expected = {file_name(now - timedelta(minutes=each), "play") for each in minutes}
     assert {path.name for path in tmp_path.iterdir()} == expected | others
 

@@ -11,7 +11,7 @@ from bank.web.context import service
 from bank.web.sizes import LARGEST_REQUEST
 from tests.support.books import checked_journal
 from tests.support.databases import new_database, on_both_databases
-from tests.support.visiting import Visitor
+from tests.support.visiting import Filled, Visitor
 
 
 @pytest.fixture
@@ -39,7 +39,8 @@ def test_a_download_is_journalled_and_restores_on_a_new_laptop(club, visit, newc
     assert "attachment" in saved.headers["Content-Disposition"]
     assert "no-store" in saved.headers["Cache-Control"] and len(saved.data) > LARGEST_REQUEST
     noted = checked_journal(club.store)[-1]
-    assert (noted.kind, noted.data, noted.actor) == ("backup", {"to": "download"}, club.banker.id)
+    assert (noted["kind"], noted["data"]) == ("backup", {"to": "download"})
+    assert noted["actor"] == club.banker.id
     assert club.read(audit).is_sound
 
     page = newcomer.press("Restore", file=(BytesIO(saved.data), "ours.db"))
@@ -52,8 +53,8 @@ def test_only_the_copy_that_was_journalled_can_be_fetched(club, visit):
     form = banker.get("/house/backups").fill("Download a copy")
     first, again = banker.send(form), banker.send(form)
     assert first.path == again.path
-    (noted,) = [entry for entry in checked_journal(club.store) if entry.kind == "backup"]
-    assert banker.get(f"/house/backups/{noted.number - 1}.db").status == 404
+    (noted,) = [entry for entry in checked_journal(club.store) if entry["kind"] == "backup"]
+    assert banker.get(f"/house/backups/{noted['number'] - 1}.db").status == 404
 
 
 def test_the_page_says_when_and_where_the_last_backup_was_made(club, visit, tmp_path):
@@ -81,7 +82,7 @@ def test_a_plugged_in_drive_is_one_press_away(club, visit, tmp_path_factory, mon
     banker = visit(club.banker)
     text = banker.press("Use this drive", at="/house/backups").text
     assert str(next(stick.iterdir())) in text and "same disk" in text
-    assert checked_journal(club.store)[-1].data == {"to": "second-place"}
+    assert checked_journal(club.store)[-1]["data"] == {"to": "second-place"}
     assert "None yet" in banker.press("Stop using it").text
 
 
@@ -97,9 +98,11 @@ def test_what_is_no_backup_is_refused_by_name(club, newcomer, tmp_path):
 
 def test_restoring_needs_the_link_and_never_replaces_a_bank(club, visit, newcomer, tmp_path):
     back_up(club.store, whole := tmp_path / "whole.db")
-    assert newcomer.post("/set-up/guessed/restore", path=str(whole)).status == 404
+    assert newcomer.post("/set-up/guessed/restore").status == 404
     large = {"file": (BytesIO(whole.read_bytes()), "whole.db")}
     assert newcomer.post("/set-up/guessed/restore", **large).status == 413
     before = checked_journal(club.store)
-    assert "open already" in visit().post("/set-up/any/restore", path=str(whole)).notices
+    visitor = visit()
+    sent = Filled("/set-up/any/restore", {"csrf_token": visitor.csrf_token, "path": str(whole)})
+    assert "open already" in visitor.send(sent).notices
     assert checked_journal(club.store) == before

@@ -1,5 +1,7 @@
 """Banks in which every control can be found, and what people would type there."""
 
+import os
+
 from bank.accounts import Role
 from bank.accounts.cards import issue_cards
 from bank.accounts.codes import issue_code
@@ -36,6 +38,7 @@ ANSWERS = {
     "wifi_name": "The Crown",
 }
 ANSWERS_BY_ROUTE = {
+    "backups.show": {"folder": os.environ["XDG_STATE_HOME"]},
     "door.sign_in": {"name": "Ann", "password": PASSWORD},
     "door.use_code": {"name": "Di"},
     "duty.open_the_desk": {"name": "Cy"},
