@@ -13,6 +13,7 @@ from bank.ops.opening import open_store
 from tests.support.chromium import chromium  # noqa: F401
 from tests.support.club import START, Club
 from tests.support.databases import DATABASES, keep_refuges_apart, new_database
+from tests.support.templates import share_compiled_templates
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,6 +22,7 @@ settings.load_profile("seeded")
 for name in ("HOOLIGAN_DATA", "HOOLIGAN_DATABASE_URL"):
     os.environ.pop(name, None)
 keep_refuges_apart()
+share_compiled_templates()
 
 
 def pytest_collection_finish():

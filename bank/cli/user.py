@@ -97,7 +97,7 @@ def rename(old: str, new: str, data: Path | None) -> None:
     click.echo(f"Account {person.id} is now called {person.name}.")
 
 
-@user.command("import")
+@user.command("import", short_help="Add the players in a file.")
 @click.argument("file", type=click.File("rb"))
 @click.option(
     "--paid-by",

@@ -10,6 +10,7 @@ from bank.fairness import canonical, commitment, seed_hash, sha256_hex
 from bank.ledger import Entry
 from bank.ledger.entries import NO_HASH
 from bank.reports.exports import ExportFormat, write_export
+from bank.store.bank_file import HEAD_FILE
 from bank.store.models import Balance, Head, JournalEntry, JournalLeg, Note, StoredRecord
 from tests.audit.night import tamper
 
@@ -51,6 +52,8 @@ def rechain(lines):
 def store_lines(store, lines):
     """Replaces a test's journal, and brings every table that repeats it into line."""
     tamper(store, "UPDATE head SET id = 1")
+    if store.file:
+        store.file.path.with_name(HEAD_FILE).unlink(missing_ok=True)
 
     def rewrite(session):
         for model in (StoredRecord, Note, JournalLeg, Balance):

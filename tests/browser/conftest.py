@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from bank.ops.opening import open_store
 from bank.store.engine import sqlite_url
+from tests.faults.processes import Serving
 from tests.support.browsing import PHONE
 from tests.support.club import Club
-from tests.support.server import Server
 
 expect.set_options(timeout=15_000)
 
@@ -44,6 +44,6 @@ def hall(tmp_path):
     """A bank on the real clock, and the server that serves it."""
     url = sqlite_url(tmp_path / "hall")
     store = open_store(url)
-    with Server(url) as server:
+    with Serving(tmp_path, url) as server:
         yield Club(store, now=datetime.now(UTC)), server
     store.engine.dispose()

@@ -176,7 +176,7 @@ def tablet(page, banker, club):
     yield from visit(page, banker.get_by_text("Use this device").get_attribute("href"))
     press(page, "Make this the tablet")
     page.wait_for_selector("#seat")
-    club.seat(table, club.walk_in(LONGEST_NAME[::-1]))
+    club.seat(table, club.walk_in(LONGEST_NAME[1:]))
     yield once_shown(page, ".hand-over")
     press(page, "I am")
     yield once_shown(page, "form.play button")

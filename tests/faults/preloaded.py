@@ -7,6 +7,7 @@ from importlib import import_module
 from sqlalchemy.orm import configure_mappers
 
 from bank.cli import main
+from tests.support.templates import share_compiled_templates
 
 for name in (
     "bank.web.serving.server",
@@ -20,6 +21,7 @@ for name in (
 ):
     import_module(name)
 configure_mappers()
+share_compiled_templates()
 
 
 def run(arguments, environment, log, constants):

@@ -105,6 +105,4 @@ if os.name == "posix":
     def test_only_the_owner_can_read_the_data(sqlite_club):
         folder = Path(sqlite_club.store.engine.url.database).parent
         assert folder.stat().st_mode & 0o777 == 0o700
-        assert {path.name: path.stat().st_mode & 0o777 for path in folder.iterdir()} == {
-            f"hooligan.db{suffix}": 0o600 for suffix in ("", "-wal", "-shm")
-        }
+        assert {path.name: path.stat().st_mode & 0o777 for path in folder.iterdir()} == dict.fromkeys(("hooligan.db", "hooligan.db-wal", "hooligan.db-shm", "latest-entry.txt"), 384)

@@ -1,5 +1,4 @@
 import pytest
-from jinja2 import FileSystemBytecodeCache
 
 from bank.web import create_app
 from bank.web.context import service
@@ -11,16 +10,9 @@ def database():
     return "sqlite"
 
 
-@pytest.fixture(scope="session")
-def compiled_templates(tmp_path_factory):
-    """Compiling them afresh for every application would be most of a test's time."""
-    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
-
-
 @pytest.fixture
-def app(tmp_path, url, club, compiled_templates):
+def app(tmp_path, url, club):
     app = create_app(tmp_path, url=url, clock=lambda: club.now)
-    app.jinja_env.bytecode_cache = compiled_templates
     yield app
     service(app).store.engine.dispose()
 

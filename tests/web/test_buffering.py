@@ -6,6 +6,7 @@ from flask import Flask
 
 from bank.web.serving.buffering import buffered
 from bank.web.serving.lanes import REFRESH_HEADER, Lane, Lanes
+from tests.support.loops import run_apart
 
 SCOPE = {"method": "GET", "path": "/", "query_string": b"", "headers": [], "http_version": "1.1"}
 
@@ -25,7 +26,7 @@ def test_a_long_page_that_only_half_fits_on_the_disk_says_try_again():
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, usual[1]))
     try:
-        asyncio.run(buffered(app, Lane("test", 1), dict(SCOPE), receive, send))
+        run_apart(buffered(app, Lane("test", 1), 0, dict(SCOPE), receive, send))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert sent[0]["status"] == 503 and b"disk is full" in sent[1]["body"]
@@ -41,19 +42,19 @@ def test_a_page_that_was_given_up_on_while_it_queued_is_not_drawn():
 
     async def queue_behind_a_slow_request():
         slow = asyncio.create_task(lane.run(may_go_on.wait))
-        page = asyncio.create_task(buffered(app, lane, dict(SCOPE), receive, drawn.append))
+        page = asyncio.create_task(buffered(app, lane, 0, dict(SCOPE), receive, drawn.append))
         await asyncio.sleep(0.05)
         may_go_on.set()
         await asyncio.gather(slow, page)
 
-    asyncio.run(queue_behind_a_slow_request())
+    run_apart(queue_behind_a_slow_request())
     assert drawn == []
 
 
 @pytest.mark.parametrize(
     "crowd",
     [
-        {"method": "POST", "path": "/sign-up"},
+        {"method": "POST", "path": "/sign-up", "headers": []},
         {"method": "GET", "path": "/lobby", "headers": [(REFRESH_HEADER, b"1")]},
         {"method": "GET", "path": "/lobby", "headers": []},
     ],
@@ -70,4 +71,4 @@ def test_a_tap_is_served_while_any_other_lane_is_full(crowd):
         await lanes.lane_for(tap).run(served.set)
         return await queue
 
-    assert all(asyncio.run(tap_behind_the_crowd()))
+    assert all(run_apart(tap_behind_the_crowd()))

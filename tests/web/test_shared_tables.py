@@ -7,11 +7,13 @@ from bank.rules import Pace
 from bank.web.pages.board import Layout
 from tests.games.company import gather, in_order, play_a_frame, wait
 from tests.support.club import ALWAYS_TRIPLES, BEAT_THE_BANK, POT
+from tests.support.sheets import begin_season
 
 
 def test_the_scoreboard_needs_no_sign_in_and_shows_sheets_and_wins_but_no_balance(club, visit):
     rich = club.player("<b>Rich</b>", 737)
     table = club.table(ALWAYS_TRIPLES)
+    begin_season(club, "chips")
     total = club.play(table, rich, 13).seats[0].total
     game = club.enter(table, rich, 11)
     play_a_frame(club, game)

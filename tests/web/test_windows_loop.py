@@ -7,6 +7,7 @@ from asyncio.proactor_events import BaseProactorEventLoop
 import pytest
 
 from bank.web.serving.windows import keep_accepting
+from tests.support.loops import in_another_thread
 
 
 class ResetOnce:
@@ -34,6 +35,11 @@ class ResetOnce:
 
 @pytest.mark.parametrize("is_mended", [False, True])
 def test_a_reset_during_accept_leaves_the_bank_listening(is_mended):
+    assert in_another_thread(lambda: after_a_reset(is_mended)) == (is_mended, 1 + is_mended)
+
+
+def after_a_reset(is_mended):
+    """Whether the socket still listens, and how often the loop has waited on it."""
     proactor = ResetOnce()
     if is_mended:
         keep_accepting(proactor)
@@ -42,8 +48,9 @@ def test_a_reset_during_accept_leaves_the_bank_listening(is_mended):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         loop.run_until_complete(loop.create_server(asyncio.Protocol, sock=listener))
         loop.run_until_complete(asyncio.sleep(0.1))
-        assert (listener.fileno() != -1, proactor.accepts) == (is_mended, 1 + is_mended)
+        outcome = listener.fileno() != -1, proactor.accepts
         for task in asyncio.all_tasks(loop):
             task.cancel()
         loop.run_until_complete(asyncio.sleep(0.01))
     loop.close()
+    return outcome

@@ -20,6 +20,7 @@ from bank.web.factory import create_app
 from bank.web.serving.buffering import Message, Receive, Send, buffered, refuse
 from bank.web.serving.lanes import Lanes
 from bank.web.serving.streams import Hub
+from bank.web.sizes import largest_request
 
 # A tap lets go of Python's lock at each statement, and by default would wait 5 ms to get it back.
 SECONDS_A_THREAD_MAY_RUN = 0.0005
@@ -39,7 +40,8 @@ class Gateway:
         elif scope["method"] == "GET" and (stream := _STREAM.fullmatch(scope["path"])):
             await self._stream(stream[1], scope, receive, send)
         else:
-            await buffered(self._flask, self._lanes.lane_for(scope), scope, receive, send)
+            lane, largest = self._lanes.lane_for(scope), largest_request(self._flask, scope["path"])
+            await buffered(self._flask, lane, largest, scope, receive, send)
             if scope["method"] != "GET":
                 self._hub.nudge()
 

@@ -16,7 +16,6 @@ from werkzeug.wsgi import ClosingIterator
 
 from bank.web.errors import PROBLEM_JSON, problem_document
 from bank.web.serving.lanes import Lane
-from bank.web.sizes import largest_request
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -30,10 +29,12 @@ _PIECE = 256 * 1024
 _log = logging.getLogger(__name__)
 
 
-async def buffered(app: Flask, lane: Lane, scope: Message, receive: Receive, send: Send) -> None:
+async def buffered(
+    app: Flask, lane: Lane, largest: int, scope: Message, receive: Receive, send: Send
+) -> None:
     try:
         async with asyncio.timeout(SECONDS_OF_PATIENCE):
-            body = await _read_body(scope, receive, largest_request(app, scope["path"]))
+            body = await _read_body(scope, receive, largest)
     except TimeoutError:
         await refuse(send, HTTPStatus.REQUEST_TIMEOUT, "too_slow", "The request was too slow.")
         return

@@ -87,6 +87,7 @@ def busy_night(store):
     club.table(POT, "By invitation", seats=2, invited=[bob.id, cy.id])
     hosted = club.do(host_game, club.table(POT, "Open pot", seats=3), bob, club.now)
     club.do(enter, hosted.id, Entrant(bob, 10), bob, club.now)
+    offered = club.offer(hosted.table.id, ann)
 
     _real_dice(club, "Paid", [di], frames=7, is_confirmed=True)
     _real_dice(club, "To confirm", [bob], frames=7)
@@ -95,7 +96,8 @@ def busy_night(store):
     code = club.do(issue_code, di.id, club.banker, club.now)
     names = (None, "Ann", "Cass", "Audrey", "Banker")
     link = ("Ann", f"/join/{hosted.id}/{hosted.invite_code}")
-    return [(None, f"/code?name=Di&code={code}"), *((name, "/") for name in names), link]
+    fee_page = ("Ann", f"/games/{offered}")
+    return [(None, f"/code?name=Di&code={code}"), *((name, "/") for name in names), link, fee_page]
 
 
 def closing_time(store):
