@@ -56,6 +56,7 @@ def store_lines(store, lines):
         store.file.path.with_name(HEAD_FILE).unlink(missing_ok=True)
 
     def rewrite(session):
+        session.autoflush = False
         for model in (StoredRecord, Note, JournalLeg, Balance):
             session.execute(delete(model))
         session.execute(update(JournalEntry).values(reverses=None))

@@ -97,6 +97,7 @@ def test_a_draft_survives_back_a_reload_and_a_lost_sign_in(device, hall):
     page.go_back()
     expect(verdict).to_contain_text("keep 2.5")
     expect(bonus).to_have_value("5%")
+    page.wait_for_load_state()
 
     bonus.fill("1%")
     page.reload()

@@ -109,7 +109,7 @@ def test_a_receipt_outlives_a_restore(device, hall, tmp_path):
     expect(page.locator("#phone-check")).to_have_text(ALL_CHECKED)
     receipt = page.request.get(f"/games/{game}/receipt.json").json()
     page.goto("about:blank")
-    server.stop()
+    server.kill()
 
     url = sqlite_url(tmp_path / "restored")
     assert restore(tmp_path / "backup.db", url, datetime.now(UTC)).is_sound

@@ -105,4 +105,6 @@ if os.name == "posix":
     def test_only_the_owner_can_read_the_data(sqlite_club):
         folder = Path(sqlite_club.store.engine.url.database).parent
         assert folder.stat().st_mode & 0o777 == 0o700
-        assert {path.name: path.stat().st_mode & 0o777 for path in folder.iterdir()} == dict.fromkeys(("hooligan.db", "hooligan.db-wal", "hooligan.db-shm", "latest-entry.txt"), 384)
+        modes = {path.name: path.stat().st_mode & 0o777 for path in folder.iterdir()}
+        names = ("hooligan.db", "hooligan.db-wal", "hooligan.db-shm", "latest-entry.txt")
+        assert modes == dict.fromkeys(names, 0o600)

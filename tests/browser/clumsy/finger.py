@@ -38,6 +38,8 @@ class Finger:
     def __init__(self, page, bank):
         self.page, self.bank = page, bank
         self._devtools = page.context.new_cdp_session(page)
+        # A phone that remembered its receipts would warn, rightly, each time the bank is put back.
+        page.add_init_script("localStorage.clear()")
         self._lifted_at = 0
         self._loading = set()
         page.on("request", lambda sent: self._loading.add(sent))

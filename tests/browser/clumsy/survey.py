@@ -11,6 +11,8 @@ from tests.support.visiting import Filled
 
 MOST_PRESSES_ON_THE_WAY = 2
 MOST_REFUSALS_OF_A_KIND = 8
+# To pages of one route that show no new control, as most of the journal's entries do.
+MOST_VAIN_VISITS = 20
 
 
 @dataclass(frozen=True)
@@ -115,12 +117,13 @@ class _Surveyor:
         self._accepted, self._refusals = set(), Counter()
 
     def follow_links(self, entrance):
-        waiting, visited = deque([entrance.address]), set()
+        waiting, visited, in_vain = deque([entrance.address]), set(), Counter()
         while waiting:
             address = waiting.popleft()
             parts = urlsplit(address)
             sort_of_page = parts.path, frozenset(parse_qs(parts.query))
-            if sort_of_page in visited:
+            route = route_of(entrance.bank.app, address)
+            if sort_of_page in visited or in_vain[route] >= MOST_VAIN_VISITS:
                 continue
             visited.add(sort_of_page)
             errand = replace(entrance, address=address)
@@ -128,7 +131,9 @@ class _Surveyor:
             if _is_html(page):
                 addresses = [link["href"].partition("#")[0] for link in page.document.all("a")]
                 waiting += filter(_is_page, addresses)
+                known = len(self.buttons) + len(self.links)
                 self.look_at(errand, page)
+                in_vain[route] += known == len(self.buttons) + len(self.links)
 
     def look_at(self, errand, page):
         app = errand.bank.app
