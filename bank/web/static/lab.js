@@ -87,9 +87,10 @@
   async function restore(unsaved) {
     const body = new URLSearchParams(unsaved);
     body.set("csrf_token", form.elements.csrf_token.value);
-    if (!await send(body)) return;
+    // What was typed meanwhile is newer, and still unsaved.
+    if (!await send(body) || edits) return;
     sessionStorage.removeItem(UNSAVED);
-    if (!edits) location.replace(form.action);
+    location.replace(form.action);
   }
 
   rows.addEventListener("paste", (event) => {
