@@ -32,6 +32,7 @@ NOT_PAGES = {
     "replay.record",
     "seasons.current",
     "seasons.export",
+    "settling_up.draw_up",
     "static",
 }
 RUN_AXE = """async (options) => {

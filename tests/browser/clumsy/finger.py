@@ -1,7 +1,11 @@
 """A finger on a phone. Its touches are raw, so nothing waits for the page to be ready for them."""
 
 import time
+from contextlib import suppress
+from datetime import timedelta
 from urllib.parse import urlsplit
+
+from playwright.sync_api import TimeoutError as NoAnswer
 
 from tests.browser.clumsy.survey import find
 from tests.support.markup import parse
@@ -9,6 +13,7 @@ from tests.support.markup import parse
 # Taps further apart than this are two intentions.
 LONGEST_DOUBLE_TAP = 0.45
 PATIENCE = 30
+LONGEST_TOUCH = timedelta(seconds=5)
 
 PREPARE = """(control, answers) => {
     for (let fold = control; fold = fold.parentElement.closest("details"); ) fold.open = true;
@@ -72,11 +77,14 @@ class Finger:
         return self._wait_until(lambda: self.page.evaluate(AIM, place))
 
     def tap(self, spot):
-        self._devtools.send(
-            "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [spot]}
-        )
-        self._devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self._touch(type="touchStart", touchPoints=[spot])
+        self._touch(type="touchEnd", touchPoints=[])
         self._lifted_at = time.monotonic()
+
+    def _touch(self, **event):
+        """Chromium may never answer a touch that lands as one page gives way to the next."""
+        with suppress(NoAnswer):
+            self._devtools.send("Input.dispatchTouchEvent", event, timeout=LONGEST_TOUCH)
 
     def tap_twice(self, spot, gap):
         """Says whether the machine kept up well enough for that to count as a double tap."""
