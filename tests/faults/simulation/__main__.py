@@ -1,6 +1,7 @@
 """Long runs of the simulation. PostgreSQL joins in when HOOLIGAN_TEST_POSTGRESQL is set."""
 
 import argparse
+import logging
 import sys
 import traceback
 
@@ -39,6 +40,8 @@ def main():
     parser.add_argument("--steps", type=positive, default=2000, help="requests for each seed")
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     options = parser.parse_args()
+    # Every simulated fault would log its cause.
+    logging.disable(logging.WARNING)
     seeds = range(options.seed, options.seed + options.seeds)
     results = [is_sound(kind, seed, options.steps) for seed in seeds for kind in DATABASES]
     return 0 if all(results) else 1
