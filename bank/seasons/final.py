@@ -13,7 +13,7 @@ from bank.odds.finals import winner_takes_all
 from bank.refusals import BadSeason, FinalOpen, FinalPlayed
 from bank.seasons.calendar import get_season
 from bank.seasons.standings import SeasonStanding, ranked
-from bank.store.models import Account, Season, Table
+from bank.store.models import Season, Table
 from bank.tables.invitations import final_game_id
 from bank.tables.managing import LONGEST_TABLE_NAME, MOST_SEATS, TablePlan, open_table
 from bank.tables.publishing import publish
@@ -38,8 +38,7 @@ def finalists(session: Session, season: Season, count: int) -> list[SeasonStandi
     for standing in ranked(session, season, MOST_SEATS):
         if len(chosen) >= count and standing.place != chosen[-1].place:
             break
-        has_left = session.get_one(Account, standing.account).is_erased
-        if not has_left and can_hold_chips(session, standing.account):
+        if not standing.has_left and can_hold_chips(session, standing.account):
             chosen.append(standing)
     return chosen
 

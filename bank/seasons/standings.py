@@ -22,9 +22,10 @@ class SeasonStanding(NamedTuple):
     average: float | None
     score: float | None
     games_short: int
+    has_left: bool
 
 
-_TOTALS = select(SeasonTotal.__table__, Account.name).join(Account)
+_TOTALS = select(SeasonTotal.__table__, Account.name, Account.is_erased).join(Account)
 
 
 def ranked(
@@ -73,5 +74,5 @@ def _standing(season: Season, row: Row[Any], place: int | None) -> SeasonStandin
         score = average if season.ranked_by is RankedBy.AVERAGE else -int(row.behind)
     short = games_short(season, row.games, row.high_games)
     return SeasonStanding(
-        place, row.account_id, row.name, row.games, row.best, average, score, short
+        place, row.account_id, row.name, row.games, row.best, average, score, short, row.is_erased
     )

@@ -4,6 +4,8 @@ import csv
 
 import pytest
 
+from bank.accounts.membership import erase
+from bank.cashier.transfers import Transfer, withdraw
 from bank.games.corrections import correct_sheets
 from bank.rules import Point
 from tests.support.club import ALWAYS_TRIPLES
@@ -72,3 +74,14 @@ def test_a_closed_night_keeps_its_whole_ranking_whatever_is_ruled_later(club, vi
         "2. Cy 1 40 +770",
         "4. Di 1 30 +770",
     ]
+
+
+def test_someone_who_has_left_keeps_a_place_but_no_link(club, visit, players):
+    ann, bob, *_ = players
+    begin_season(club, "best")
+    club.do(withdraw, Transfer(ann.id, club.balance(ann)), club.banker, club.now)
+    club.do(erase, ann.id, club.banker, club.now)
+    visitor = visit(bob)
+    page = visitor.get("/seasons/1")
+    links = [link["href"] for link in page.document.one("tbody").all("a")]
+    assert len(rows(page)) == 4 and [visitor.get(link).status for link in links] == [200] * 3
