@@ -9,6 +9,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from bank.accounts.people import has_banker
+from bank.ledger import EntryKind
 from bank.ledger.journal import head
 from bank.ops.backups import back_up, backups_folder
 from bank.ops.kept_backups import DURING_PLAY, backups_in, file_name, thin
@@ -35,6 +36,7 @@ _LATEST_CLOSING = (
     .order_by(Night.id.desc())
     .limit(1)
 )
+_RESTORES = select(JournalEntry.at).where(JournalEntry.kind == EntryKind.RESTORE)
 
 _log = logging.getLogger(__name__)
 
@@ -101,11 +103,13 @@ class Copier(ABC):
 
     def _copy(self, store: Store, path: Path, now: datetime) -> None:
         self._failed = path.parent, now
+        with store.read() as session:
+            restores = session.scalars(_RESTORES).all()
         try:
             if not path.exists():
                 back_up(store, path)
         finally:
-            thin(path.parent, now)
+            thin(path.parent, now, restores)
         self._failed = self.trouble = None
 
 

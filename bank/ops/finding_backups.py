@@ -39,6 +39,14 @@ def backups_within(place: Path) -> list[Found]:
     return _described(_latest_in(place))
 
 
+def later_than(backup: Path, data_folder: Path) -> Found | None:
+    """The backup of the same bank that reaches furthest, if it goes beyond this one."""
+    if not (chosen := _describe(backup)):
+        return None
+    ours = (each for each in found_backups(data_folder) if each.bank_name == chosen.bank_name)
+    return next((each for each in ours if each.last_posted > chosen.last_posted), None)
+
+
 def _latest_in(place: Path) -> set[Path]:
     """A place may be a folder of backups, a data folder, or a stick."""
     folders = [place, place / BACKUPS]

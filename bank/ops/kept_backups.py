@@ -3,6 +3,7 @@
 import re
 import shutil
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -44,14 +45,16 @@ def backups_in(folder: Path) -> list[Backup]:
     return sorted(found, reverse=True)
 
 
-def thin(folder: Path, now: datetime) -> None:
+def thin(folder: Path, now: datetime, restores: Collection[datetime] = ()) -> None:
     """Of routine copies, keeps the newest few, the last of each hour for a day, and the last of
-    each day for good, so that even a night which was never closed has one."""
+    each day for good, so that even a night which was never closed has one. The last before
+    each restore stays too, since it may hold entries that the restored bank lacks."""
     routine = [each for each in backups_in(folder) if each.occasion in (DURING_PLAY, ON_REQUEST)]
     covered = set()
     for rank, backup in enumerate(routine):
         is_recent = now - backup.made_at < HOURLY_FOR
-        period = backup.made_at.date(), backup.made_at.hour if is_recent else None
+        era = sum(restore.replace(microsecond=0) <= backup.made_at for restore in restores)
+        period = era, backup.made_at.date(), backup.made_at.hour if is_recent else None
         if rank >= NEWEST_KEPT and period in covered:
             with suppress(OSError):
                 backup.path.unlink()

@@ -7,9 +7,13 @@ from bank.cashier.transfers import Transfer, deposit
 from bank.ops import backups
 from bank.ops.copier import BETWEEN_SECOND_COPIES, BETWEEN_TRIES, SecondCopier
 from bank.ops.kept_backups import backups_in, file_name, thin
+from bank.ops.opening import open_store
 from bank.ops.refuge import Refuge
+from bank.ops.restoring import restore
 from bank.ops.second_place import prepare_place, use_second_place
+from bank.store.engine import sqlite_url
 from bank.store.keys import public_key
+from bank.tables.room import touch_room
 from tests.support.club import START
 
 MIDNIGHT = START.replace(hour=0, minute=0, second=0)
@@ -70,3 +74,19 @@ def test_a_new_bank_leaves_the_copies_of_a_lost_one_alone(club, tmp_path):
     use_second_place(refuge, folder)
     SecondCopier(refuge)(club.store, club.now)
     assert not list(folder.iterdir())
+
+
+def test_a_restored_bank_keeps_the_last_copy_of_what_it_lost(club, stick, tmp_path):
+    folder, copier = stick
+    backups.back_up(club.store, earlier := tmp_path / "earlier.db")
+    club.player()
+    copier(club.store, club.now)
+    (fullest,) = backups_in(folder)
+
+    restore(earlier, url := sqlite_url(tmp_path / "restored"), club.now + BETWEEN_TRIES)
+    restored = open_store(url)
+    for turn in range(1, 6):
+        restored.write(touch_room)
+        copier(restored, club.now + turn * BETWEEN_SECOND_COPIES)
+    restored.engine.dispose()
+    assert backups_in(folder)[3:] == [fullest]

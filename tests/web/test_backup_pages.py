@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
@@ -106,3 +107,15 @@ def test_restoring_needs_the_link_and_never_replaces_a_bank(club, visit, newcome
     sent = Filled("/set-up/any/restore", {"csrf_token": visitor.csrf_token, "path": str(whole)})
     assert "open already" in visitor.send(sent).notices
     assert checked_journal(club.store) == before
+
+
+def test_going_back_past_a_later_backup_is_asked_about_first(club, newcomer, tmp_path):
+    back_up(club.store, earlier := tmp_path / "earlier.db")
+    club.now += timedelta(minutes=5)
+    club.player()
+    (kept := tmp_path / "new" / "backups").mkdir(exist_ok=True)
+    back_up(club.store, kept / "2026-01-02-030405-play.db")
+    asked = newcomer.send(newcomer.page.fill("Restore", path=str(earlier)))
+    assert f"entry {len(checked_journal(club.store))}." in asked.error_beside("is_earlier")
+    ticked = {"csrf_token": newcomer.csrf_token, "path": asked.typed_in("path"), "is_earlier": "y"}
+    assert "is restored" in newcomer.send(Filled(asked.path, ticked)).notices

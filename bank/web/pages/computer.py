@@ -44,5 +44,5 @@ def stop() -> ResponseReturnValue:
         return go(url_for("house.overview"), said, "missed")
     if request.method == "POST":
         threading.Timer(SECONDS_BEFORE_STOPPING, stop_serving).start()
-        return page("banker/stopped.html")
+        return page("banker/stopped.html", emergency=None)
     return page("banker/stop.html", running=len(games_with_status(reading(), Status.PLAYING)))

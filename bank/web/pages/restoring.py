@@ -6,11 +6,11 @@ from pathlib import Path
 from flask import Blueprint, current_app, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
-from wtforms import FileField, StringField
+from wtforms import BooleanField, FileField, StringField
 from wtforms.validators import Length
 
 from bank.accounts.people import has_banker
-from bank.ops.finding_backups import backups_within, found_backups
+from bank.ops.finding_backups import backups_within, found_backups, later_than
 from bank.ops.restoring import restore
 from bank.ops.second_place import is_folder, typed_path
 from bank.refusals import BackupFailed, UnreadableFile
@@ -35,6 +35,7 @@ class BackupForm(Form):
         [Length(max=1000)],
         description="On the bank's computer. From a folder, the latest backup is taken.",
     )
+    is_earlier = BooleanField("Go back to this earlier backup, and lose what came after it")
 
 
 def _backup_at(typed: str) -> Path:
@@ -47,7 +48,13 @@ def _backup_at(typed: str) -> Path:
     return found[0].path
 
 
-def _restore(backup: Path, name: str, field: str) -> Response:
+def _restore(backup: Path, name: str, field: str, may_be_earlier: bool) -> Response:
+    if not may_be_earlier and (later := later_than(backup, service().folder)):
+        raise BackupFailed(
+            f"A later backup than {name} was found, which reaches entry {later.entries:,}. Restore "
+            "that one, or choose this one again and tick the box.",
+            "is_earlier",
+        )
     try:
         report = restore(backup, store().engine.url, now())
     except UnreadableFile as refusal:
@@ -74,11 +81,12 @@ def restore_backup(token: str) -> ResponseReturnValue:
     form = BackupForm()
 
     def handle() -> Response:
+        is_earlier = bool(form.is_earlier.data)
         if not (upload := request.files.get("file")):
-            return _restore(backup := _backup_at(text(form.path)), backup.name, "path")
+            return _restore(backup := _backup_at(text(form.path)), backup.name, "path", is_earlier)
         with tempfile.TemporaryDirectory() as folder:
             upload.save(backup := Path(folder, "backup.db"))
-            return _restore(backup, str(upload.filename), "file")
+            return _restore(backup, str(upload.filename), "file", is_earlier)
 
     return attempt(form, handle) or page(
         "door/restore.html",
