@@ -6,18 +6,21 @@ from sqlalchemy.orm import Session
 from bank.accounts.look_alikes import likeness, look_key
 from bank.accounts.names import name_key, tidy_name
 from bank.accounts.person import Person
-from bank.store.models import Account, Role
+from bank.store.models import Account, FormerName, Role
 
 IS_WAITING = and_(Account.role == Role.PLAYER, ~Account.is_erased, Account.password_hash.is_(None))
 
 
 def waiting_as(session: Session, name: str) -> Person | None:
-    """Whoever waits under this name, or one like it: the list may say "García, José"."""
+    """Whoever waits under this name, once had it, or has one like it, such as "García, José"."""
     shown = tidy_name(name)
     same = (Account.name_key == name_key(shown)) | (Account.look_key == look_key(shown))
     if account := session.scalar(select(Account).where(same).limit(1)):
         is_waiting = session.scalar(select(IS_WAITING).where(Account.id == account.id))
         return Person.of(account) if is_waiting else None
+    once_so_called = select(Account).join(FormerName).where(FormerName.name_key == name_key(shown))
+    if account := session.scalar(once_so_called.where(IS_WAITING)):
+        return Person.of(account)
     if not (words := likeness(shown)):
         return None
     hints = (Account.search_key.contains(word, autoescape=True) for word in words)

@@ -8,6 +8,7 @@ import pytest
 from bank.accounts import cards
 from bank.accounts.duty import issue_desk_code
 from bank.accounts.people import account_named, find_players
+from bank.accounts.renaming import rename
 from bank.cashier.roster import LARGEST_FILE
 from bank.store.settings import change_settings
 
@@ -103,3 +104,20 @@ def test_a_waiting_name_leads_to_its_own_account(club, banker, visit, card, type
     assert "Are you José García?" in page.text and "I have a card" in page.text
     assert "Go to José García" in banker.press("Add them", at="/desk/walk-in", name=typed).text
     assert len(club.read(find_players)) == 1
+
+
+def test_a_tidied_list_books_no_chips_again_unless_the_banker_says_so(club, banker):
+    first = 'Name,Chips\nMrs Sue Green (treasurer),100\n"Hall, Peter",10'
+    banker.press("Preview", at="/members/import", pasted=first)
+    banker.press("Add them")
+    tidied = "Name,Chips\nSue Green,100\nPeter Hall,10\nUma Drew,5"
+    preview = banker.press("Preview", at="/members/import", pasted=tidied)
+    assert preview.text.count("who is already here") == 2
+    assert banker.press("Add them").notices == "Added 1 member, with 5 starting chips."
+
+
+def test_a_former_name_leads_to_the_waiting_account_too(club, visit, card):
+    jose = club.read(account_named, "José García")
+    club.do(rename, jose.id, "José Knight", club.banker, club.now)
+    page = visit().press("Sign up", at="/sign-up", name="José García", password=PIN)
+    assert "Are you José Knight?" in page.text and len(club.read(find_players)) == 1

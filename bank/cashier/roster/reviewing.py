@@ -20,6 +20,7 @@ from bank.store.settings import Chips, Settings, read_settings
 
 _UNLIKE_A_NAME = re.compile(r"[@?\ufffd]|^[#=]|^[\W\d_]*$|Ã[^\w ]|^(?:n/a|tb[acd]|vacant)$", re.I)
 _A_COUPLE = re.compile(r"[&+/]| and ")
+_TITLE_OR_NOTE = re.compile(r"^(?:mr|mrs|ms|miss|mx|dr)\b\.?|\(.*?\)", re.I)
 
 
 class Member(NamedTuple):
@@ -35,6 +36,8 @@ class Review:
     new: list[Member] = field(default_factory=list)
     # Of some of the new, who are added all the same.
     doubts: list[Remark] = field(default_factory=list)
+    # The lines of those whose chips may have been booked before, under another spelling.
+    perhaps_booked: set[int] = field(default_factory=set)
     duplicates: list[Remark] = field(default_factory=list)
     # While there is one of these, nobody may be added.
     faults: list[Remark] = field(default_factory=list)
@@ -63,7 +66,8 @@ class Known:
 
 def review(session: Session, roster: Roster) -> Review:
     settings, known, found = read_settings(session), Known(session), Review()
-    alike = {likeness(name): f"{name}, who is already here" for name in sorted(known.names)}
+    here = {_likeness(name): f"{name}, who is already here" for name in sorted(known.names)}
+    alike = dict(here)
     earlier: dict[str, Member] = {}
     for row in roster.listed:
         try:
@@ -82,7 +86,9 @@ def review(session: Session, roster: Roster) -> Review:
             continue
         earlier |= dict.fromkeys(keys, member)
         found.new.append(member)
-        words = likeness(name)
+        words = _likeness(name)
+        if words and words in here and member.chips:
+            found.perhaps_booked.add(row.line)
         if doubt := _doubt(row, alike.get(words) if words else None):
             found.doubts.append(Remark(row.line, name, doubt))
         alike.setdefault(words, f"{name}, on line {row.line}")
@@ -102,6 +108,11 @@ def require_within_cap(chips: int, settings: Settings) -> None:
         raise LimitReached(
             f"{chips:,} chips is over the daily buy-in cap of {settings.buy_in_cap:,}."
         )
+
+
+def _likeness(name: str) -> tuple[str, ...]:
+    """A tidied list may have dropped a "Mrs" or a "(treasurer)"."""
+    return likeness(_TITLE_OR_NOTE.sub("", name))
 
 
 def _name_in(row: Listed) -> str:
