@@ -8,16 +8,17 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.people import PLAYER_ACCOUNT
 from bank.cashier.transfers import Method, Transfer, withdraw
+from bank.ledger import EntryKind
 from bank.ledger.journal import head
 from bank.refusals import NobodyToSettle, NotFound
 from bank.reports.balances import balance_as_of
-from bank.store.models import Account, JournalLeg
+from bank.store.models import Account, JournalEntry, JournalLeg
 
 
 class Holder(NamedTuple):
@@ -37,6 +38,23 @@ def printed_list(session: Session, number: int) -> list[Holder]:
     query = select(Account.id, Account.name, chips, latest.scalar_subquery() > number)
     rows = session.execute(query.where(chips > 0).order_by(Account.search_key, Account.id))
     return list(map(Holder._make, rows))
+
+
+def settled_since(session: Session, number: int, holders: list[Holder]) -> dict[int, datetime]:
+    """By account, when just the chips on the list were taken out, leaving none."""
+    reversal = aliased(JournalEntry)
+    emptied = (
+        select(Account.id, -JournalLeg.amount, JournalEntry.at)
+        .join(JournalLeg, JournalLeg.account == PLAYER_ACCOUNT)
+        .join(JournalEntry, JournalEntry.number == JournalLeg.entry)
+        .where(JournalLeg.entry > number, JournalLeg.balance == 0)
+        .where(JournalEntry.kind == EntryKind.WITHDRAWAL)
+        .where(~select(reversal).where(reversal.reverses == JournalEntry.number).exists())
+        .order_by(JournalEntry.number.desc())
+    )
+    listed = {holder.account: holder.chips for holder in holders}
+    rows = session.execute(emptied)
+    return {account: at for account, chips, at in rows if listed.get(account) == chips}
 
 
 class Settlement(NamedTuple):

@@ -62,6 +62,9 @@ def test_accounts_merged_since_the_list_was_printed_are_left_out(club, visit):
     assert "paper: Annie, Ann Lee." in banker.send(printed.fill("Settle up")).text
     banker.press("Yes")
     assert withdrawals(club) == [(cy.id, "cash", 40)]
+    rows = banker.get(printed.path).document.one("tbody").all("tr")
+    marks = [("moved" in row.text, "Settled" in row.text) for row in rows]
+    assert marks == [(True, False), (True, False), (False, True)]
 
 
 def test_sold_chips_can_be_taken_back_for_nothing(club, visit):

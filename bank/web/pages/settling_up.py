@@ -13,7 +13,13 @@ from bank.cashier.transfers import Method
 from bank.games.finding import games_with_status
 from bank.games.tallies import tonight
 from bank.ledger.journal import head
-from bank.nights.settling_up import Settlement, plan_settlement, printed_list, settle_list
+from bank.nights.settling_up import (
+    Settlement,
+    plan_settlement,
+    printed_list,
+    settle_list,
+    settled_since,
+)
 from bank.refusals import NotConfirmed
 from bank.store.models import Status
 from bank.store.settings import Chips
@@ -64,9 +70,11 @@ def printed(number: int) -> ResponseReturnValue:
     show = partial(page, form=form, number=number, keeping=keeping, method=method)
     if to_confirm:
         return show("banker/settling_up.html", settlement=to_confirm)
+    holders = printed_list(reading(), number)
     return show(
         "banker/printed_list.html",
-        holders=printed_list(reading(), number),
+        holders=holders,
+        settled=settled_since(reading(), number, holders),
         unpaid=games_with_status(reading(), Status.GATHERING, Status.PLAYING, Status.HELD),
         closing_url=closing_url,
     )
