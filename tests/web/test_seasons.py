@@ -85,3 +85,9 @@ def test_someone_who_has_left_keeps_a_place_but_no_link(club, visit, players):
     page = visitor.get("/seasons/1")
     links = [link["href"] for link in page.document.one("tbody").all("a")]
     assert len(rows(page)) == 4 and [visitor.get(link).status for link in links] == [200] * 3
+
+
+def test_the_lobby_names_a_finals_prize_rather_than_its_return(club, visit, players):
+    begin_season(club, "best")
+    visit(club.banker).press("Open the final", at="/seasons/1")
+    assert "fee 10 · prize 100" in visit(players[0]).get("/lobby").text
