@@ -117,5 +117,5 @@ def test_going_back_past_a_later_backup_is_asked_about_first(club, newcomer, tmp
     back_up(club.store, kept / "2026-01-02-030405-play.db")
     asked = newcomer.send(newcomer.page.fill("Restore", path=str(earlier)))
     assert f"entry {len(checked_journal(club.store))}." in asked.error_beside("is_earlier")
-    ticked = {"csrf_token": newcomer.csrf_token, "path": asked.typed_in("path"), "is_earlier": "y"}
+    ticked = {"csrf_token": newcomer.csrf_token, "path": str(earlier), "is_earlier": "y"}
     assert "is restored" in newcomer.send(Filled(asked.path, ticked)).notices
