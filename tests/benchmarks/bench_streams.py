@@ -126,8 +126,9 @@ def rows():
                     moves.append(taken)
                     taken, same = baseline.time_to_reach(request("POST", "/", event))
                     broadcasts.append(taken)
-                    version = player.get(here).document.one("main")["data-version"]
+                    version = player.client.get(f"/version/{topic}").text
                     assert same == event == f"data: {version}\n\n".encode()
+                    player.get(here)
                     for turn in range(PAGES_BETWEEN_MOVES):
                         for side in list(pages)[:: -1 if turn % 2 else 1]:
                             pages[side].append(time_the_lobby(side))
