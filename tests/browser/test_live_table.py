@@ -8,7 +8,8 @@ from tests.support.browsing import follow, press, scrolls, sign_in, tap
 from tests.support.club import POT
 
 YOUR_TURN = re.compile("Your turn")
-COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => ++window.buzzes"
+# Only the long buzz that calls a player. Anybody's five or H is cheered with short ones.
+COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = ([first]) => window.buzzes += first > 100"
 SCROLL_DOWN = "scrollTo(0, 200); scrollY"
 PROJECTOR = {"width": 1280, "height": 720}
 
