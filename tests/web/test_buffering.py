@@ -72,3 +72,16 @@ def test_a_tap_is_served_while_any_other_lane_is_full(crowd):
         return await queue
 
     assert all(run_apart(tap_behind_the_crowd()))
+
+
+def test_an_overdue_refresh_is_served_while_the_taps_never_stop(monkeypatch):
+    monkeypatch.setattr("bank.web.serving.lanes.SECONDS_OF_GIVING_WAY", 60)
+    monkeypatch.setattr("bank.web.serving.lanes.SECONDS_UNTIL_OVERDUE", 0.05)
+    taps, served = Lane("tap", 1), threading.Event()
+
+    async def refresh_behind_a_tap():
+        tap = taps.run(lambda: served.wait(5))
+        return await asyncio.gather(tap, Lane("refresh", 1, taps).run(served.set))
+
+    was_served_during_the_tap, _ = run_apart(refresh_behind_a_tap())
+    assert was_served_during_the_tap

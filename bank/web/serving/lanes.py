@@ -4,6 +4,7 @@ everything else would wait for every refresh and every sign-up ahead of it."""
 import asyncio
 import re
 import threading
+import time
 from collections.abc import Callable, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -14,6 +15,8 @@ REFRESH_HEADER = b"hooligan-refresh"
 THREADS = 6
 # A hall that never stops tapping must not starve the rest.
 SECONDS_OF_GIVING_WAY = 0.05
+# Those waits add up in a long queue, and after ten seconds a page says that it is offline.
+SECONDS_UNTIL_OVERDUE = 4
 _HASHES_A_PASSWORD = re.compile(r"/(sign-up|sign-in|code|card|password|api/v1/(accounts|tokens))$")
 # Each is brief, but a crowd takes them all at one moment when its game starts or ends.
 _A_PLAYERS_STEP = re.compile(r"/(lobby|sign-up|tables/\d+/join|games/\d+(/rematch)?)")
@@ -27,9 +30,11 @@ class Lane:
         self._idle.set()
 
     async def run(self, job: Callable[[], T]) -> T:
+        overdue_at = time.monotonic() + SECONDS_UNTIL_OVERDUE
+
         def in_turn() -> T:
             for lane in self._gives_way_to:
-                lane._idle.wait(SECONDS_OF_GIVING_WAY)
+                lane._idle.wait(min(SECONDS_OF_GIVING_WAY, max(overdue_at - time.monotonic(), 0)))
             return job()
 
         self._jobs += 1
