@@ -2,7 +2,8 @@
 
 100 play one game all at once, 8 a pot in turns, 69 play alone and 23 sit in the lobby, with a
 scoreboard and a desk open. A tap is timed from its POST to the end of its answer. The full hall
-runs until the big game has been paid and its players have sat down again.
+runs until the big game has been paid and its players have sat down again. A half hall has half
+of each kind.
 """
 
 import asyncio
@@ -25,7 +26,8 @@ from tests.benchmarks.phones import Phone
 from tests.support.club import POT, Club
 from tests.support.server import Server
 
-KINDS = {"crowd": 100, "pot": 8, "solo": 69, "lobby": 23}
+FULL_HALL = {"crowd": 100, "pot": 8, "solo": 69, "lobby": 23}
+HALF_HALL = {"crowd": 50, "pot": 4, "solo": 35, "lobby": 11}
 SECONDS_BETWEEN_TAPS = 2
 SECONDS_QUIET, SECONDS_FULL = scaled(24), scaled(90)
 NEWCOMERS = 60
@@ -34,20 +36,21 @@ DESERTED = 1
 MOST_TAPS_AHEAD = 26
 
 
-def _stage(url):
+def _stage(url, kinds):
     """Gives the tables by kind. The first game is of 100 people who have gone home."""
     club = Club(open_store(url), bankroll=10_000_000, now=datetime.now(UTC))
-    crowded = {"seats": 100, "pace": Pace.TOGETHER, "turn_seconds": 3600}
-    deserted = club.table(name="Deserted", **crowded | {"turn_seconds": 0})
+    deserted = club.table(name="Deserted", seats=100, pace=Pace.TOGETHER, turn_seconds=0)
     for number in range(100):
         club.enter(deserted, club.player(f"Absent {number}"))
-    for kind, count in KINDS.items():
+    for kind, count in kinds.items():
         for number in range(count):
             club.player(f"{kind} {number}", 10_000)
     club.person("Cashier", Role.CASHIER)
     tables = {
-        "crowd": club.table(name="Crowd", **crowded),
-        "pot": club.table(POT, "Pot", seats=KINDS["pot"], turn_seconds=3600),
+        "crowd": club.table(
+            name="Crowd", seats=kinds["crowd"], pace=Pace.TOGETHER, turn_seconds=3600
+        ),
+        "pot": club.table(POT, "Pot", seats=kinds["pot"], turn_seconds=3600),
         "solo": club.table(name="Solo"),
     }
     club.store.engine.dispose()
@@ -97,15 +100,18 @@ async def _play_out_the_deserted_game(store, board):
         await asyncio.sleep(0.2)
 
 
-async def _measure(port, tables, store):
+async def _measure(port, kinds, tables, store):
     phones = [
-        Phone(port, f"{kind} {n}", kind) for kind, count in KINDS.items() for n in range(count)
+        Phone(port, f"{kind} {n}", kind) for kind, count in kinds.items() for n in range(count)
     ]
     board, desk = (Phone(port, name, "staff") for name in ("Board", "Cashier"))
     for phone in [*phones, desk]:
         await _seat(phone, tables)
     board.path = "/board"
-    few = [phone for phone in phones if phone.kind in ("crowd", "solo")][94:106]
+    few = [
+        *[phone for phone in phones if phone.kind == "crowd"][-6:],
+        *[phone for phone in phones if phone.kind == "solo"][:6],
+    ]
     async with _in_use(few):
         quiet = await _taps_during(asyncio.sleep(SECONDS_QUIET), few)
     async with _in_use([*phones, board, desk]):
@@ -119,11 +125,11 @@ async def _measure(port, tables, store):
     return quiet, full, signing_up, playing_out, offline
 
 
-def _hall(name, url, *options):
-    tables, store = _stage(url), open_store(url)
+def _hall(name, kinds, url, *options):
+    tables, store = _stage(url, kinds), open_store(url)
     with Server(url, *options) as server:
         quiet, full, signing_up, playing_out, offline = asyncio.run(
-            _measure(server.port, tables, store)
+            _measure(server.port, kinds, tables, store)
         )
         process = psutil.Process(server.process.pid)
         resident = max(each.memory_info().rss for each in [process, *process.children()])
@@ -134,9 +140,8 @@ def _hall(name, url, *options):
     rate = len(full["all"]) / SECONDS_FULL
     yield Row(f"{name}: median tap, at {rate:.0f} a second", median(full["all"]), usual, "ms", 5)
     yield Row(f"{name}: p99", p99, usual, "ms", 30)
-    yield Row(
-        f"{name}: 100 seats, beside one", median(quiet["crowd"]), median(quiet["solo"]), "ms", 1.5
-    )
+    crowded, alone = median(quiet["crowd"]), median(quiet["solo"])
+    yield Row(f"{name}: {kinds['crowd']} seats, beside one", crowded, alone, "ms", 1.5)
     yield Row(f"{name}: while {NEWCOMERS} sign up", median(signing_up["all"]), usual, "ms", 5)
     yield Row(f"{name}: while 100 seats are played out", median(playing_out["all"]), usual, "ms", 5)
     yield Row(f"{name}: times offline", offline, None, "times", 0, AT_MOST)
@@ -145,6 +150,8 @@ def _hall(name, url, *options):
 
 def rows():
     with new_sqlite() as url:
-        yield from _hall("SQLite", url)
+        yield from _hall("SQLite, half hall", HALF_HALL, url)
+    with new_sqlite() as url:
+        yield from _hall("SQLite", FULL_HALL, url)
     with postgresql_server() as server, new_postgresql(server) as url:
-        yield from _hall("PostgreSQL, 2 workers", url, "--workers", "2")
+        yield from _hall("PostgreSQL, 2 workers", FULL_HALL, url, "--workers", "2")
