@@ -1,6 +1,6 @@
 """The names and accounts that one person has had. The journal and records keep the old numbers."""
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from bank.accounts.names import name_key
@@ -31,6 +31,6 @@ def remember_name(session: Session, account_id: int, name: str) -> None:
     session.merge(FormerName(account_id=account_id, name_key=name_key(name), name=name))
 
 
-def once_called(session: Session, name: str) -> Account | None:
+def once_called(session: Session, name: str, *among: ColumnElement[bool]) -> Account | None:
     named = select(Account).join(FormerName).where(FormerName.name_key == name_key(name))
-    return session.scalar(named.order_by(Account.id).limit(1))
+    return session.scalar(named.where(*among).order_by(Account.id).limit(1))

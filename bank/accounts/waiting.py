@@ -3,10 +3,11 @@
 from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
+from bank.accounts.lineage import once_called
 from bank.accounts.look_alikes import likeness, look_key
 from bank.accounts.names import name_key, tidy_name
 from bank.accounts.person import Person
-from bank.store.models import Account, FormerName, Role
+from bank.store.models import Account, Role
 
 IS_WAITING = and_(Account.role == Role.PLAYER, ~Account.is_erased, Account.password_hash.is_(None))
 
@@ -18,8 +19,7 @@ def waiting_as(session: Session, name: str) -> Person | None:
     if account := session.scalar(select(Account).where(same).limit(1)):
         is_waiting = session.scalar(select(IS_WAITING).where(Account.id == account.id))
         return Person.of(account) if is_waiting else None
-    once_so_called = select(Account).join(FormerName).where(FormerName.name_key == name_key(shown))
-    if account := session.scalar(once_so_called.where(IS_WAITING)):
+    if account := once_called(session, shown, IS_WAITING):
         return Person.of(account)
     if not (words := likeness(shown)):
         return None
