@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from bank.cashier.merging import merge
+from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from tests.games.company import assert_sound
@@ -65,6 +66,17 @@ def test_accounts_merged_since_the_list_was_printed_are_left_out(club, visit):
     rows = banker.get(printed.path).document.one("tbody").all("tr")
     marks = [("moved" in row.text, "Settled" in row.text) for row in rows]
     assert marks == [(True, False), (True, False), (False, True)]
+
+
+def test_a_cash_out_that_was_reversed_is_no_longer_shown_as_settled(club, visit):
+    ann, banker = club.player("Ann", 40), visit(club.banker)
+    printed = banker.get("/settle-up")
+    club.do(withdraw, Transfer(ann.id, 40), club.banker, club.now)
+    assert "Settled" in banker.get(printed.path).document.one("tbody").text
+    (paid,) = entries_of(club.store, "withdrawal")
+    club.do(reverse, paid["number"], "Never handed over", club.banker, club.now)
+    row = banker.get(printed.path).document.one("tbody").text
+    assert "moved" in row and "Settled" not in row
 
 
 def test_sold_chips_can_be_taken_back_for_nothing(club, visit):
