@@ -106,7 +106,8 @@ class Finger:
             self.page.wait_for_timeout(50)
             calm_looks = 0 if self._is_loading() else calm_looks + 1
             self._wait_until(lambda: not self._is_loading())
-        self.page.wait_for_load_state()
+        # A page fires no `load` if a tap starts a download before it has finished loading.
+        self.page.wait_for_function("() => document.readyState === 'complete'")
 
     def go_back(self):
         """Says whether there was a page to go back to."""
