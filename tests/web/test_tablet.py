@@ -1,3 +1,5 @@
+from urllib.parse import unquote
+
 import pytest
 
 from bank.accounts import Role
@@ -48,6 +50,20 @@ def test_two_walk_ins_pass_it_round_and_a_repeated_tap_plays_for_nobody(club, le
     assert {made.by for seat in over.seats for made in seat.moves} == {Mover.PLAYER}
     assert "Paid" in tablet.page.text and "7,7" not in tablet.page.text
     checked_journal(club.store)
+
+
+def test_it_hears_of_every_move_only_while_a_walk_in_is_in_another_game(club, lend):
+    table, tablet = club.table(), lend()
+
+    def topic():
+        return unquote(tablet.get("/tablet").document.one("main")["data-stream"]).split("/")[-1]
+
+    assert topic() == "room"
+    game = club.seat(table, club.walk_in("Wal"))
+    tablet.press("I am Wal", at="/tablet")
+    assert topic() == f"room,game-{game}"
+    club.seat(table, club.walk_in("Kin"))
+    assert topic() == f"board,game-{game}"
 
 
 def test_a_lone_walk_in_keeps_it_and_sees_the_banks_total(club, lend):

@@ -15,6 +15,7 @@ from bank.games.tablets import (
     queue_of,
     tablet_awaiting,
     take_tablet,
+    walk_ins_at,
 )
 from bank.refusals import Refusal, WrongCode
 from bank.tables.managing import get_table
@@ -56,8 +57,10 @@ def show() -> ResponseReturnValue:
     if tablet.game_id and tablet.seat:
         game = get_game(reading(), tablet.game_id)
         view = (ResultView if game.is_over else GameView)(game, game.seats[tablet.seat - 1].player)
-    # Any finished frame may pass the turn to a walk-in in another of the table's games.
-    follow("board", *([f"game-{view.game.id}"] if view else []))
+    shown = [view.game.id] if view else []
+    # Walk-ins may be in more games than a topic can name, and only "board" hears of them all.
+    elsewhere = walk_ins_at(reading(), tablet.table_id).keys() - shown
+    follow("board" if elsewhere else "room", *(f"game-{game_id}" for game_id in shown))
     table = get_table(reading(), tablet.table_id)
     return page("tablet/screen.html", table=table, queue=queue, view=view)
 
