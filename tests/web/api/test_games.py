@@ -1,5 +1,7 @@
 import json
+from datetime import timedelta
 
+from bank.nights.closing import set_last_games
 from bank.odds import read_odds
 from bank.odds.solver import advise, best_return, slips
 from bank.rules import parse_move
@@ -45,6 +47,17 @@ def test_a_shared_game_is_left_started_paused_and_finished_for_its_players(club,
     rematch = ann.post(f"{path}/rematch")
     assert (rematch["status"], rematch["seats"]) == ("gathering", [])
     checked_journal(club.store)
+
+
+def test_a_fee_is_refused_once_the_time_for_last_games_has_passed(club, call):
+    table, ann, bob = club.table(seats=3), call(club.player()), call(club.player("Bob"))
+    club.do(set_last_games, timedelta(seconds=10), club.banker, club.now)
+    path = f"/games/{ann.post(f'/tables/{table}/games')['id']}"
+    club.now += timedelta(seconds=9)
+    ann.post(f"{path}/entries", fee=10)
+    club.now += timedelta(seconds=1)
+    assert bob.refused(f"{path}/entries", fee=10) == (409, "games_stopped")
+    assert bob.get("/me")["balance"] == 100 and len(bob.get(path)["seats"]) == 1
 
 
 def test_seeds_stay_secret_until_the_game_is_over(club, call):
