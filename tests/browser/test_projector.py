@@ -1,7 +1,11 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
+from bank.nights.closing import set_last_games
 from tests.games.company import play_a_frame
+from tests.support.club import ALWAYS_TRIPLES
 
 NOTE_SLIDES = """window.slid = []; const animate = Element.prototype.animate;
 Element.prototype.animate = function (frames, timing) {
@@ -25,3 +29,15 @@ def test_rows_slide_to_their_new_places_unless_motion_is_unwanted(device, hall, 
     expect(names).to_have_text(["Bob", "Ann"])
     expect(page.locator("#featured .die").first).to_be_visible()
     assert set(page.evaluate("slid")) == slid
+
+
+def test_a_cheer_leaves_the_countdown_in_sight(device, hall):
+    club, server = hall
+    page = device(server.address, {"width": 1024, "height": 768})
+    club.do(set_last_games, timedelta(hours=1), club.banker, club.now)
+    table, ann = club.table(ALWAYS_TRIPLES.replace("3 for", "30 for")), club.player()
+    club.now = datetime.now(UTC)
+    club.play(table, ann)
+    page.goto("/board")
+    cheer, countdown = (page.locator(each).bounding_box() for each in ("#big-win p", "#countdown"))
+    assert cheer["x"] + cheer["width"] <= countdown["x"]

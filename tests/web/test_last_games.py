@@ -47,6 +47,7 @@ def test_it_counts_down_and_then_stops_fees_but_not_games(club, visit):
         club.seat(table, club.walk_in("Wal"))
     assert club.balance(bob) == 100
     assert club.finish(running).is_over
+    assert "That was the last game." in visit().get("/board").text
     assert "Done. No new game can start." in banker.get("/nights/1/close").text
 
 

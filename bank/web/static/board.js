@@ -2,6 +2,8 @@
 "use strict";
 
 (() => {
+  // In a full hall the places change with every refresh, and rows can be read only at rest.
+  const TIMING = { duration: 220, easing: "ease-out" };
   const rows = () => [...document.querySelectorAll("[data-moves-as]")];
   const places = () => new Map(rows().map((row) => [row.dataset.movesAs, row.getBoundingClientRect()]));
   let before = places();
@@ -13,8 +15,9 @@
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     for (const row of rows()) {
       const [was, is] = [from, to].map((each) => each.get(row.dataset.movesAs));
-      const slide = was && { transform: [`translate(${was.x - is.x}px, ${was.y - is.y}px)`, "none"] };
-      if (!was || was.x !== is.x || was.y !== is.y) row.animate(slide ?? { opacity: [0, 1] }, { duration: 450, easing: "ease-in-out" });
+      // One that changes column fades in, since it would cross every row between.
+      if (was?.x !== is.x) row.animate({ opacity: [0, 1] }, TIMING);
+      else if (was.y !== is.y) row.animate({ transform: [`translateY(${was.y - is.y}px)`, "none"] }, TIMING);
     }
   });
 })();
