@@ -65,6 +65,12 @@ _BY_FAMILY = {
 }
 
 
+def is_for(subject: str, account_id: int | None) -> bool:
+    """A player's own subjects are theirs alone. The scoreboard shows anyone the rest."""
+    family, *ids = subject.split("-")
+    return family not in ("player", "seat") or int(ids[-1]) == account_id
+
+
 def lobby_subjects(offered: Iterable[Odds]) -> list[str]:
     """For a page that offers these odds. Only one that shows a jackpot hears of games ending."""
     return ["lobby", "jackpots"] if any(odds.terms.jackpot for odds in offered) else ["lobby"]

@@ -8,13 +8,15 @@ from flask.typing import ResponseReturnValue
 
 from bank.accounts import Role
 from bank.games.holds import mark_heard
-from bank.games.topics import TOPIC, versions_of
+from bank.games.topics import TOPIC, is_for, versions_of
 from bank.refusals import NotFound
 from bank.web.actions import go, here, local_path, page
 from bank.web.auth import allow, me, public, visitor
 from bank.web.context import reading, write
 
 blueprint = Blueprint("live", __name__)
+
+_TEXT = {"Content-Type": "text/plain"}
 
 
 def follow(*subjects: str, refresh: str | None = None) -> None:
@@ -60,4 +62,8 @@ def events(topic: str) -> ResponseReturnValue:
 def version(topic: str) -> ResponseReturnValue:
     if not TOPIC.fullmatch(topic):
         raise NotFound("There is no such topic.")
-    return versions_of(reading(), [topic])[topic], {"Content-Type": "text/plain"}
+    viewer = visitor()
+    if not all(is_for(subject, viewer and viewer.id) for subject in topic.split(",")):
+        # News to any page, which then fetches itself and finds that it is signed out.
+        return "closed", _TEXT
+    return versions_of(reading(), [topic])[topic], _TEXT

@@ -19,9 +19,10 @@ from flask import Flask
 from sqlalchemy.exc import SQLAlchemyError
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from bank.accounts import Person
 from bank.accounts.logins import holder_of
 from bank.games.storing import get_game
-from bank.games.topics import versions_of
+from bank.games.topics import is_for, versions_of
 from bank.refusals import NotFound, TooManyStreams, TryAgain
 from bank.web.auth import login_in
 from bank.web.context import reading
@@ -50,18 +51,19 @@ _log = logging.getLogger(__name__)
 @dataclass(eq=False)
 class Listener:
     subjects: list[str]
-    # The token of whoever was signed in. Without one, only versions are sent.
+    # The token of whoever was signed in. Without one, only public versions are sent.
     login: str | None
     woken: asyncio.Event = field(default_factory=asyncio.Event)
     part: bytes = b""
-    is_signed_out: bool = False
+    # None until its right to listen has been looked up.
+    is_allowed: bool | None = None
 
 
 @dataclass
 class News:
     versions: dict[str, str] = field(default_factory=dict)
     parts: dict[Listener, bytes] = field(default_factory=dict)
-    signed_out: set[Listener] = field(default_factory=set)
+    allowed: dict[Listener, bool] = field(default_factory=dict)
 
 
 class Hub:
@@ -70,6 +72,7 @@ class Hub:
     def __init__(self, app: Flask) -> None:
         self._app = app
         self._listeners: defaultdict[str, set[Listener]] = defaultdict(set)
+        self._new: set[Listener] = set()
         self._versions: dict[str, str] = {}
         self._quiet_until: dict[str, float] = {}
         self._open: Counter[str] = Counter()
@@ -85,39 +88,49 @@ class Hub:
                 await asyncio.wait_for(self._nudged.wait(), SECONDS_BETWEEN_LOOKS)
             self._nudged.clear()
             began = time.monotonic()
-            if due := {
+            due = {
                 subject: list(listeners)
                 for subject, listeners in self._listeners.items()
                 if began >= self._quiet_until.get(subject, 0)
-            }:
-                self._publish(await asyncio.to_thread(self._look, due))
+            }
+            if due or self._new:
+                self._publish(await asyncio.to_thread(self._look, due, list(self._new)))
                 rest = REST_TO_WORK * (time.monotonic() - began)
                 await asyncio.sleep(min(max(SECONDS_OF_REST, rest), SECONDS_BETWEEN_LOOKS))
 
-    def _look(self, due: dict[str, list[Listener]]) -> News:
+    def _look(self, due: dict[str, list[Listener]], new: list[Listener]) -> News:
         """In one snapshot, so a part is of its version, and only what is stored is shown."""
         news = News()
         try:
             with self._app.app_context():
+                self._viewers(new, news)
                 for subject, version in versions_of(reading(), due).items():
                     if version != self._versions.get(subject):
+                        viewers = self._viewers(due[subject], news)
                         news.versions[subject] = version
                         # What only one person would see is no cheaper to send than to fetch.
-                        if subject in self._versions and len(due[subject]) > 1:
-                            self._draw(subject, due[subject], news)
+                        if subject in self._versions and len(viewers) > 1:
+                            self._draw(subject, viewers, news)
         except (TryAgain, SQLAlchemyError) as error:
             _log.debug("Live updates are waiting for the database: %s", type(error).__name__)
         except Exception:
             _log.exception("A live update failed.")
         return news
 
-    def _draw(self, subject: str, listeners: list[Listener], news: News) -> None:
+    def _viewers(self, listeners: list[Listener], news: News) -> dict[Listener, Person | None]:
+        """Looked up before anything is said, so a stream ends with the sign-in that began it."""
+        viewers = {}
+        for listener in listeners:
+            viewer = holder_of(reading(), listener.login) if listener.login else None
+            is_theirs = all(is_for(each, viewer and viewer.id) for each in listener.subjects)
+            news.allowed[listener] = is_theirs and bool(viewer) == bool(listener.login)
+            if news.allowed[listener]:
+                viewers[listener] = viewer
+        return viewers
+
+    def _draw(self, subject: str, viewers: dict[Listener, Person | None], news: News) -> None:
         family, _, game_id = subject.partition("-")
-        if family not in ("game", "sheets"):
-            return
-        viewers = {each: holder_of(reading(), each.login) for each in listeners if each.login}
-        news.signed_out.update(each for each, viewer in viewers.items() if viewer is None)
-        if not any(viewers.values()):
+        if family not in ("game", "sheets") or not any(viewers.values()):
             return
         with suppress(NotFound), self._app.test_request_context():
             drawn = draw_for(get_game(reading(), int(game_id)), filter(None, viewers.values()))
@@ -140,8 +153,11 @@ class Hub:
                 for listener in listeners:
                     listener.woken.set()
             self._versions[subject] = news.versions[subject]
-        for listener in news.signed_out:
-            listener.is_signed_out = True
+        for listener, is_allowed in news.allowed.items():
+            if is_allowed != listener.is_allowed:
+                listener.is_allowed = is_allowed
+                listener.woken.set()
+                self._new.discard(listener)
         for listener, part in news.parts.items():
             listener.part = part
             listener.woken.set()
@@ -168,7 +184,7 @@ class Hub:
         self._open.update(list(limits))
         for subject in listener.subjects:
             self._listeners[subject].add(listener)
-        listener.woken.set()
+        self._new.add(listener)
         self._nudged.set()
         try:
             yield EventSourceResponse(
@@ -179,6 +195,7 @@ class Hub:
                 send_timeout=SECONDS_BETWEEN_PINGS,
             )
         finally:
+            self._new.discard(listener)
             for who in limits:
                 self._open[who] -= 1
                 if not self._open[who]:
@@ -193,10 +210,10 @@ class Hub:
     async def _events(self, listener: Listener) -> AsyncIterator[bytes]:
         """Only the latest is ever sent, so a slow listener builds up no backlog."""
         told = ""
-        while not listener.is_signed_out:
+        while listener.is_allowed is not False:
             await listener.woken.wait()
             listener.woken.clear()
-            if all(subject in self._versions for subject in listener.subjects):
+            if listener.is_allowed and all(each in self._versions for each in listener.subjects):
                 version = ",".join(self._versions[subject] for subject in listener.subjects)
                 part, listener.part = listener.part, b""
                 if version != told:

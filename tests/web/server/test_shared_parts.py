@@ -3,6 +3,7 @@
 import json
 from contextlib import ExitStack
 
+from bank.cashier.transfers import Transfer, deposit
 from bank.rules import Pace
 from bank.web.views.shared_parts import draw_for
 from tests.games.company import gather, in_order
@@ -63,3 +64,22 @@ def test_a_stream_sends_parts_only_to_whoever_is_signed_in_and_ends_with_that(cl
         waiting.press("Sign out")
         club.move(game)
         assert "event: part" not in list(mine)
+
+
+def test_a_players_own_news_reaches_only_them_while_they_are_signed_in(club, url):  # noqa: F811
+    game, (ann, bob) = gather(club)
+    with Server(url) as server, ExitStack() as stack:
+        hers, his, nobodys = (stack.enter_context(client_of(server)) for _ in range(3))
+        (phone := Visitor(hers)).sign_in(ann.name)
+        Visitor(his).sign_in(bob.name)
+        for subject in (f"player-{ann.id}", f"seat-{game}-{ann.id}"):
+            assert hers.get(f"/version/{subject}").text[0].isdigit()
+            for other in (his, nobodys):
+                assert other.get(f"/version/board,{subject}").text == "closed"
+                with listening(other, f"board,{subject}") as lines:
+                    assert list(lines) == []
+        with listening(hers, f"player-{ann.id}") as lines:
+            assert next(lines).startswith("data: ")
+            phone.press("Sign out")
+            club.do(deposit, Transfer(ann.id, 5), club.banker, club.now)
+            assert list(lines) == []
