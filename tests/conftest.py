@@ -5,11 +5,15 @@ API and commands keep to SQLite, unless marked `on_both_databases`."""
 import gc
 import os
 from contextlib import ExitStack
+from copy import copy
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
 from bank.ops.startup import open_store
+from tests.audit.night import play_a_night
 from tests.support.chromium import chromium  # noqa: F401
 from tests.support.club import START, Club
 from tests.support.databases import DATABASES, keep_state_apart, new_database
@@ -61,15 +65,40 @@ def new_banks(tmp_path_factory):
         yield urls
 
 
+@pytest.fixture(scope="session")
+def played_bank(tmp_path_factory, new_banks):
+    """Gives the bank of a kind after `play_a_night`, which takes far longer than copying it."""
+    with ExitStack() as stack:
+
+        @cache
+        def played(kind):
+            folder = tmp_path_factory.mktemp("played-bank")
+            url = stack.enter_context(new_database(kind, folder, new_banks[kind]))
+            club = Club(open_store(url, START))
+            night = play_a_night(club)
+            club.store.engine.dispose()
+            return SimpleNamespace(url=url, club=club, night=night)
+
+        yield played
+
+
+@pytest.fixture
+def night(club, database, played_bank):
+    """In a test that takes this, `club` has already played the night."""
+    return played_bank(database).night
+
+
 @pytest.fixture(params=DATABASES)
 def database(request):
     return request.param
 
 
 @pytest.fixture
-def url(request, database, tmp_path, new_banks):
+def url(request, database, tmp_path, new_banks, played_bank):
     """Of an empty database, unless the test also takes `store`."""
     like = new_banks[database] if "store" in request.fixturenames else None
+    if "night" in request.fixturenames:
+        like = played_bank(database).url
     with new_database(database, tmp_path / "data", like) as url:
         yield url
 
@@ -82,5 +111,9 @@ def store(url):
 
 
 @pytest.fixture
-def club(store):
-    return Club(store)
+def club(request, store, database, played_bank):
+    if "night" not in request.fixturenames:
+        return Club(store)
+    club = copy(played_bank(database).club)
+    club.store, club.random = store, copy(club.random)
+    return club

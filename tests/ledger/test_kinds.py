@@ -19,8 +19,7 @@ def test_it_has_its_wording_and_an_audit_rule(kind):
     assert kind in RULES
 
 
-def test_it_has_a_heading_if_it_moves_chips(club):
-    play_a_night(club)
+def test_it_has_a_heading_if_it_moves_chips(club, night):
     moving = {entry.kind for entry in entries_of(club, Filter()) if entry.legs}
     assert moving == {kind for kind in EntryKind if kind.heading}
 

@@ -1,3 +1,0 @@
-from tests.audit.conftest import night
-
-__all__ = ["night"]
