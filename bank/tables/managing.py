@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
@@ -17,10 +18,11 @@ from bank.rules import Pace
 from bank.store.models import Game, OddsVersion, Room, Seat, Status, Table
 from bank.store.text import require_text
 from bank.tables.invitations import store_invited
-from bank.tables.publishing import get_version
+from bank.tables.publishing import get_version, publish_once
 from bank.tables.state import USUAL_TURN_SECONDS, touch_room
 
 MOST_SEATS = 100
+USUAL_SHARED_SEATS = 6
 LONGEST_TURN_SECONDS = 3600
 LONGEST_TABLE_NAME = 40
 
@@ -66,6 +68,32 @@ def open_table(session: Session, plan: TablePlan, actor: Person, now: datetime) 
     ledger.lock(session, now).post(opened, actor.id)
     touch_room(session)
     return table
+
+
+def open_preset(
+    session: Session,
+    odds: Odds,
+    actor: Person,
+    now: datetime,
+    *,
+    uses_real_dice: bool = False,
+    accept_risk: bool = False,
+) -> Table:
+    """Publishes the odds, and opens a table named after them with the usual seats. If there is
+    already such a table, that one is the answer, so a second press opens nothing."""
+    version = publish_once(session, odds, actor, now, accept_risk=accept_risk)
+    for table in list_tables(session):
+        is_alike = table.odds_id == version.id and table.uses_real_dice == uses_real_dice
+        if is_alike and not table.is_by_invitation:
+            return table
+    name, seats = unused_name(session, odds.name), usual_seats(odds, uses_real_dice)
+    plan = TablePlan(name, version.id, seats, uses_real_dice=uses_real_dice)
+    return open_table(session, plan, actor, now)
+
+
+def usual_seats(odds: Odds, uses_real_dice: bool) -> int:
+    """A pot or a cup is shared. On phones, everyone else plays a game of their own."""
+    return USUAL_SHARED_SEATS if uses_real_dice or odds.terms.fewest_players > 1 else 1
 
 
 def suits(table: Table, odds: Odds) -> bool:
@@ -136,6 +164,14 @@ def change_invited(
 def has_open_namesake(session: Session, name: str, table_id: int | None = None) -> bool:
     others = (each for each in list_tables(session) if each.id != table_id)
     return any(search_key(each.name) == search_key(name) for each in others)
+
+
+def unused_name(session: Session, wanted: str) -> str:
+    numbered = (f"{wanted[: LONGEST_TABLE_NAME - 4]} {number}" for number in count(2))
+    name = wanted[:LONGEST_TABLE_NAME]
+    while has_open_namesake(session, name):
+        name = next(numbered)
+    return name
 
 
 def require_own_name(session: Session, table: Table) -> None:

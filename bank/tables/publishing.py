@@ -72,6 +72,19 @@ def publish(
     return version
 
 
+def publish_once(
+    session: Session, odds: Odds, actor: Person, now: datetime, *, accept_risk: bool = False
+) -> OddsVersion:
+    """The latest version that is exactly these odds, or failing that a new one."""
+    actor.require(Role.BANKER)
+    # Solving is slow, so it comes before the lock, which keeps two such calls apart.
+    price(odds)
+    ledger.lock(session, now)
+    same = select(OddsVersion).where(OddsVersion.document == canonical(odds.to_document()).decode())
+    found = session.scalars(same.order_by(OddsVersion.id.desc())).first()
+    return found or publish(session, odds, actor, now, accept_risk=accept_risk)
+
+
 def price_older_versions(session: Session) -> None:
     """For odds that were published before prices were stored."""
     unpriced = select(OddsVersion).where(OddsVersion.id.not_in(select(OddsPrice.odds_id)))

@@ -3,7 +3,8 @@
 import pytest
 
 from bank.audit.database import audit
-from bank.tables.managing import list_tables, set_table_open
+from bank.tables.managing import list_tables, open_preset, set_table_open
+from bank.tables.publishing import presets, versions
 from tests.support.books import entries_of
 from tests.support.club import POT, SATURDAY
 
@@ -63,3 +64,16 @@ def test_a_table_for_one_is_not_offered_a_pots_odds(club, banker):
     club.odds(POT)
     offered = banker.get(f"/house/tables/{table}/odds").document.all("input", name="odds")
     assert [choice["value"] for choice in offered] == ["1"]
+
+
+@pytest.mark.parametrize("slug", presets())
+def test_a_preset_opens_once_for_phones_and_once_for_a_cup(club, slug):
+    odds = presets()[slug].odds
+    phones, cup, *again = (
+        club.do(open_preset, odds, club.banker, club.now, uses_real_dice=with_a_cup)
+        for with_a_cup in (False, True, False, True)
+    )
+    assert [table.id for table in again] == [phones.id, cup.id]
+    assert [version.odds for version in club.read(versions)] == [odds]
+    assert (phones.name, cup.name) == (odds.name, f"{odds.name} 2")
+    assert (phones.seats, cup.seats) == (6 if slug == "pot" else 1, 6)

@@ -1,7 +1,5 @@
 """Opening, re-pricing, renaming and closing tables."""
 
-from itertools import count
-
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -14,13 +12,11 @@ from bank.rules import Pace
 from bank.store.models import OddsVersion, Table
 from bank.tables.invitations import invited_to
 from bank.tables.managing import (
-    LONGEST_TABLE_NAME,
     LONGEST_TURN_SECONDS,
     MOST_SEATS,
     TablePlan,
     change_invited,
     get_table,
-    has_open_namesake,
     list_tables,
     open_table,
     pause_room,
@@ -30,6 +26,7 @@ from bank.tables.managing import (
     require_own_name,
     set_table_open,
     suits,
+    unused_name,
 )
 from bank.tables.publishing import get_version, published_return, versions
 from bank.tables.state import USUAL_TURN_SECONDS
@@ -71,14 +68,6 @@ def _left_behind(session: Session, version: OddsVersion) -> list[Table]:
     namesakes = [each for each in older if each.odds_version.odds.name == version.odds.name]
     alike = [each for each in older if each.odds_version.odds.kind is version.odds.kind]
     return namesakes + [each for each in alike if each.is_open and each not in namesakes]
-
-
-def _unused_name(wanted: str) -> str:
-    numbered = (f"{wanted[: LONGEST_TABLE_NAME - 4]} {number}" for number in count(2))
-    name = wanted[:LONGEST_TABLE_NAME]
-    while has_open_namesake(reading(), name):
-        name = next(numbered)
-    return name
 
 
 class RenameForm(Form):
@@ -144,7 +133,7 @@ class TableForm(Form):
 def new() -> ResponseReturnValue:
     odds_id = id_argument("odds")
     name = get_version(reading(), odds_id).odds.name if odds_id else "Main table"
-    form, banker = TableForm(data={"odds": odds_id, "name": _unused_name(name)}), me()
+    form, banker = TableForm(data={"odds": odds_id, "name": unused_name(reading(), name)}), me()
     if not form.odds.choices:
         return go(url_for("odds.shelf"), "First choose the odds that the table will offer.")
 
