@@ -18,6 +18,7 @@ from babel.numbers import (
     parse_decimal,
 )
 
+from bank.ledger import MOST_CHIPS
 from bank.refusals import BadAmount
 from bank.store.text import plain_number
 
@@ -25,6 +26,17 @@ from bank.store.text import plain_number
 _WAYS_OF_WRITING = ("en", "de", "en_IN")
 _FIGURES = re.compile(r"[0-9., ]{0,24}[0-9]")
 _TOO_MUCH = 10**12
+# Babel knows nothing of banknotes. Most other currencies have a 5, a 10, a 20 and a 50.
+_NOTES = {
+    (10, 20, 50, 100): "AED BRL CHF CNY GHS PEN PLN RON ZAR",
+    (20, 50, 100, 200): "EGP HKD ILS MAD SEK TRY",
+    (50, 100, 200, 500): "DKK INR MXN NOK PHP UAH",
+    (50, 100, 500, 1000): "BDT KES LKR NPR PKR THB",
+    (100, 200, 500, 1000): "CZK NGN RSD RUB TWD",
+    (1000, 2000, 5000, 10_000): "ARS CLP HUF ISK JPY",
+    (1000, 5000, 10_000, 50_000): "KRW",
+    (10_000, 20_000, 50_000, 100_000): "COP IDR VND",
+}
 
 
 def money(amount: Decimal | str, currency: str | None) -> str:
@@ -58,6 +70,30 @@ def read_money(text: str, currency: str | None) -> Decimal:
     if amount >= _TOO_MUCH:
         raise BadAmount(f"Type an amount below {_TOO_MUCH:,}.")
     return -amount if typed.startswith("-") else amount
+
+
+def usual_notes(currency: str) -> tuple[int, ...]:
+    return next((notes for notes, used in _NOTES.items() if currency in used), (5, 10, 20, 50))
+
+
+def chips_for(text: str, chip_value: Decimal, currency: str) -> int:
+    """Never rounded: money that is no whole number of chips is refused."""
+    amount = read_money(text, currency)
+
+    def cost(chips: int) -> str:
+        return money(chips * chip_value, currency)
+
+    if amount < chip_value:
+        raise BadAmount(f"Type at least {cost(1)}, which is one chip.")
+    if amount > MOST_CHIPS * chip_value:
+        raise BadAmount(f"Type at most {cost(MOST_CHIPS)}.")
+    chips = int(amount // chip_value)
+    if change := amount % chip_value:
+        raise BadAmount(
+            f"{money(amount, currency)} is not a whole number of chips. Type {cost(chips)}, "
+            f"which leaves {money(change, currency)} over, or {cost(chips + 1)}."
+        )
+    return chips
 
 
 def _ambiguous(figures: str, less: Decimal, more: Decimal, decimals: int) -> BadAmount:

@@ -26,7 +26,7 @@ from bank.tables.publishing import published_return
 from bank.web.auth import visitor
 from bank.web.bidi import isolating
 from bank.web.context import reading, service, settings
-from bank.web.forms.money import worth
+from bank.web.forms.money import METHODS, in_money, worth
 from bank.web.pages.live import follow, part_url
 from bank.web.public_url import (
     follows_the_network,
@@ -127,6 +127,7 @@ def install(app: Flask) -> None:
         decimal=Decimal,
         money=money,
         worth=worth,
+        in_money=in_money,
         returns=returns_wording,
         share=share_wording,
     )
@@ -148,6 +149,7 @@ def install(app: Flask) -> None:
         qr_image=qr_image,
         charts=charts,
         new_key=secrets.token_urlsafe,
+        METHODS=METHODS,
         POINTS=tuple(Point),
     )
     app.context_processor(_surroundings)

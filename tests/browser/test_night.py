@@ -31,7 +31,7 @@ def open_the_doors(banker):
 
 
 def buy_in(desk, chips):
-    desk.get_by_label("Chips").fill(chips)
+    desk.get_by_label("Amount in").fill(f"{int(chips) / 2:g}")
     press(desk, "Buy in")
     expect(desk.locator("#notices")).to_contain_text(f"{chips} chips added")
 
@@ -69,7 +69,7 @@ def test_a_night_reconciles_to_the_chip(device, hall):
     guest.get_by_label("How many chips?").fill("100")
     press(guest, "Buy in")
     expect(desk.locator("#queue")).to_contain_text("Buy in 100 (€50.00)")
-    press(desk, "Card")
+    press(desk, "Debit/credit")
     follow(guest, "Choose a table")
     press(guest, "Play here")
     press(guest, "Pay 10 and play")

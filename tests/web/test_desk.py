@@ -42,7 +42,7 @@ def test_a_request_served_in_the_queue_is_not_served_again_on_their_page(
 
 def test_a_cash_out_names_the_sum_to_pay(club, desk):
     club.do(change_settings, chip_value=Decimal("0.5"), currency="EUR")
-    paid = desk.press("Cash out", at=f"/desk/players/{club.player().id}", amount="30")
+    paid = desk.press("Cash out", at=f"/desk/players/{club.player().id}", amount="15")
     assert paid.notices == "30 chips out. Pay them €15.00 in cash."
 
 

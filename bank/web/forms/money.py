@@ -16,15 +16,18 @@ from wtforms.form import BaseForm
 from wtforms.validators import InputRequired, StopValidation
 from wtforms.widgets import TextInput
 
+from bank import ledger
 from bank.accounts import Person
-from bank.cashier.money import money, read_money
+from bank.cashier.money import chips_for, money, read_money, usual_notes
+from bank.cashier.settings import value_terms
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.ledger import CASH, Entry
 from bank.refusals import BadAmount, BadInput
 from bank.store.models import Table
-from bank.store.settings import Chips, read_settings
+from bank.store.settings import Chips, Settings, read_settings
 from bank.web.context import settings
 from bank.web.forms.base import Form, WholeField, options
+from bank.web.views.figures import counted
 
 
 def worth(chips: int) -> str:
@@ -80,38 +83,119 @@ class MoneyField(Field):
         self.data = amount
 
 
-METHODS = {Method.CASH: "Cash", Method.CARD: "Card", Method.FREE: "Free"}
+def in_money(chips: int) -> str:
+    """The money first, where chips have a value: $20.00 (40 chips)."""
+    value, number = settings().cash_value, counted(chips, "chip")
+    return f"{money(chips * value, settings().currency)} ({number})" if value else number
+
+
+class AmountField(WholeField):
+    """Chips, typed as money where they have a value. The `amount` macro draws it."""
+
+    def __init__(self, label: str = "Amount", **options: Any) -> None:
+        super().__init__(label, **options)
+        self.chip_value, self.currency = settings().cash_value, settings().currency
+        self.rate = _rate(settings())
+        if self.chip_value:
+            self.label.text = f"{label} in {get_currency_name(self.currency, 2, 'en')}"
+            self.render_kw = {"inputmode": "decimal", "autocomplete": "off"}
+        else:
+            self.label.text = f"{label} in chips"
+
+    def written(self, chips: int) -> str:
+        """As it would be typed here."""
+        return money(chips * self.chip_value, self.currency) if self.chip_value else f"{chips:,}"
+
+    @property
+    def notes(self) -> dict[int, str]:
+        """Those that buy whole chips, each with its label."""
+        return {
+            note: money(Decimal(note), self.currency).partition(".")[0]
+            for note in usual_notes(self.currency)
+            if self.chip_value and not note % self.chip_value
+        }
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        """The button that takes everything carries its own amount."""
+        self.raw_data = request.form.getlist("everything") or valuelist
+        super().process_formdata(self.raw_data)
+
+    def pre_validate(self, form: BaseForm) -> None:
+        if self.optional and not self._typed:
+            return
+        try:
+            self._require_rate_shown(settings())
+            if self.chip_value:
+                self.data = chips_for(self._value(), self.chip_value, self.currency)
+        except BadAmount as refusal:
+            raise StopValidation(refusal.message) from None
+        super().pre_validate(form)
+
+    def chips(self, session: Session, now: datetime) -> int:
+        """0 if it was left empty. Behind the ledger's lock a chip's value cannot change."""
+        ledger.lock(session, now)
+        if self.value:
+            self._require_rate_shown(read_settings(session))
+        return self.value
+
+    def _require_rate_shown(self, bank: Settings) -> None:
+        if not request.form.get(f"{self.name}_rate", "") == self.rate == _rate(bank):
+            raise BadAmount(
+                "The value of a chip has just changed, so nothing was done. "
+                "Check the amount, and press again.",
+                self.short_name,
+            )
+
+
+def _rate(bank: Settings) -> str:
+    return " ".join(value_terms(bank).values())
+
+
+METHODS = {Method.CASH: "Cash", Method.CARD: "Debit/credit", Method.FREE: "No charge"}
 
 
 class TransferForm(Form):
-    amount = WholeField("Chips")
+    amount = AmountField()
     method = RadioField("Paid by", choices=options(METHODS), default=Method.CASH.value)
 
     def carry_out(
         self, session: Session, player_id: int | None, actor: Person, now: datetime
     ) -> str:
         """Which way the chips go is the button that was pressed."""
-        transfer = Transfer(player_id, self.amount.value, Method(self.method.data))
-        if "withdraw" in request.form:
+        transfer = Transfer(player_id, self.amount.chips(session, now), Method(self.method.data))
+        if "withdraw" in request.form or "everything" in request.form:
             if player_id is not None and read_settings(session).chips is Chips.CHARITY:
                 transfer = replace(transfer, method=Method.FREE)
             return chips_out(withdraw(session, transfer, actor, now))
-        deposit(session, transfer, actor, now)
-        return f"{transfer.amount:,} chips added."
+        return chips_in(deposit(session, transfer, actor, now))
+
+
+def chips_in(entry: Entry) -> str:
+    """What to tell whoever booked it, with any sum that they should have taken."""
+    chips, method = -entry.amount(CASH), entry.data["method"]
+    added = counted(chips, "chip")
+    if not (value := settings().cash_value):
+        return f"{added} added."
+    paid = money(chips * value, settings().currency)
+    return {
+        Method.CASH: f"{added} added, for {paid} in cash.",
+        Method.CARD: f"{added} added, for {paid} by debit/credit.",
+        Method.FREE: f"{added} added, at no charge.",
+    }[method]
 
 
 def chips_out(withdrawal: Entry) -> str:
     """What to tell whoever booked it, with any sum that they must now pay."""
     chips, method = withdrawal.amount(CASH), withdrawal.data["method"]
+    taken, value = counted(chips, "chip"), settings().cash_value
     if method == Method.FREE:
-        return f"{chips:,} chips out, with nothing to pay."
+        return f"{taken} out, with nothing to pay."
     if withdrawal.data["player"] is None:
-        return f"{chips:,} chips out {worth(chips)}".rstrip() + "."
-    due = money(chips * (settings().cash_value or Decimal(1)), settings().cash_currency)
-    due += "" if settings().cash_value else " chips' worth"
-    return (
-        f"{chips:,} chips out. Pay them {due} {'in cash' if method == Method.CASH else 'by card'}."
-    )
+        return f"{in_money(chips)} taken out of the bankroll."
+    due = money(chips * value, settings().currency) if value else "for these"
+    if method == Method.CASH:
+        return f"{taken} out. Pay them {due} in cash."
+    return f"{taken} out. Pay them {due} by debit/credit."
 
 
 def pressed_method() -> Method:

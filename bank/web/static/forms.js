@@ -75,6 +75,30 @@
     showPayouts();
   }
 
+  // An amount of money shows its chips. The server reads more ways of writing one, and has the last word.
+  const millionths = (figures) => {
+    const [whole, part = ""] = figures.split(/[.,]/);
+    return BigInt(whole + part.padEnd(6, "0"));
+  };
+  function showChips() {
+    for (const line of document.querySelectorAll("[data-chip-value]")) {
+      const typed = document.getElementById(line.htmlFor.value).value.trim().replace(/^\p{Sc}/u, "");
+      const figures = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(typed) ? typed.replace(/,/g, "") : typed;
+      const amount = /^\d{1,12}([.,]\d\d?)?$/.test(figures) && millionths(figures);
+      const value = millionths(line.dataset.chipValue);
+      if (!amount) line.value = "";
+      else if (amount % value) line.value = "Not whole chips";
+      else line.value = amount === value ? "1 chip" : `${(amount / value).toLocaleString("en")} chips`;
+    }
+  }
+  for (const change of ["input", "pageshow"]) addEventListener(change, showChips);
+  document.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-note]")) return;
+    const input = target.closest(".field").querySelector("input");
+    input.value = target.dataset.note;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
   const zone = document.querySelector("[data-guess-zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
