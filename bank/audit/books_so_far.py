@@ -2,6 +2,7 @@
 
 from array import array
 from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -93,6 +94,13 @@ class Transferred(NamedTuple):
     over: Decimal | None = None
 
 
+class OtherMoney(NamedTuple):
+    purpose: str
+    amount: Decimal
+    currency: str
+    method: str
+
+
 class Reversal(NamedTuple):
     number: int
     reverses: int
@@ -137,6 +145,8 @@ class CashBox:
     chips_bought: int = 0
     found: Decimal = Decimal(0)
     over: Decimal = Decimal(0)
+    # Also since then, by currency: the cash that bought no chips, less what went out.
+    other_cash: defaultdict[str, Decimal] = field(default_factory=lambda: defaultdict(Decimal))
 
 
 @dataclass(slots=True)
@@ -158,6 +168,8 @@ class BooksSoFar:
     # By game and account id.
     held: dict[tuple[int, int], Held] = field(default_factory=dict)
     reversibles: Reversibles = field(default_factory=Reversibles)
+    # By entry number, until it is reversed.
+    other_money: dict[int, OtherMoney] = field(default_factory=dict)
     # The latest transfer to be reversed, and the reversal that a correcting deposit needs next.
     last_reversal: Reversal | None = None
     reversal_due: Reversal | None = None
@@ -171,6 +183,7 @@ class BooksSoFar:
     recorded: OpenGame | None = None
     # The ledger's name for each merged account, and for the one that it went into.
     merged: dict[str, str] = field(default_factory=dict)
+    bankers: set[int] = field(default_factory=set)
     on_duty: set[int] = field(default_factory=set)
 
     def heir(self, account: str) -> str:

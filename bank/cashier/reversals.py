@@ -1,4 +1,4 @@
-"""Undoing a mistake in a buy-in, a cash-out or the count of the box."""
+"""Undoing a mistake in a buy-in, a cash-out, other money or the count of the box."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -116,15 +116,29 @@ def require_correctable(session: Session, line: Line) -> None:
 def require_reversible(session: Session, line: Line) -> None:
     entry = line.entry
     if Trait.REVERSIBLE not in entry.kind.traits:
-        raise NotReversible("Only a deposit, a withdrawal or a cash difference can be reversed.")
+        raise NotReversible(
+            "Only chips or money in and out, or a cash difference, can be reversed."
+        )
     if line.reversed_by:
         raise AlreadyReversed(
             f"Entry {entry.number} was already reversed, by entry {line.reversed_by}."
         )
-    if (player := entry.data["player"]) and not can_hold_chips(session, player):
+    if (player := entry.data.get("player")) and not can_hold_chips(session, player):
         raise NotReversible("That account is no longer a player's, so it cannot hold chips.")
-    if entry.data["method"] != Method.FREE:
+    if "currency" in entry.data:
+        _require_same_currency(session, entry)
+    elif entry.data["method"] != Method.FREE:
         require_same_worth(session, entry)
+
+
+def _require_same_currency(session: Session, entry: Entry) -> None:
+    """A box is counted in one currency. What was paid by debit or credit never reached it."""
+    then = entry.data["currency"]
+    if entry.data["method"] == Method.CASH and then != read_settings(session).box_currency:
+        raise NotReversible(
+            f"Entry {entry.number} was cash in {then}, and the cash box is no longer counted in "
+            f"{then}. It can be reversed only while it is."
+        )
 
 
 def require_same_worth(session: Session, paid: Entry) -> None:

@@ -1,5 +1,6 @@
 """The banker changes the bank's settings. What a chip is, and is worth, goes in the journal."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from sqlalchemy import select
@@ -56,6 +57,8 @@ def revise_settings(
     skips_count = before.chips is not Chips.PLAY and after.chips is Chips.PLAY
     if is_revalued or skips_count:
         _require_nothing_to_count(session, "chips" if skips_count else "chip_value")
+    if before.box_currency != after.box_currency:
+        _require_no_other_cash(session, "chips" if after.chips is not before.chips else "currency")
     if chips_draft(after) != chips_draft(before):
         books.post(chips_draft(after), actor.id)
     if after.time_zone != before.time_zone:
@@ -73,22 +76,38 @@ def _require_more_than_jackpots(session: Session, held: int, field: str) -> None
 
 
 def _require_nothing_to_count(session: Session, field: str) -> None:
-    night = tonight(session)
-    if night.games:
+    if tonight(session).games:
         raise ChipsInUse(
             "Tonight's games were played for the old chips. Close the night first.", field
         )
-    of_tonight = JournalEntry.number > night.after_entry
-    undone = set(session.scalars(select(JournalEntry.reverses).where(of_tonight)))
-    kinds = [kind for kind in EntryKind if kind.is_transfer or kind is EntryKind.REVERSAL]
-    transfers = select(JournalEntry.body, JournalEntry.hash).where(
-        of_tonight, JournalEntry.kind.in_(kinds)
-    )
-    for entry in (Entry.parse(*row) for row in session.execute(transfers).all()):
-        is_undone = entry.number in undone or entry.data.get("reverses", 0) > night.after_entry
-        if entry.data["method"] != Method.FREE and not is_undone:
+    for entry in _standing_tonight(session, EntryKind.DEPOSIT, EntryKind.WITHDRAWAL):
+        if entry.data["method"] != Method.FREE and "currency" not in entry.data:
             raise ChipsInUse(
                 f"Money changed hands for the old chips tonight, in entry {entry.number}. "
                 "Close the night first, or reverse that entry if it was a mistake.",
                 field,
             )
+
+
+def _require_no_other_cash(session: Session, field: str) -> None:
+    for entry in _standing_tonight(session, EntryKind.MONEY):
+        if entry.data["method"] == Method.CASH and "currency" in entry.data:
+            raise ChipsInUse(
+                f"Cash in {entry.data['currency']} was booked tonight, in entry {entry.number}, "
+                "and the box is counted in one currency. Keep that currency, or close the night "
+                "first.",
+                field,
+            )
+
+
+def _standing_tonight(session: Session, *kinds: EntryKind) -> Iterator[Entry]:
+    """Tonight's entries of those kinds and its reversals, but for any that cancel out."""
+    began = tonight(session).after_entry
+    of_tonight = JournalEntry.number > began
+    undone = set(session.scalars(select(JournalEntry.reverses).where(of_tonight)))
+    rows = select(JournalEntry.body, JournalEntry.hash).where(
+        of_tonight, JournalEntry.kind.in_([*kinds, EntryKind.REVERSAL])
+    )
+    for entry in (Entry.parse(*row) for row in session.execute(rows).all()):
+        if entry.number not in undone and entry.data.get("reverses", 0) <= began:
+            yield entry

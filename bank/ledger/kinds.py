@@ -43,7 +43,8 @@ class Facts(NamedTuple):
 
 
 # A format string, or a function that chooses one. It may name any field of the entry's data, and
-# {person} for its account, {into_name}, {table_name}, {to_name}, and {price} for its chip value.
+# {person} for its account, {into_name}, {table_name}, {to_name}, {price} for its chip value, and
+# {sum} for its amount of money.
 Wording = str | Callable[[Facts], str]
 
 
@@ -97,7 +98,23 @@ def _chips(entry: Facts) -> str:
     return words + ", at {price} each" if "chip_value" in entry.data else words
 
 
+def _money(entry: Facts) -> str:
+    words = {
+        "donation": "Donation of {sum}",
+        "ticket": "Ticket money of {sum}",
+        "expense": "Expense of {sum}",
+        "banked": "{sum} taken to the bank",
+    }[entry.data["purpose"]]
+    return words + (" (cash)" if entry.data["method"] == "cash" else " (debit/credit)")
+
+
+def _reversal(entry: Facts) -> str:
+    return "Entry {reverses} reversed" + (f": {_money(entry)}" if "purpose" in entry.data else "")
+
+
 def _difference(entry: Facts) -> str:
+    if "currency" in entry.data:
+        return f"The cash box was {'short' if entry.data['over'].startswith('-') else 'over'}"
     if not (over := entry.legs.get(HOUSE)):
         return "The cash box was out by less than a chip"
     return "The cash box was over" if over > 0 else "The cash box was short"
@@ -140,7 +157,8 @@ class EntryKind(StrEnum):
     OPENED = "opened", "The books were opened", None, Trait.ROUTINE
     DEPOSIT = "deposit", _deposit, Heading.CHIPS_IN, Trait.REVERSIBLE
     WITHDRAWAL = "withdrawal", _withdrawal, Heading.CHIPS_OUT, Trait.REVERSIBLE
-    REVERSAL = "reversal", "Entry {reverses} reversed", Heading.REVERSALS, Trait.NOTABLE
+    MONEY = "money", _money, None, Trait.REVERSIBLE
+    REVERSAL = "reversal", _reversal, Heading.REVERSALS, Trait.NOTABLE
     FEE = "fee", "Fee for game {game}", Heading.FEES, Trait.ROUTINE
     LEAVE = "leave", "Left game {game}, fee returned", Heading.FEES, Trait.ROUTINE
     SETTLEMENT = "settlement", _settlement, Heading.PAYOUTS, Trait.ROUTINE

@@ -64,7 +64,13 @@ def summarise_night(session: Session, night: Night) -> Summary:
 def cash_taken(summary: Summary, chip_value: Decimal | None) -> Decimal:
     """What the journal says the box has gained. Cards and free chips never reach it."""
     cash = summary.flow("cash")
-    return (cash.taken_in - cash.paid_out) * (chip_value or Decimal(1)) + summary.cash_found
+    for_chips = (cash.taken_in - cash.paid_out) * (chip_value or Decimal(1))
+    return for_chips + sum(summary.other_cash.values()) + summary.cash_found
+
+
+def needs_count(summary: Summary, settings: Settings) -> bool:
+    """A night of play chips has a box only if other cash was booked."""
+    return settings.chips is not Chips.PLAY or bool(summary.other_cash or summary.cash_found)
 
 
 class Box(NamedTuple):
@@ -84,7 +90,7 @@ class Box(NamedTuple):
 
 
 def counted_box(closing: Entry) -> Box | None:
-    """None on a night of play chips."""
+    """None on a night of play chips and no cash."""
     amounts = {name: Decimal(closing.data[name]) for name in Box._fields if name in closing.data}
     return Box(**amounts) if amounts else None
 
@@ -92,8 +98,6 @@ def counted_box(closing: Entry) -> Box | None:
 def last_count(session: Session) -> Decimal | None:
     """In today's currency, however long ago, so that a night of play chips hides no shortfall."""
     settings = read_settings(session)
-    if settings.chips is Chips.PLAY:
-        return None
     closings = (
         select(JournalEntry.body, JournalEntry.hash)
         .where(JournalEntry.kind == EntryKind.NIGHT)
@@ -101,7 +105,7 @@ def last_count(session: Session) -> Decimal | None:
     )
     for row in session.execute(closings).all():
         said = Entry.parse(*row).data
-        if "counted" in said and said.get("currency") == settings.cash_currency:
+        if "counted" in said and said.get("currency") == settings.box_currency:
             return Decimal(said["counted"])
     return None
 
@@ -130,7 +134,7 @@ def close_night(
         raise GamesRunning(f"Game {running[0].id} is not over. Finish it, play it out or void it.")
     end_every_duty(books, actor)
     draft = Draft(EntryKind.NIGHT, data={"night": night.id})
-    if settings.chips is not Chips.PLAY:
+    if needs_count(summarise_night(session, night), settings):
         box = reckon_box(session, night, count)
         # First, since the page takes any refusal to mean that the difference has been shown.
         if box.over:
@@ -149,11 +153,13 @@ def close_night(
 def _counted_night(night: Night, box: Box, reason: str, settings: Settings) -> Draft:
     """A float that is not the last count needs a reason, or it could hide any shortfall."""
     data = {"night": night.id, **value_terms(settings)}
+    if settings.box_currency:
+        data["currency"] = settings.box_currency
     data |= {name: f"{cash:f}" for name, cash in box._asdict().items() if cash is not None}
     if box.last_counted is None or not box.float_moved:
         return Draft(EntryKind.NIGHT, data=data)
     if not reason.strip():
-        last = money(box.last_counted, settings.cash_currency)
+        last = money(box.last_counted, settings.box_currency)
         raise FloatDiffers(
             f"The box held {last} when it was last counted. "
             "Say why tonight began with a different amount.",
@@ -163,15 +169,21 @@ def _counted_night(night: Night, box: Box, reason: str, settings: Settings) -> D
 
 
 def _difference(box: Box, reason: str, settings: Settings, bankroll: int) -> Draft:
-    """The house bears it, to the nearest chip."""
+    """The house bears it, to the nearest chip. Play chips are worth no money, so none move."""
     if not reason.strip():
-        expected = money(box.expected, settings.cash_currency)
-        by = money(abs(box.over), settings.cash_currency)
+        expected = money(box.expected, settings.box_currency)
+        by = money(abs(box.over), settings.box_currency)
         way = "over" if box.over > 0 else "short"
         raise BoxDiffers(
             f"The books expect {expected}, so the box is {by} {way}. "
             "Count again, or give a reason and the difference will be booked.",
             "reason",
+        )
+    data = {"player": None, "method": "cash", "over": f"{box.over:f}"}
+    if settings.chips is Chips.PLAY:
+        data["currency"] = settings.currency
+        return Draft(
+            EntryKind.DIFFERENCE, [Leg(HOUSE, 0), Leg(CASH, 0)], data, require_reason(reason)
         )
     chips = round(box.over / (settings.cash_value or 1))
     ledger.require_amount(abs(chips), "counted", least=0)
@@ -182,5 +194,4 @@ def _difference(box: Box, reason: str, settings: Settings, bankroll: int) -> Dra
             "counted",
         )
     legs = [Leg(HOUSE, chips), Leg(CASH, -chips)]
-    data = {"player": None, "method": "cash", "over": f"{box.over:f}"}
     return Draft(EntryKind.DIFFERENCE, legs, data, require_reason(reason))

@@ -1,4 +1,4 @@
-"""What a charity bank has raised: all that players paid for chips, which are never cashed out."""
+"""What a charity bank has raised: all that was paid for chips, and donations and tickets."""
 
 from collections import defaultdict
 from decimal import Decimal
@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bank.cashier.money import money
+from bank.cashier.other_money import Purpose, money_gained
 from bank.cashier.transfers import Method
 from bank.games.tallies import tonight
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
@@ -29,10 +30,14 @@ class _Appeal(NamedTuple):
 def amount_raised(session: Session, after: int, through: int) -> str | None:
     """In words, such as "€120.00". None if chips were not for charity at any time in between."""
     amounts: defaultdict[str | None, Decimal] = defaultdict(Decimal)
+    gifts = _donations_and_tickets(session, after, through)
     for appeal in _appeals(session, through):
         paid = _chips_paid_for(session, appeal, after, through)
         if paid or appeal.through > after or appeal.through == through:
             amounts[appeal.currency] += paid * appeal.chip_value
+        for gift in gifts:
+            if appeal.after < gift.data.get("reverses", gift.number) <= appeal.through:
+                amounts[gift.data["currency"]] += money_gained(gift)
     shown = [each for each in amounts.items() if each[1]] or list(amounts.items())[-1:]
     return " and ".join(_in_words(amount, currency) for currency, amount in shown) or None
 
@@ -71,6 +76,21 @@ def _appeals(session: Session, through: int) -> list[_Appeal]:
             appeals.append(_Appeal(entry.number, end, value, currency))
         end = entry.number
     return appeals[::-1]
+
+
+def _donations_and_tickets(session: Session, after: int, through: int) -> list[Entry]:
+    """With their reversals."""
+    rows = select(JournalEntry.body, JournalEntry.hash).where(
+        JournalEntry.kind.in_((EntryKind.MONEY, EntryKind.REVERSAL)),
+        JournalEntry.number > after,
+        JournalEntry.number <= through,
+    )
+    entries = (Entry.parse(*row) for row in session.execute(rows))
+    return [
+        each
+        for each in entries
+        if "purpose" in each.data and Purpose(each.data["purpose"]).is_income
+    ]
 
 
 def _chips_paid_for(session: Session, appeal: _Appeal, after: int, through: int) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bank.cashier.other_money import Purpose, money_gained
 from bank.cashier.reversals import served_by
 from bank.cashier.settings import value_terms_at
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
@@ -24,6 +25,13 @@ class Till(NamedTuple):
     is_bankroll: bool
     method: str
     cashier: int | None
+
+
+class MoneyTill(NamedTuple):
+    purpose: Purpose
+    method: str
+    cashier: int | None
+    currency: str
 
 
 @dataclass
@@ -57,6 +65,10 @@ class Summary:
     last: Entry | None = None
     # Net of reversals and corrections, which count at the till that made the mistake.
     tills: defaultdict[Till, Flow] = field(default_factory=lambda: defaultdict(Flow))
+    # Money that bought no chips, likewise. Negative where it went out.
+    other_money: defaultdict[MoneyTill, Decimal] = field(
+        default_factory=lambda: defaultdict(Decimal)
+    )
     games: int = 0
     # Net of fees returned.
     fees: int = 0
@@ -93,6 +105,14 @@ class Summary:
     def has_money(self) -> bool:
         return any(self.flow(method) != Flow() for method in ("cash", "card"))
 
+    @property
+    def other_cash(self) -> dict[Purpose, Decimal]:
+        """What the box has gained by each purpose. One night's cash is in one currency."""
+        gains = dict.fromkeys(Purpose, Decimal(0))
+        for till, gained in self.other_money.items():
+            gains[till.purpose] += gained if till.method == "cash" else 0
+        return {purpose: gained for purpose, gained in gains.items() if gained}
+
     def flow(self, method: str | None = None) -> Flow:
         flows = [flow for till, flow in self.tills.items() if method in (None, till.method)]
         return Flow(sum(each.taken_in for each in flows), sum(each.paid_out for each in flows))
@@ -121,6 +141,8 @@ def summarise(session: Session, after: int, through: int) -> Summary:
         elif entry.kind.heading is Heading.PAYOUTS:
             summary.payouts += to_players
             summary.into_jackpots += sum(n for account, n in entry.legs if jackpot_table(account))
+        elif "purpose" in entry.data:
+            _count_other_money(session, summary, entry)
         elif entry.kind.heading not in (None, Heading.MERGES):
             _count_money(session, summary, entry)
         if entry.kind is EntryKind.SETTLEMENT:
@@ -157,6 +179,13 @@ def _unshared(summary: Summary, closing: Entry | None) -> Share:
         summary.cash_found - sum(share.cash_found for share in shares),
         closing,
     )
+
+
+def _count_other_money(session: Session, summary: Summary, entry: Entry) -> None:
+    data = entry.data
+    original = read_line(session, data["reverses"]).entry if "reverses" in data else entry
+    till = MoneyTill(Purpose(data["purpose"]), data["method"], original.actor, data["currency"])
+    summary.other_money[till] += money_gained(entry)
 
 
 def _count_money(session: Session, summary: Summary, entry: Entry) -> None:

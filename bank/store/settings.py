@@ -59,8 +59,13 @@ class Settings(BaseModel):
 
     @property
     def cash_currency(self) -> str | None:
-        """None where the box is counted in chips."""
+        """None where a chip has no value."""
         return self.currency if self.cash_value else None
+
+    @property
+    def box_currency(self) -> str | None:
+        """Play chips never reach the box, so whatever does is money."""
+        return self.currency if self.chips is Chips.PLAY else self.cash_currency
 
     @property
     def zone(self) -> ZoneInfo:

@@ -14,6 +14,7 @@ from bank.accounts.membership import erase, rename
 from bank.accounts.people import issue_code
 from bank.backups.create import Destination, note_backup
 from bank.cashier.merging import merge
+from bank.cashier.other_money import Payment, Purpose, book_money
 from bank.cashier.reversals import correct_amount, reverse
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
@@ -203,6 +204,7 @@ def _close_up(club, ann):
     undone = club.do(reverse, slip.number, f"{ERASED_NAME.upper()} never paid", banker, now)
     club.do(erase, leaver.id, banker, now, [undone.number])
     club.do(revise_settings, {"chip_value": Decimal(1)}, banker, now)
+    _book_other_money(club)
     # The second box is out by less than a chip.
     for number, over in enumerate((Decimal(-7), Decimal("0.20")), 1):
         taken = cash_taken(club.read(summarise_night, club.read(get_night, number)), None)
@@ -212,6 +214,21 @@ def _close_up(club, ann):
     club.do(stop_new_games, False, banker, now)
     club.do(note_backup, Destination.DOWNLOAD, banker, now)
     note_a_restore(club)
+
+
+def _book_other_money(club):
+    """The box gains 500 + 15 - 42.50 - 300."""
+    banker, now = club.banker, club.now
+    for payment in (
+        Payment(Purpose.DONATION, Decimal(500), note="The jar"),
+        Payment(Purpose.TICKET, Decimal(15)),
+        Payment(Purpose.TICKET, Decimal(30), Method.CARD),
+        Payment(Purpose.EXPENSE, Decimal("42.50"), note="Pizza"),
+        Payment(Purpose.BANKED, Decimal(300)),
+        Payment(Purpose.DONATION, Decimal(50)),
+    ):
+        last = club.do(book_money, payment, banker, now)
+    club.do(reverse, last.number, "Counted with the jar", banker, now)
 
 
 def journal_of(club):

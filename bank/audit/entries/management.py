@@ -44,6 +44,13 @@ def about_a_person(_books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     return {}
 
 
+def role(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    books.bankers.discard(account := whole(data, "account"))
+    if data.get("role") == "banker":
+        books.bankers.add(account)
+    return {}
+
+
 def backup(_books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     if data["to"] not in ("download", "second-place"):
         raise Malformed("where the backup went", "download or second-place", data["to"])

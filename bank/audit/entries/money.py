@@ -1,4 +1,4 @@
-"""Entries about money: chips in and out, what one is worth, and the count of the cash box."""
+"""Entries about money: chips in and out, what one is worth, other money, and the cash box."""
 
 import re
 from decimal import Decimal
@@ -8,6 +8,7 @@ from bank.audit.books_so_far import (
     Data,
     Legs,
     Malformed,
+    OtherMoney,
     Reversal,
     Transferred,
     is_text,
@@ -17,6 +18,8 @@ from bank.ledger.entries import MOST_CHIPS
 from bank.ledger.names import CASH, HOUSE, player_account
 
 _DECIMAL = re.compile(r"-?[0-9]{1,28}(\.[0-9]{1,28})?")
+# Which way each moves the cash box.
+_PURPOSES = {"donation": 1, "ticket": 1, "expense": -1, "banked": -1}
 
 
 def decimal(data: Data, key: str) -> Decimal:
@@ -71,12 +74,50 @@ def _account_of(data: Data) -> str:
     return HOUSE if data.get("player") is None else player_account(whole(data, "player"))
 
 
+def other_money(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
+    paid = books.other_money[books.number] = _read_other_money(data)
+    if books.box.currency is not None:
+        books.findings.compare("its currency", books.box.currency, paid.currency)
+    _count_other_money(books, paid, _PURPOSES[paid.purpose])
+    return {}
+
+
+def _read_other_money(data: Data) -> OtherMoney:
+    purpose, method, amount = data["purpose"], data["method"], decimal(data, "amount")
+    if purpose not in _PURPOSES:
+        raise Malformed("its purpose", "donation, ticket, expense or banked", purpose)
+    if amount <= 0:
+        raise Malformed("its amount", "more than 0", data["amount"])
+    if method not in (methods := ["cash"] if purpose == "banked" else ["cash", "card"]):
+        raise Malformed("its method", " or ".join(methods), method)
+    return OtherMoney(purpose, amount, _currency(data), method)
+
+
+def _currency(data: Data) -> str:
+    if not is_text(data.get("currency")):
+        raise Malformed("its currency", "text", data.get("currency"))
+    return str(data["currency"])
+
+
+def _count_other_money(books: BooksSoFar, paid: OtherMoney, sign: int) -> None:
+    if sign < 0 and books.actor not in books.bankers:
+        books.findings.add("who booked money out", "a banker", f"account {books.actor}")
+    if paid.method == "cash":
+        books.box.other_cash[paid.currency] += sign * paid.amount
+
+
 def reversal(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     number = whole(data, "reverses")
+    if paid := books.other_money.pop(number, None):
+        for key, due, found in zip(paid._fields, paid, _read_other_money(data), strict=True):
+            books.findings.compare(f"the {key} that it undoes", due, found)
+        _count_other_money(books, paid, -_PURPOSES[paid.purpose])
+        return {}
     undone = books.reversibles.take(number)
     if undone is None:
         raise Malformed("what it reverses", "a transfer not yet reversed", f"entry {number}")
     (account, method, over), amount = undone
+    books.findings.compare("its purpose", None, data.get("purpose"))
     account = books.heir(account)
     books.findings.compare("whose chips it moves", account, _account_of(data))
     books.findings.compare("its method", method, data["method"])
@@ -101,7 +142,7 @@ def chips(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
 
 
 def difference(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
-    """It is 0 when the box is out by less than half a chip."""
+    """It is 0 when the box is out by less than half a chip, and with play chips."""
     books.findings.compare("whose chips it moves", None, data.get("player"))
     books.findings.compare("its method", "cash", data["method"])
     if abs(amount := legs.get(HOUSE, 0)) > MOST_CHIPS:
@@ -109,7 +150,7 @@ def difference(books: BooksSoFar, data: Data, legs: Legs) -> Legs:
     over = decimal(data, "over")
     books.reversibles.add(books.number, Transferred(HOUSE, "cash", over), amount)
     books.box.over += over
-    due = round(over / (books.box.chip_value or 1))
+    due = 0 if books.box.chips == "play" else round(over / (books.box.chip_value or 1))
     return {HOUSE: due, CASH: -due}
 
 
@@ -119,14 +160,21 @@ def night(books: BooksSoFar, data: Data, _legs: Legs) -> Legs:
     books.nights_closed = number
     gained, over = box.chips_bought * (box.chip_value or 1) + box.found, box.over
     box.chips_bought, box.found, box.over = 0, Decimal(0), Decimal(0)
+    other_cash = {currency: cash for currency, cash in box.other_cash.items() if cash}
+    box.other_cash.clear()
     if "counted" not in data:
-        if over or box.chips in ("sold", "charity"):
+        if over or other_cash or box.chips in ("sold", "charity"):
             books.findings.add("a count of the cash box", "one", None)
         return {}
     expected, counted = decimal(data, "expected"), decimal(data, "counted")
-    last, box.counts[box.currency] = box.counts.get(box.currency), counted
+    # Play chips name no currency, so the count does.
+    currency = _currency(data) if box.chips == "play" else box.currency
+    last, box.counts[currency] = box.counts.get(currency), counted
+    gained += other_cash.pop(currency or "", 0)
+    if other_cash:
+        books.findings.add("the currency of the night's cash", currency, min(other_cash))
     compare("the value of a chip", box.chip_value, _value(data))
-    compare("the currency", box.currency, data.get("currency"))
+    compare("the currency", currency, data.get("currency"))
     stated = decimal(data, "last_counted") if "last_counted" in data else None
     compare("the last count of the box", last, stated)
     if last not in (None, decimal(data, "opening_float")) and not books.has_note:

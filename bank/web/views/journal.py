@@ -78,6 +78,7 @@ class Names:
     @classmethod
     def for_summary(cls, summary: Summary) -> Self:
         staff = [*(till.cashier for till in summary.tills), *summary.real_dice]
+        staff += [till.cashier for till in summary.other_money]
         winners = [win.player for table in summary.jackpots for win in table.wins]
         return cls(
             [*summary.notable, *summary.nights],
@@ -119,6 +120,8 @@ class Names:
             data["to_name"] = get_table(reading(), data["to"]).name
         if "{price}" in wording:
             data["price"] = money(data["chip_value"], data["currency"])
+        if "{sum}" in wording:
+            data["sum"] = money(data["amount"], data["currency"])
         if entry.kind.is_transfer and "corrects" in data:
             wording += ", in place of entry {corrects}"
         if entry.kind is EntryKind.REVERSAL and (right := replacement_for(reading(), entry)):

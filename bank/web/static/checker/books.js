@@ -19,11 +19,13 @@ const Books = class {
     this.heldWins = new Map();
     // By entry number, until it is reversed.
     this.transfers = new Map();
+    this.otherMoney = new Map();
     // The latest reversal, and the one that a correcting deposit needs next.
     this.lastReversal = null;
     this.reversalDue = null;
     // From each merged account to the one that it went into.
     this.merged = new Map();
+    this.bankers = new Set();
     this.onDuty = new Set();
     this.chips = { purpose: null, value: null, currency: null };
     // By currency.
@@ -34,8 +36,9 @@ const Books = class {
   }
 
   // `over` is the money booked as tonight's difference, and `found` what reversed ones gave back.
+  // `otherCash` is the cash that bought no chips, by currency.
   beginNight(firstEntry) {
-    this.tonight = { firstEntry, tally: new Tally(), over: 0n, found: 0n };
+    this.tonight = { firstEntry, tally: new Tally(), over: 0n, found: 0n, otherCash: new Map() };
   }
 
   balance(account) {

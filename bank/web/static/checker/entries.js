@@ -32,6 +32,11 @@ const Entries = (() => {
     Fields.id(data, "account");
   }
 
+  function role(books, { data }) {
+    books.bankers.delete(Fields.id(data, "account"));
+    if (data.role === "banker") books.bankers.add(data.account);
+  }
+
   function backup(books, { data }) {
     Fields.oneOf(data, "to", ["download", "second-place"]);
   }
@@ -47,7 +52,7 @@ const Entries = (() => {
     ["opened", opened],
     ["odds", odds],
     ["table", table],
-    ["role", aboutAPerson],
+    ["role", role],
     ["access", aboutAPerson],
     ["erasure", aboutAPerson],
     ["rename", aboutAPerson],
@@ -58,6 +63,7 @@ const Entries = (() => {
     ["chips", MoneyEntries.chips],
     ["deposit", MoneyEntries.deposit],
     ["withdrawal", MoneyEntries.withdrawal],
+    ["money", MoneyEntries.otherMoney],
     ["difference", MoneyEntries.difference],
     ["reversal", MoneyEntries.reversal],
     ["night", MoneyEntries.night],
