@@ -1,4 +1,4 @@
-"""Printed cards, each of which lets a waiting member choose their first PIN."""
+"""Printed cards, each of which lets a waiting member in once."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts.codes import CARD_LASTS, is_code, new_code
 from bank.accounts.names import LONGEST_NAME, search_key
-from bank.accounts.people import set_password
+from bank.accounts.people import claim_without_pin, set_password
 from bank.accounts.person import Person
 from bank.accounts.sign_in import Password
 from bank.accounts.unclaimed import IS_UNCLAIMED
@@ -74,7 +74,7 @@ def issue_cards(
         code = new_code(session, Purpose.CARD, account.id, now)
         printed.append(Printed(account.name, code, now + CARD_LASTS))
     if not printed:
-        raise NobodyWaiting("No card was made: only a player who has no PIN yet can have one.")
+        raise NobodyWaiting("No card was made: only a player who has never signed in can have one.")
     return printed
 
 
@@ -109,7 +109,9 @@ def card_holder(session: Session, code: str, now: datetime) -> Person:
         raise WrongCode("No card has that number, or it was revoked. Ask at the desk.", "code")
     account, card, is_waiting = row
     if card.is_spent or not is_waiting:
-        raise CardSpent("That card has done its work. Sign in with your PIN, or ask at the desk.")
+        raise CardSpent(
+            "That card has been used. Sign in with your PIN, or ask at the desk for a code."
+        )
     if card.is_stopped:
         raise WrongCode("That card was stopped for safety. Ask at the desk.", "code")
     if card.expires_at <= now:
@@ -117,10 +119,13 @@ def card_holder(session: Session, code: str, now: datetime) -> Person:
     return Person.of(account)
 
 
-def redeem_card(session: Session, code: str, password: Password, now: datetime) -> Person:
+def redeem_card(session: Session, code: str, password: Password | None, now: datetime) -> Person:
     # Of two phones that send one card together, the second waits here and finds it spent.
     owner = select(Code.subject).where(is_code(Purpose.CARD, code))
     session.execute(select(Account.id).where(Account.id.in_(owner)).with_for_update(key_share=True))
     holder = card_holder(session, code, now)
-    set_password(session, holder.id, password)
+    if password:
+        set_password(session, holder.id, password)
+    else:
+        claim_without_pin(session, holder.id)
     return holder

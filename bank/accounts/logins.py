@@ -19,6 +19,7 @@ MOST_LOGINS = 100
 
 _HOLDER = PreparedStatement(
     select(Account.id, Account.name, Account.role, Account.on_duty, Login.at_desk)
+    .add_columns(Account.password_hash.is_(None))
     .join(Login)
     .where(Login.token_hash == bindparam("hash"), Login.for_api == bindparam("for_api"))
 )
@@ -29,7 +30,13 @@ def hash_of_token(token: str) -> str:
 
 
 def open_login(
-    session: Session, person: Person, now: datetime, *, for_api: bool = False, at_desk: bool = False
+    session: Session,
+    person: Person,
+    now: datetime,
+    *,
+    for_api: bool = False,
+    at_desk: bool = False,
+    token: str = "",
 ) -> str:
     """One token too many is refused. One browser too many signs the oldest out."""
     theirs = select(Login.id).where(Login.account_id == person.id, Login.for_api == for_api)
@@ -37,7 +44,7 @@ def open_login(
         if for_api:
             raise TooManyTokens(f"You may have at most {MOST_LOGINS} tokens. Revoke one first.")
         session.execute(delete(Login).where(Login.id.in_(oldest)))
-    token = secrets.token_urlsafe(32)
+    token = token or secrets.token_urlsafe(32)
     session.add(
         Login(
             token_hash=hash_of_token(token),
@@ -54,8 +61,10 @@ def holder_of(session: Session, token: str, *, for_api: bool = False) -> Person 
     rows = _HOLDER.run(session.connection(), hash=hash_of_token(token), for_api=for_api)
     if not rows:
         return None
-    account_id, name, role, on_duty, at_desk = rows[0]
-    return Person(account_id, name, Role.CASHIER if on_duty and at_desk else role)
+    account_id, name, role, on_duty, at_desk, lacks_pin = rows[0]
+    if on_duty and at_desk:
+        return Person(account_id, name, Role.CASHIER)
+    return Person(account_id, name, role, bool(lacks_pin))
 
 
 def close_login(session: Session, token: str) -> None:

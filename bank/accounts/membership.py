@@ -165,7 +165,7 @@ def require_paid_up(session: Session, account: Account) -> None:
 
 
 def _lock_out(session: Session, account: Account) -> None:
-    account.password_hash = None
+    account.password_hash, account.came_without_pin = None, False
     session.execute(delete(Login).where(Login.account_id == account.id))
     drop_codes(session, account.id, *TYPED, Purpose.CARD)
     session.execute(delete(DeskRequest).where(DeskRequest.account_id == account.id))

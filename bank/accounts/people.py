@@ -19,8 +19,9 @@ from bank.accounts.names import (
 from bank.accounts.person import DESK, STAFF, Person
 from bank.accounts.sign_in import Password, count_attempt, forgive_attempts
 from bank.ledger import Draft, EntryKind
-from bank.refusals import NameTaken, NotFound, WrongCode
+from bank.refusals import NameTaken, NotAllowed, NotFound, WeakPassword, WrongCode
 from bank.store.models import Account, Code, Login, Purpose, Role
+from bank.store.settings import Chips, read_settings
 from bank.store.statements import dialect_of, upsert
 from bank.store.transactions import Store
 
@@ -85,6 +86,24 @@ def set_password(session: Session, account_id: int, password: Password) -> None:
     session.execute(delete(Login).where(Login.account_id == account_id))
     session.execute(update(Code).where(Code.is_card_of(account_id)).values(is_spent=True))
     forgive_attempts(session, account.name_key)
+
+
+def claim_without_pin(session: Session, account_id: int) -> None:
+    if read_settings(session).chips is Chips.SOLD:
+        raise WeakPassword("Choose a six-digit PIN, since chips are worth money here.", "password")
+    get_account(session, account_id).came_without_pin = True
+    session.execute(update(Code).where(Code.is_card_of(account_id)).values(is_spent=True))
+
+
+def add_pin(session: Session, account_id: int, password: Password) -> None:
+    """For a player who is signed in with none, and so has no old one to show."""
+    session.execute(
+        select(Account.id).where(Account.id == account_id).with_for_update(key_share=True)
+    )
+    account = get_account(session, account_id)
+    if account.password_hash or not account.came_without_pin:
+        raise NotAllowed("This account has just been changed. Sign in again.")
+    set_password(session, account_id, password)
 
 
 def issue_code(session: Session, account_id: int, actor: Person, now: datetime) -> str:

@@ -1,6 +1,6 @@
 """Who is acting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from bank.refusals import NotAllowed, ServingOneself, StaffNeverPlay
@@ -18,6 +18,8 @@ class Person:
     id: int
     name: str
     role: Role
+    # Known only of whoever is signed in: once they sign out, they need the desk to get back.
+    lacks_pin: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, account: Account) -> Self:

@@ -1,4 +1,4 @@
-"""Players who were entered by someone else, and have not yet chosen a PIN."""
+"""Players who were entered by someone else, and have not yet come in themselves."""
 
 from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
@@ -9,9 +9,7 @@ from bank.accounts.people import namesake
 from bank.accounts.person import Person
 from bank.store.models import Account, Role
 
-IS_UNCLAIMED = and_(
-    Account.role == Role.PLAYER, ~Account.is_erased, Account.password_hash.is_(None)
-)
+IS_UNCLAIMED = and_(Account.role == Role.PLAYER, ~Account.is_erased, ~Account.is_claimed)
 
 
 def unclaimed_as(session: Session, name: str) -> Person | None:

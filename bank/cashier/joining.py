@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.names import search_key
-from bank.accounts.people import add_account, name_taken
+from bank.accounts.people import add_account, claim_without_pin, name_taken
 from bank.accounts.sign_in import Password
 from bank.accounts.unclaimed import unclaimed_as
 from bank.cashier.transfers import Method, transfer_draft
@@ -24,7 +24,7 @@ MOST_SIGN_UPS_A_DAY = 2_000
 def sign_up(
     session: Session,
     name: str,
-    password: Password,
+    password: Password | None,
     code: str,
     now: datetime,
     is_not: int | None = None,
@@ -43,10 +43,13 @@ def sign_up(
             "name",
         )
     today = Account.created_at.between(now - timedelta(days=1), now)
-    signed_up = select(func.count()).where(today, Account.password_hash.is_not(None))
+    signed_up = select(func.count()).where(today, Account.is_claimed)
     if session.scalars(signed_up).one() >= MOST_SIGN_UPS_A_DAY:
         raise SignUpClosed(f"{MOST_SIGN_UPS_A_DAY:,} people have signed up today. Ask at the desk.")
-    return join(session, name, password, now)
+    player = join(session, name, password, now)
+    if password is None:
+        claim_without_pin(session, player.id)
+    return player
 
 
 def add_walk_in(session: Session, name: str, now: datetime) -> Person:

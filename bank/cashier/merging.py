@@ -149,6 +149,7 @@ def _sign_ins(session: Session, old: Account, kept: Account) -> None:
     """Phones stay signed in only if their PIN is the one that survives. Tokens are revoked."""
     if kept.password_hash is None:
         kept.password_hash = old.password_hash
+        kept.came_without_pin |= old.came_without_pin
         phones = update(Login).where(Login.account_id == old.id, ~Login.for_api)
         session.execute(phones.values(account_id=kept.id))
     session.execute(delete(Login).where(Login.account_id == old.id))
@@ -157,7 +158,7 @@ def _sign_ins(session: Session, old: Account, kept: Account) -> None:
 
 
 def _cards(session: Session, old: Account, kept: Account) -> None:
-    """They work only for as long as the kept account has no PIN."""
+    """They work only for as long as the kept account is unclaimed."""
     session.execute(update(Code).where(Code.is_card_of(old.id)).values(subject=kept.id))
 
 

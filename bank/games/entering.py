@@ -108,7 +108,7 @@ def _require_agent(session: Session, game: GameState, player: Person, actor: Per
     """Staff seat everyone who plays with real dice. Otherwise they spend only a walk-in's chips."""
     if actor.id != player.id:
         actor.require(*DESK)
-        if not game.uses_real_dice and get_account(session, player.id).password_hash:
+        if not game.uses_real_dice and get_account(session, player.id).is_claimed:
             raise NotAllowed(f"{player.name} can sign in, and must pay for this game themselves.")
     elif game.uses_real_dice:
         raise RealDice("This table uses real dice. Ask at the desk for a seat.")

@@ -93,7 +93,7 @@ def walk_ins_at(session: Session, table_id: int) -> dict[int, set[int]]:
         .join(Game, Game.id == Seat.game_id)
         .join(Account, Account.id == Seat.account_id)
         .where(Game.status.in_((Status.GATHERING, Status.PLAYING)), Game.table_id == table_id)
-        .where(Account.password_hash.is_(None), ~is_signed_in)
+        .where(~Account.is_claimed, ~is_signed_in)
     )
     walk_ins = defaultdict(set)
     for game_id, account_id in sorted(session.execute(seated)):

@@ -185,7 +185,7 @@ def _uses(session: Session, record: Import) -> dict[str, str]:
     signs = {
         "played": select(Seat.game_id).where(Seat.account_id == Account.id).exists(),
         "joined the staff": (Account.role != Role.PLAYER) | Account.on_duty,
-        "signed in": Account.password_hash.is_not(None),
+        "signed in": Account.is_claimed,
         "been merged": Account.merged_into.is_not(None) | Account.id.in_(heirs),
         "moved chips": select(JournalLeg.entry).where(*later).exists(),
         "set a limit or a break": Account.loss_limit.is_not(None)

@@ -12,6 +12,7 @@ from itsdangerous import BadData
 
 from bank.accounts import Person, Role
 from bank.accounts.logins import close_login, holder_of, open_login
+from bank.fairness import sha256_hex
 from bank.refusals import NotAllowed, NotSignedIn, SomeoneElsesForm, TryAgain
 from bank.store.trouble import BOOKS_WENT_BACK
 from bank.web.context import now, reading, service, write
@@ -74,9 +75,17 @@ def sign_in(person: Person) -> None:
 
 def sign_in_with(token: str) -> None:
     """For a login that its use case has opened."""
+    if visitor() and flask_login.current_user.token == token:
+        return
     sign_out()
     if person := holder_of(reading(), token):
         _keep(person, token)
+
+
+def token_for_form(key: str, subject: str) -> str:
+    """The same whenever this browser sends this form. So a double tap finds the login that the
+    first tap opened, and a form that is sent again after signing out finds none."""
+    return sha256_hex(repr((session.get("csrf_token"), key, subject)).encode())
 
 
 def _keep(person: Person, token: str) -> None:

@@ -6,7 +6,7 @@ from bank.accounts import Person
 from bank.accounts.people import account_named
 from bank.store.settings import change_settings
 from tests.support.books import checked_journal
-from tests.support.browsing import DESKTOP, follow, press, sign_in
+from tests.support.browsing import DESKTOP, choose_pin, follow, press, sign_in
 from tests.support.club import ALWAYS_TRIPLES
 from tests.support.sheets import score_game
 
@@ -22,7 +22,7 @@ def from_the_menu(page, name):
 
 def with_card(phone, code):
     phone.goto(f"/card?code={code}")
-    phone.get_by_label("Choose a PIN").fill("246810")
+    choose_pin(phone)
     press(phone, "Sign in")
     expect(phone.locator("#balance")).to_contain_text("50")
     return phone

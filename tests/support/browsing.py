@@ -24,9 +24,15 @@ def sign_in(page, name, password=PASSWORD):
     return page
 
 
+def choose_pin(page, pin="246810"):
+    """Only where one is asked for."""
+    if (box := page.locator("[name=password]")).is_visible():
+        box.fill(pin)
+
+
 def sign_up(page, name, pin="246810"):
     page.get_by_label("Your name").fill(name)
-    page.get_by_label("PIN or password").fill(pin)
+    choose_pin(page, pin)
     press(page, "Sign up")
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, ForeignKey, Index, false
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from bank.store.models.base import Base, ChosenId, Id
@@ -42,6 +43,18 @@ class Account(Base):
     merged_into: Mapped[int | None] = mapped_column(index=True)
     # The import that made it.
     import_id: Mapped[int | None] = mapped_column(index=True)
+    # They came in by their name or their card alone. They may have added a PIN since.
+    came_without_pin: Mapped[bool] = mapped_column(default=False, server_default=false())
+
+    @hybrid_property
+    def is_claimed(self) -> bool:
+        """Its owner has come in, unlike a walk-in or a member who is only on a list."""
+        return self.came_without_pin or self.password_hash is not None
+
+    @is_claimed.inplace.expression
+    @classmethod
+    def _is_claimed(cls) -> ColumnElement[bool]:
+        return cls.came_without_pin | cls.password_hash.is_not(None)
 
     @validates("is_erased")
     def _free_the_look(self, _: str, is_erased: bool) -> bool:

@@ -1,20 +1,20 @@
 """A person's own account."""
 
-from flask import Blueprint, request
+from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from wtforms import PasswordField
 
 from bank.accounts import Role
-from bank.accounts.people import set_password
+from bank.accounts.people import add_pin, set_password
 from bank.accounts.sign_in import Password, authenticate
 from bank.ledger.journal import read_line
 from bank.refusals import NotAllowed, WrongPassword
-from bank.web.actions import attempt, form_page, page
+from bank.web.actions import attempt, form_page, go, page
 from bank.web.auth import allow, me, signed_in
 from bank.web.context import now, reading, store, write
 from bank.web.forms.base import Form, text
-from bank.web.pages.sign_in import new_password_field, welcome
+from bank.web.pages.sign_in import PinForm, new_password_field, welcome
 from bank.web.responses import receipt_download
 from bank.web.views.journal import statement_page
 from bank.web.views.rulings import is_on_statement_of
@@ -24,7 +24,7 @@ blueprint = Blueprint("account", __name__)
 
 class PasswordForm(Form):
     old_password = PasswordField(
-        "Present PIN or password", render_kw={"autocomplete": "current-password"}
+        "Current PIN or password", render_kw={"autocomplete": "current-password"}
     )
     password = new_password_field("New PIN or password", "Your other devices will be signed out.")
 
@@ -46,6 +46,8 @@ def receipt(number: int) -> ResponseReturnValue:
 @blueprint.route("/password", methods=["GET", "POST"])
 @signed_in
 def change_password() -> ResponseReturnValue:
+    if me().lacks_pin:
+        return _add_pin()
     form, person = PasswordForm(), me()
 
     def handle() -> Response:
@@ -54,8 +56,23 @@ def change_password() -> ResponseReturnValue:
         try:
             holder = authenticate(store(), person.name, text(form.old_password), address, now())
         except WrongPassword:
-            raise WrongPassword("That is not your present one.", "old_password") from None
+            raise WrongPassword(
+                "That is not your current PIN or password.", "old_password"
+            ) from None
         write(lambda session: set_password(session, person.id, password))
-        return welcome(holder, "It is changed.")
+        return welcome(holder, "Your new PIN or password is saved.")
 
     return attempt(form, handle) or form_page(form, "Change your password", "Change it")
+
+
+def _add_pin() -> ResponseReturnValue:
+    form, player, is_leaving = PinForm(), me(), "leaving" in request.args
+
+    def handle() -> Response:
+        password = Password.choose(text(form.password), player.role)
+        write(lambda session: add_pin(session, player.id, password))
+        if is_leaving:
+            return go(url_for("sign_in.home"), "Your PIN is saved, and you are signed out.")
+        return welcome(player, "Your PIN is saved.")
+
+    return attempt(form, handle) or page("sign_in/add_pin.html", form=form, is_leaving=is_leaving)

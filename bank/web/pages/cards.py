@@ -7,24 +7,19 @@ from sqlalchemy.orm import Session
 from werkzeug import Response
 
 from bank.accounts import Role, cards
+from bank.accounts.logins import holder_of
 from bank.accounts.people import get_account
 from bank.accounts.sign_in import Password
 from bank.members import enrolling
 from bank.refusals import CardSpent, WrongCode
 from bank.web.actions import Done, attempt, form_page, go, page, press, press_and_return, submit
-from bank.web.auth import allow, me, public, visitor
+from bank.web.auth import allow, me, public, token_for_form, visitor
 from bank.web.context import now, reading, write
 from bank.web.forms.base import Form, text
-from bank.web.pages.sign_in import new_password_field, welcome
+from bank.web.pages.sign_in import PinForm, welcome, welcome_without_pin
 from bank.web.public_url import card_image, public_url
 
 blueprint = Blueprint("cards", __name__)
-
-
-class PinForm(Form):
-    password = new_password_field(
-        "Choose a PIN", "Six digits will do. From now on, you sign in with your name and this."
-    )
 
 
 @blueprint.get("/members/cards")
@@ -97,7 +92,7 @@ def revoke_all() -> ResponseReturnValue:
         cards.revoke_cards(session, None, banker)
         return Done(url_for(".waiting"), "Every unused card is revoked.")
 
-    intro = "No card printed so far will work. Members who have chosen a PIN keep it."
+    intro = "No card printed so far will work. Members who have used their card stay signed in."
     return submit(form, revoke_them) or form_page(
         form, "Revoke every card", "Revoke them all", intro=intro, grave=True
     )
@@ -122,15 +117,25 @@ def take_back(import_id: int) -> ResponseReturnValue:
 def use() -> ResponseReturnValue:
     if not (code := request.args.get("code", "").strip()):
         return page("sign_in/card_number.html")
+    form = PinForm()
+
+    def by_card_alone() -> Response:
+        return welcome_without_pin(
+            form, code, lambda session: cards.redeem_card(session, code, None, now())
+        )
+
     try:
         holder = cards.card_holder(reading(), code, now())
     except WrongCode as refusal:
         return page("sign_in/card_number.html", 422, code=code, problem=refusal.message)
     except CardSpent as spent:
-        return _to_their_account(cards.name_on_card(reading(), code), spent.message)
-    form = PinForm()
+        is_double_tap = holder_of(reading(), token_for_form(text(form.key), code))
+        done = attempt(form, by_card_alone) if is_double_tap else None
+        return done or _to_their_account(cards.name_on_card(reading(), code), spent.message)
 
     def handle() -> Response:
+        if not form.password.data:
+            return by_card_alone()
         password = Password.choose(text(form.password), Role.PLAYER)
         player = write(lambda session: cards.redeem_card(session, code, password, now()))
         return welcome(player, f"Welcome, {player.name}.")

@@ -1,5 +1,7 @@
 """Signing up, in and out."""
 
+import secrets
+from collections.abc import Callable
 from contextlib import suppress
 
 from flask import Blueprint, request, url_for
@@ -10,12 +12,14 @@ from wtforms import PasswordField, StringField
 from wtforms.widgets import PasswordInput
 
 from bank.accounts import Person, Role
+from bank.accounts.logins import holder_of, open_login
+from bank.accounts.names import name_key
 from bank.accounts.people import get_account, has_banker, namesake, redeem_code
 from bank.accounts.sign_in import Password, authenticate
 from bank.accounts.unclaimed import unclaimed_as
 from bank.cashier import joining
 from bank.games.tablets import find_tablet
-from bank.refusals import BadName, NotFound
+from bank.refusals import BadName, NotFound, NotSignedIn
 from bank.store.idempotency import Answer, once
 from bank.web import auth
 from bank.web.actions import NOBODY, attempt, claim_for, form_page, go, local_path, page
@@ -49,9 +53,17 @@ class SignUpForm(Form):
         description="Other players will see it.",
         render_kw={"autocomplete": "username", "autofocus": True},
     )
-    password = new_password_field("PIN or password", "Six digits will do.")
+    password = new_password_field(
+        "PIN or password", "Six digits will do. With it, you can sign in on any phone."
+    )
     code = StringField(
         "Join code", description="It is on the poster.", render_kw={"autocomplete": "off"}
+    )
+
+
+class PinForm(Form):
+    password = new_password_field(
+        "Choose a PIN", "Six digits will do. From now on, you sign in with your name and this."
     )
 
 
@@ -62,7 +74,8 @@ class CodeForm(Form):
         render_kw={"inputmode": "numeric", "autocomplete": "one-time-code"},
     )
     password = new_password_field(
-        "Choose a PIN or password", "Players may use six digits; staff need a real password."
+        "Choose a PIN or password",
+        "Six digits will do for a player. Staff need 10 characters or more, and not only digits.",
     )
 
 
@@ -73,7 +86,29 @@ class SignInForm(Form):
 
 def welcome(person: Person, message: str | None = None) -> Response:
     auth.sign_in(person)
+    return _onward(person, message)
+
+
+def _onward(person: Person, message: str | None) -> Response:
     return go(local_path(request.args.get("next")) or url_for(_HOMES[person.role]), message)
+
+
+def welcome_without_pin(form: Form, subject: str, admit: Callable[[Session], Person]) -> Response:
+    """`subject` is the name or the card's number. The login is opened with the account, once."""
+    token = auth.token_for_form(text(form.key) or secrets.token_urlsafe(), subject)
+
+    def come_in(session: Session) -> Answer:
+        open_login(session, admit(session), now(), token=token)
+        return {}
+
+    write(lambda session: once(session, claim_for(NOBODY), now(), come_in))
+    player = holder_of(reading(), token)
+    if player is None:
+        raise NotSignedIn(
+            "That account is signed out now. If it is yours, ask at the desk for a code."
+        )
+    auth.sign_in_with(token)
+    return _onward(player, f"Welcome, {player.name}.")
 
 
 def waiting_for(name: StringField) -> Person | None:
@@ -98,16 +133,22 @@ def home() -> ResponseReturnValue:
 def sign_up() -> ResponseReturnValue:
     form = SignUpForm(data={"code": request.args.get("code")})
 
+    name, is_not = text(form.name), request.form.get("is_not", type=int)
+
+    def admit(session: Session, password: Password | None = None) -> Person:
+        return joining.sign_up(session, name, password, text(form.code), now(), is_not)
+
     def handle() -> Response:
-        password = Password.choose(text(form.password), Role.PLAYER)
-        name, is_repeat = text(form.name), True
+        if not form.password.data:
+            if (person := visitor()) and name_key(person.name) == name_key(name):
+                return _onward(person, f"You had already signed up, {person.name}.")
+            return welcome_without_pin(form, name, admit)
+        password, is_repeat = Password.choose(text(form.password), Role.PLAYER), True
 
         def join(session: Session) -> Answer:
             nonlocal is_repeat
             is_repeat = False
-            is_not = request.form.get("is_not", type=int)
-            player = joining.sign_up(session, name, password, text(form.code), now(), is_not)
-            return {"account": player.id}
+            return {"account": admit(session, password).id}
 
         claim = claim_for(NOBODY)
         joined = write(lambda session: once(session, claim, now(), join))
@@ -153,13 +194,17 @@ def use_code() -> ResponseReturnValue:
             redeem_code(store(), text(form.name), text(form.code), password, address, now())
         )
 
-    intro = "For a new phone or a forgotten PIN, ask at the desk for a code."
-    return attempt(form, handle) or form_page(form, "Use a one-time code", "Sign in", intro=intro)
+    intro = "On a new phone, or with no PIN, ask at the desk for a code."
+    return attempt(form, handle) or form_page(
+        form, "Use a code from the desk", "Sign in", intro=intro
+    )
 
 
 @blueprint.post("/sign-out")
 @public
 def sign_out() -> ResponseReturnValue:
+    if (person := visitor()) and person.lacks_pin and "anyway" not in request.form:
+        return go(url_for("account.change_password", leaving="yes"))
     auth.sign_out()
     return go(url_for(".home"))
 
