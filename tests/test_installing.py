@@ -59,7 +59,8 @@ def test_an_installed_copy_serves_the_whole_product(source, tmp_path, monkeypatc
     with server, httpx.Client(base_url=server.address, trust_env=False) as client:
         banker = Visitor(client)
         link = server.output[server.output.index("/set-up/") :].split()[0]
-        banker.press("Open the bank", at=link, title="Away", name="Banker", password=PASSWORD)
+        answers = {"title": "Away", "name": "Banker", "password": PASSWORD, "crowd": "20"}
+        assert "Saturday night" in banker.press("Open the bank", at=link, **answers).notices
         assert "Saturday night" in banker.get("/odds").text
         banker.press("Publish", at="/odds/lab")
         assert "is open" in banker.press("Open the table").notices

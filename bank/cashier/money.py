@@ -1,6 +1,7 @@
 """Amounts of cash, in the club's currency: showing them, and reading them as people write them."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
@@ -45,6 +46,14 @@ def money(amount: Decimal | str, currency: str | None) -> str:
         return f"{Decimal(amount):,f}".replace("-", "−")
     shown = format_currency(Decimal(amount), currency, locale="en", decimal_quantization=False)
     return shown.replace("-", "−")
+
+
+def local_currency(time_zone: str, languages: Iterable[str]) -> str | None:
+    """The zone comes first, since browsers all over the world ask for American English."""
+    zone = get_global("zone_aliases").get(time_zone, time_zone)
+    places = [get_global("zone_territories").get(zone, "")]
+    places += [language.partition("-")[2][-2:] for language in languages]
+    return next((code for place in places for code in get_territory_currencies(place)), None)
 
 
 def most_decimals(currency: str | None) -> int:

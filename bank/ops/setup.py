@@ -1,7 +1,8 @@
-"""The first visit: a banker, a name and a bankroll."""
+"""The first visit: a banker, a name, a bankroll and the first tables."""
 
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 
 from sqlalchemy.orm import Session
 
@@ -14,6 +15,7 @@ from bank.cashier.transfers import Method, Transfer, deposit
 from bank.refusals import AlreadySetUp
 from bank.store import settings
 from bank.store.settings import Settings, change_settings
+from bank.tables.first_night import FirstNight, open_tables
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class InitialSetup:
     password: Password
     bankroll: int
     method: Method | None = None
+    night: FirstNight | None = None
+
+
+def chip_value_for(cost: Decimal) -> Decimal:
+    """One dollar, pound or yen, so that chips read as money. Less if a game's cost needs that."""
+    return Decimal(10) ** min(0, int(cost.normalize().as_tuple().exponent))
 
 
 def setup_token(session: Session, is_waiting: bool = False) -> str | None:
@@ -37,5 +45,8 @@ def set_up(session: Session, initial: InitialSetup, now: datetime) -> Person:
         raise AlreadySetUp("This bank already has a banker. Sign in instead.")
     banker = add_account(session, initial.banker, Role.BANKER, initial.password, None, now)
     ledger.lock(session, now).post(chips_draft(initial.settings), banker.id)
-    deposit(session, Transfer(None, initial.bankroll, initial.method), banker, now)
+    if initial.bankroll:
+        deposit(session, Transfer(None, initial.bankroll, initial.method), banker, now)
+    if initial.night:
+        open_tables(session, initial.night, banker, now)
     return banker

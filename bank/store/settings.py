@@ -19,6 +19,7 @@ from bank.store.models import Bank
 from bank.store.resources import resource_folder
 
 MOST_WELCOME_CHIPS = 1_000_000_000
+LARGEST_CROWD = 10_000
 
 
 class Chips(StrEnum):
@@ -41,6 +42,8 @@ class Settings(BaseModel):
     chips: Chips
     # Given to each new player, when chips are play chips.
     welcome_chips: int
+    # About how many are coming. The bankroll is checked against it.
+    crowd: int | None = None
     time_zone: str
     sign_up: SignUp
     join_code: str = ""

@@ -20,7 +20,7 @@ from tests.support.databases import environment_for
 def open_the_doors(banker):
     """Gives the join code."""
     banker.goto("/settings")
-    banker.get_by_label("Sold at the desk").check()
+    banker.get_by_label("For stakes").check()
     banker.get_by_label("Cash value of one chip").fill("0.50")
     banker.get_by_label("Currency").select_option("EUR")
     press(banker, "Save")

@@ -83,11 +83,13 @@ def test_the_list_before_the_doors_open(club, app, visit, connect):
     assert "No phone has reached" in unmet() and "no backup yet" in unmet()
     app.test_client().get("/", f"http://{WIFI[1]}:8000", environ_base={"REMOTE_ADDR": "10.0.0.8"})
     banker.press("Back up now", at="/house/backups")
+    assert unmet().startswith("Say how many are coming")
+    banker.press("Save", at="/settings", crowd="4")
     assert unmet() == ""
 
     connect(CABLE)
-    club.table(name="A crowd", seats=100)
-    assert "No phone has reached" in unmet() and "short of covering" in unmet()
+    banker.press("Save", at="/settings", crowd="5")
+    assert "No phone has reached" in unmet() and "25,000 chips short" in unmet()
     club.enter(table, club.player())
     assert "Before the doors open" not in banker.get("/house").text
 

@@ -2,59 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from bank.ops.setup import setup_token
 from bank.store.settings import change_settings, read_settings
-from bank.web import create_app
-from bank.web.context import service
 from tests.support.books import entries_of
-from tests.support.club import PASSWORD
-from tests.support.visiting import Visitor
-
-
-@pytest.fixture
-def founder(tmp_path, url, store):
-    """At the set-up form."""
-    app = create_app(tmp_path, url=url)
-    visitor = Visitor(app.test_client())
-    visitor.get(f"/set-up/{store.write(setup_token)}")
-    yield visitor
-    service(app).store.engine.dispose()
-
-
-def open_bank(founder, **typed):
-    usual = {"title": "The Crown", "name": "Banker", "password": PASSWORD}
-    return founder.press("Open the bank", **usual | typed)
-
-
-def test_set_up_checks_only_the_fields_that_it_shows(founder, store):
-    page = open_bank(founder, chips="play", welcome_chips="", chip_value="lots")
-    assert page.error_beside("welcome_chips") and not page.error_beside("chip_value")
-    page = open_bank(founder, chips="sold")
-    assert page.error_beside("chip_value") and not page.error_beside("welcome_chips")
-    open_bank(founder, chip_value="₹10", currency="INR")
-    bank = store.write(read_settings)
-    assert (bank.chips, bank.chip_value, bank.currency) == ("sold", 10, "INR")
-
-
-def test_play_chips_are_set_up_whatever_was_left_in_the_fields_for_money(founder, store):
-    open_bank(founder, chips="play", chip_value="lots", method="cash", welcome_chips="٥٠")
-    bank = store.write(read_settings)
-    assert (bank.name, bank.welcome_chips, bank.chip_value) == ("The Crown", 50, None)
-    assert [entry["data"]["method"] for entry in entries_of(store, "deposit")] == ["free"]
-
-
-def test_a_bank_without_a_name_is_asked_for_one(founder):
-    assert open_bank(founder, title=" ").error_beside("title") == "Give a name for the bank."
-
-
-def test_settings_keep_what_a_hidden_field_held(founder, store):
-    open_bank(founder, chips="play", welcome_chips="70")
-    founder.press("Save", at="/settings", chips="sold", welcome_chips="", chip_value="2")
-    founder.press("Save", at="/settings", chips="play", chip_value="lots")
-    founder.press("Save", at="/poster", sign_up="open", join_code="x" * 41, wifi_name="Hall")
-    bank = store.write(read_settings)
-    assert (bank.chips, bank.welcome_chips, bank.chip_value) == ("play", 70, 2)
-    assert (bank.wifi_name, bank.join_code) == ("Hall", "")
 
 
 def test_a_chips_value_is_read_in_the_currency_chosen_beside_it(club, visit):

@@ -98,12 +98,6 @@ def balance(visitor):
     return visitor.get("/lobby").document.one(id="balance").text
 
 
-def open_a_table(banker):
-    shelf = banker.get(link_named(banker.get("/house"), "Choose odds"))
-    banker.press("Publish", at=link_named(shelf, "Start from these"))
-    banker.press("Open the table")
-
-
 def import_members(banker, rows):
     form = banker.get("/members/import").fill("Preview")
     form.values.pop("file", None)
@@ -119,8 +113,8 @@ def test_from_set_up_to_a_restore_on_a_new_laptop(tmp_path):
     laptop = Laptop(tmp_path / "Zoë's laptop")
     with plugged_in(stick, "e:"), laptop.serving() as (browser, link):
         banker, player = browser(), browser()
-        banker.press("Open the bank", at=link, title="The Crown", name="Bea", password=PASSWORD)
-        open_a_table(banker)
+        answers = {"title": "The Crown", "name": "Bea", "password": PASSWORD, "crowd": "20"}
+        banker.press("Open the bank", at=link, **answers)
         assert "Turn off sleep" not in banker.get("/house").document.one(id="readiness").text
         assert "E:\\" in banker.get("/house/backups").text
         banker.press("Use this folder", folder="E:\\")

@@ -1,22 +1,27 @@
 """The bank's settings, and the poster for its door."""
 
 import secrets
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
 
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from segno.helpers import make_wifi_data
 from sqlalchemy.orm import Session
-from wtforms import RadioField, StringField
+from wtforms import RadioField, SelectChoice, SelectField, StringField
 from wtforms.validators import Length
 
 from bank.accounts import Role
 from bank.cashier.settings import revise_settings
 from bank.ops.computer import adapters, room_adapter
-from bank.store.settings import SignUp
+from bank.store.settings import LARGEST_CROWD, Chips, SignUp
+from bank.tables.managing import list_tables
 from bank.web.actions import Done, page, submit
 from bank.web.auth import allow, me
-from bank.web.context import now, service, settings
+from bank.web.context import now, reading, service, settings
 from bank.web.forms.base import HidingForm, WholeField, options, text
+from bank.web.forms.money import MoneyField, currencies
 from bank.web.pages.live import follow
 from bank.web.pages.setup import BankForm
 from bank.web.public_url import follows_the_network, public_url
@@ -24,9 +29,33 @@ from bank.web.public_url import follows_the_network, public_url
 blueprint = Blueprint("settings", __name__)
 
 
+@cache
+def _time_zones() -> list[SelectChoice]:
+    return options({zone: zone.replace("_", " ") for zone in sorted(available_timezones())})
+
+
 class SettingsForm(BankForm):
+    crowd = WholeField("About how many are coming?", most=LARGEST_CROWD, optional=True)
+    welcome_chips = WholeField("Chips given to each new player", least=0)
+    chip_value = MoneyField(
+        "Cash value of one chip", optional=True, currency_field="currency", description="Optional."
+    )
+    currency = SelectField("Currency", choices=lambda: options(currencies()))
+    time_zone = SelectField("Time zone", choices=_time_zones)
     buy_in_cap = WholeField("Most a player may buy", optional=True)
     loss_cap = WholeField("Most a player may lose", optional=True)
+
+    def hidden_names(self) -> set[str]:
+        return {"chip_value", "currency"} if self.chips.data == Chips.PLAY else {"welcome_chips"}
+
+    def chosen(self) -> dict[str, Any]:
+        as_typed = ("crowd", "welcome_chips", "currency", "time_zone", "buy_in_cap", "loss_cap")
+        answers = {
+            "name": self.club_name(),
+            "chips": Chips(self.chips.data),
+            "chip_value": self.chip_value.data or None,
+        }
+        return self.shown(answers | {name: self[name].data for name in as_typed})
 
 
 class DoorForm(HidingForm):
@@ -54,8 +83,7 @@ def edit() -> ResponseReturnValue:
     form, banker = SettingsForm(obj=settings(), data={"title": settings().name}), me()
 
     def save(session: Session) -> Done:
-        changes = {name: form[name].data for name in ("buy_in_cap", "loss_cap")}
-        revise_settings(session, form.chosen() | changes, banker, now())
+        revise_settings(session, form.chosen(), banker, now())
         return Done(url_for("house.overview"), "The settings are saved.")
 
     return submit(form, save) or page("banker/settings.html", form=form)
@@ -86,12 +114,14 @@ def poster() -> ResponseReturnValue:
     wifi = bank.wifi_name and make_wifi_data(bank.wifi_name, bank.wifi_password or None, security)
     if follows_the_network():
         follow("room")
+    tables = list_tables(reading())
     return page(
         "banker/poster.html",
         form=form,
         door=public_url(door),
         code=code,
         wifi=wifi,
+        has_only_cups=bool(tables) and all(table.uses_real_dice for table in tables),
         adapters=adapters() if follows_the_network() else [],
         in_use=room_adapter(service().state_dir),
     )

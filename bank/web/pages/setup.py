@@ -1,98 +1,147 @@
-"""The first visit."""
+"""The first visit: a few questions, from which the bank opens its first tables."""
 
 import hmac
-from functools import cache
-from typing import Any
+from decimal import Decimal
 from zoneinfo import available_timezones
 
-from flask import Blueprint, url_for
+from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
-from wtforms import RadioField, SelectChoice, SelectField, StringField
+from wtforms import HiddenField, RadioField, StringField
 
 from bank.accounts import Role
 from bank.accounts.sign_in import SHORTEST_FOR_STAFF, Password
+from bank.cashier.money import local_currency, money
 from bank.cashier.transfers import Method
-from bank.ops.setup import InitialSetup, set_up, setup_token
-from bank.refusals import NotFound
-from bank.store.settings import Chips
+from bank.ops.setup import InitialSetup, chip_value_for, set_up, setup_token
+from bank.refusals import BadAmount, NotFound
+from bank.store.settings import LARGEST_CROWD, Chips, Settings
 from bank.store.text import require_text
+from bank.tables.first_night import FirstNight
+from bank.web import auth
 from bank.web.actions import attempt, go, page
 from bank.web.auth import public
 from bank.web.context import now, reading, service, settings, write
 from bank.web.forms.base import HidingForm, WholeField, options, text
-from bank.web.forms.money import METHODS, MoneyField, currencies
-from bank.web.pages.sign_in import new_password_field, welcome
+from bank.web.forms.money import MoneyField
+from bank.web.pages.sign_in import new_password_field
 
 blueprint = Blueprint("setup", __name__)
 
 LONGEST_BANK_NAME = 40
-
-
-@cache
-def _time_zones() -> list[SelectChoice]:
-    return options({zone: zone.replace("_", " ") for zone in sorted(available_timezones())})
+PLAY_FEE = 10
+WELCOME_GAMES = 10
+LARGEST_FEE = 1_000_000
 
 
 class BankForm(HidingForm):
-    title = StringField("Name of the bank")
+    """What set-up and Settings both ask."""
+
+    title = StringField("Name of the club")
     chips = RadioField(
-        "What are chips?",
+        "What are you playing for?",
         choices=options(
             {
-                Chips.PLAY: "Play chips: just for fun, and each new player is given some",
-                Chips.SOLD: "Sold at the desk: players buy in and cash out",
-                Chips.CHARITY: "For charity: sold or included with a ticket, and never cashed out",
+                Chips.PLAY: "For fun: everyone is given play chips",
+                Chips.CHARITY: "For charity: chips are sold, and never cashed out",
+                Chips.SOLD: "For stakes: chips are sold, and cashed out",
             }
         ),
         default=Chips.PLAY.value,
     )
-    welcome_chips = WholeField("Chips given to each new player", least=0, default=100)
-    chip_value = MoneyField(
-        "Cash value of one chip", optional=True, currency_field="currency", description="Optional."
-    )
-    currency = SelectField("Currency", choices=lambda: options(currencies()))
-    time_zone = SelectField("Time zone", choices=_time_zones, default="UTC")
 
-    def hidden_names(self) -> set[str]:
-        return {"chip_value", "currency"} if self.chips.data == Chips.PLAY else {"welcome_chips"}
-
-    def chosen(self) -> dict[str, Any]:
-        name = require_text(
-            text(self.title), field="title", longest=LONGEST_BANK_NAME, called="name for the bank"
+    def club_name(self) -> str:
+        return require_text(
+            text(self.title), field="title", longest=LONGEST_BANK_NAME, called="name for the club"
         )
-        answers = {
-            "name": name,
-            "welcome_chips": self.welcome_chips.value,
-            "chips": Chips(self.chips.data),
-            "chip_value": self.chip_value.data or None,
-            "currency": self.currency.data,
-            "time_zone": self.time_zone.data,
-        }
-        return self.shown(answers)
 
 
 class SetUpForm(BankForm):
     name = StringField("Your name", render_kw={"autocomplete": "username"})
     password = new_password_field("Password", f"At least {SHORTEST_FOR_STAFF} characters.")
-    bankroll = WholeField(
-        "Bankroll",
-        default=10_000,
-        description="The house's own chips, from which wins are paid. You can add more later.",
+    crowd = WholeField("About how many are coming?", most=LARGEST_CROWD)
+    cost = MoneyField(
+        "What does one game cost?",
+        currency_field="currency",
+        description="In money, such as 2 or 0.50.",
     )
-    method = RadioField(
-        "The bankroll is paid in by",
-        choices=options(METHODS),
-        # With cash, someone who put none in the box would be a whole bankroll short at closing.
-        default=Method.FREE.value,
-        description="Choose cash only if you are putting the bankroll's worth in the box now.",
+    most_to_lose = MoneyField(
+        "What can you afford to lose?",
+        currency_field="currency",
+        description="In money. The night cannot cost you more. The more it is, the larger the "
+        "prizes. With 0, players only play each other.",
     )
+    dice = RadioField(
+        "How will they play?",
+        choices=options({"phones": "On their phones", "cup": "With a cup and real dice"}),
+        default="phones",
+    )
+    # Neither is asked. The browser's script gives the zone, and `locate` the currency.
+    time_zone = HiddenField(render_kw={"data-guess-zone": True})
+    currency = StringField()
 
     def hidden_names(self) -> set[str]:
-        return super().hidden_names() | ({"method"} if self.chips.data == Chips.PLAY else set())
+        if self.chips.data == Chips.PLAY:
+            return {"cost", "most_to_lose"}
+        return {"most_to_lose"} if self.chips.data == Chips.CHARITY else set()
 
-    def paid_by(self) -> Method:
-        return Method.FREE if "method" in self.hidden_names() else Method(self.method.data)
+    def locate(self, blank: Settings) -> None:
+        if self.time_zone.data not in available_timezones():
+            self.time_zone.data = blank.time_zone
+        here = local_currency(text(self.time_zone), request.accept_languages.values())
+        self.currency.data = here or blank.currency
+
+    def chosen(self, blank: Settings) -> tuple[Settings, FirstNight]:
+        chips, fee, value, most_to_lose = Chips(self.chips.data), PLAY_FEE, None, None
+        if chips is not Chips.PLAY:
+            cost = self.cost.data or Decimal(0)
+            value = chip_value_for(cost)
+            fee = _in_chips(cost, value, "cost", LARGEST_FEE)
+            if not fee:
+                raise BadAmount("Type more than 0, or choose to play for fun.", "cost")
+            if chips is Chips.SOLD:
+                afforded = self.most_to_lose.data or Decimal(0)
+                most_to_lose = _in_chips(afforded, value, "most_to_lose", 1000 * LARGEST_FEE)
+        answers = {
+            "name": self.club_name(),
+            "chips": chips,
+            "chip_value": value,
+            "welcome_chips": WELCOME_GAMES * fee,
+            "crowd": self.crowd.value,
+            "currency": self.currency.data,
+            "time_zone": self.time_zone.data,
+        }
+        night = FirstNight(self.crowd.value, fee, self.dice.data == "cup", most_to_lose)
+        return blank.model_copy(update=answers), night
+
+
+def _in_chips(amount: Decimal, value: Decimal, field: str, most: int) -> int:
+    if amount > most * value:
+        raise BadAmount(f"Type at most {most * value:,.0f}.", field)
+    return int(amount // value)
+
+
+def _summary(bank: Settings, night: FirstNight) -> str:
+    def cash(chips: int) -> str:
+        return money(chips * (bank.cash_value or Decimal(1)), bank.currency)
+
+    names = ", ".join(odds.name for odds, _ in night.tables())
+    said = [f"These tables are open: {names}."]
+    if bank.chips is Chips.PLAY:
+        said.append(f"Each guest is given {bank.welcome_chips} chips. A game costs {night.fee}.")
+    else:
+        said.append(f"A game costs {cash(night.fee)}. Sell chips at the desk, at {cash(1)} each.")
+    if bank.chips is Chips.SOLD and night.bankroll < night.least_bankroll:
+        said.append(
+            "Players only play each other, so these tables cannot cost you anything. For games "
+            f"against the house you would have to risk {cash(night.least_bankroll)}."
+        )
+    elif bank.chips is Chips.SOLD:
+        said.append(
+            f"The night could cost you {cash(night.bankroll)} at most. "
+            "Have that much at hand to pay the winners."
+        )
+    return " ".join(said)
 
 
 def require_link(token: str) -> None:
@@ -107,18 +156,16 @@ def first_visit(token: str) -> ResponseReturnValue:
     require_link(token)
     if service().store.is_waiting:
         return go(url_for("restoring.restore_backup", token=token))
-    blank = settings()
-    form = SetUpForm(data={"currency": blank.currency})
+    form = SetUpForm()
+    form.locate(settings())
 
     def handle() -> Response:
-        initial = InitialSetup(
-            blank.model_copy(update=form.chosen()),
-            text(form.name),
-            Password.choose(text(form.password), Role.BANKER),
-            form.bankroll.value,
-            form.paid_by(),
-        )
-        return welcome(write(lambda session: set_up(session, initial, now())))
+        bank, night = form.chosen(settings())
+        password = Password.choose(text(form.password), Role.BANKER)
+        # Booked as cash, a bankroll that nobody put in the box would be missing at closing.
+        initial = InitialSetup(bank, text(form.name), password, night.bankroll, Method.FREE, night)
+        auth.sign_in(write(lambda session: set_up(session, initial, now())))
+        return go(url_for("settings.poster"), _summary(bank, night))
 
     return attempt(form, handle) or page(
         "sign_in/set_up.html", form=form, link=token, loss=service().state_dir.loss()

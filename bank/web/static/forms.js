@@ -100,8 +100,7 @@
   });
 
   const zone = document.querySelector("[data-guess-zone]");
-  const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
+  if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
   // Keeping a die lets go of any that no straight could hold beside it.
   document.addEventListener("change", ({ target }) => {

@@ -8,8 +8,10 @@ from bank.accounts.people import has_banker
 from bank.backups.copies import Copy, furthest_first
 from bank.backups.history import History, live_history
 from bank.backups.places import BACKUPS, chosen_stick, known_places, search
+from bank.ledger import HOUSE, balance
 from bank.store.models import Table
-from bank.web.context import now, reading, service
+from bank.tables.first_night import bankroll_for, set_aside_for_one
+from bank.web.context import now, reading, service, settings
 from bank.web.public_url import former_address, has_a_phone_come
 
 MOST_OFFERED = 6
@@ -43,8 +45,12 @@ class Readiness(NamedTuple):
     # On the stick, if one has been chosen.
     latest_backup: Copy | None
     has_stick: bool
-    # The bankroll that one full game at every open table would reserve, at the top fee.
+    # The open table at which the house sets most aside for a player.
+    riskiest: Table | None
+    bankroll: int
+    # For the whole crowd to play at once, or for one player if nobody has said how many.
     needed: int
+    is_covered: bool
     may_sleep: bool
 
 
@@ -113,12 +119,17 @@ def _offer(copy: Copy, here: History | None) -> Offer:
 
 def readiness(tables: list[Table]) -> Readiness:
     has_stick, is_failing = bool(chosen_stick(reading())), service().backups.troubles(reading())
-    games = [(table.seats, table.odds_version.odds) for table in tables if table.is_open]
+    offered = {table: table.odds_version.odds for table in tables if table.is_open}
+    crowd, bankroll = settings().crowd, balance(reading(), HOUSE)
+    needed = bankroll_for(crowd or 1, offered.values())
     return Readiness(
         has_a_phone_come(),
         former_address(),
         None if is_failing else kept_on_stick() if has_stick else kept_here(),
         has_stick,
-        sum(seats * odds.reserve(odds.max_fee) + odds.terms.added for seats, odds in games),
+        max(offered, key=lambda table: set_aside_for_one(offered[table]), default=None),
+        bankroll,
+        needed,
+        bool(offered and (crowd or not needed)) and bankroll >= needed,
         service().may_sleep,
     )

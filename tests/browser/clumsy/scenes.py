@@ -32,6 +32,7 @@ from tests.support.sheets import begin_season
 ANSWERS = {
     "amount": "20",
     "counted": "100000",
+    "crowd": "40",
     "daily_loss": "500",
     "days": "3",
     "name": "Fay",

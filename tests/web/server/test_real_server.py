@@ -35,7 +35,8 @@ def test_the_set_up_link_works_once_even_when_posted_in_chunks(server):
     link = re.search(r"/set-up/\S+", server.output)[0]
     with client_of(server) as client:
         banker = Visitor(client)
-        form = banker.get(link).fill("Open the bank", title="Den", name="Bea", password=PASSWORD)
+        answers = {"title": "Den", "name": "Bea", "password": PASSWORD, "crowd": "20"}
+        form = banker.get(link).fill("Open the bank", **answers)
         body = urlencode(form.values, doseq=True).encode()
         response = client.post(link, content=in_chunks(body, 20), headers=FORM)
         assert response.request.headers["Transfer-Encoding"] == "chunked"
