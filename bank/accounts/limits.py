@@ -125,9 +125,12 @@ def require_fee_room(session: Session, account_id: int, fee: int, now: datetime)
     room = limit - lost_today(session, account_id, now)
     if fee <= room:
         return
-    message = f"The daily loss limit of {limit:,} has been reached."
+    message = f"The limit on losses, {limit:,} chips in 24 hours, has been reached."
     if room > 0:
-        message = f"The daily loss limit of {limit:,} leaves room for a fee of {room:,}."
+        message = (
+            f"The fee can be {room:,} at most, because losses are limited to {limit:,} chips "
+            "in 24 hours."
+        )
     if again := _room_again(session, account_id, limits, fee, now):
         message += f" A fee of {fee:,} is possible again from {_in_words(session, again)}."
     raise LimitReached(message, "fee")
@@ -168,8 +171,9 @@ def require_buy_in_room(session: Session, account_id: int, amount: int, now: dat
     room = buy_in_room(session, account_id, now)
     if room is not None and amount > room:
         cap = read_settings(session).buy_in_cap
-        left = f"leaves room for {room:,}" if room else "has been reached"
-        raise LimitReached(f"The daily buy-in cap of {cap:,} {left}.", "amount")
+        rule = f"A player may buy {cap:,} chips in 24 hours."
+        left = f"Only {room:,} more can be bought now." if room else "That limit has been reached."
+        raise LimitReached(f"{rule} {left}", "amount")
 
 
 def _require_welcome(session: Session, account_id: int, now: datetime) -> PlayerLimits:
@@ -179,7 +183,7 @@ def _require_welcome(session: Session, account_id: int, now: datetime) -> Player
     limits = limits_of(session, account_id, now)
     if limits.excluded_until:
         until = _in_words(session, limits.excluded_until)
-        raise Excluded(f"{account.name} chose not to play until {until}.")
+        raise Excluded(f"{account.name} is taking a break from playing until {until}.")
     return limits
 
 

@@ -85,15 +85,15 @@ def usual_notes(currency: str) -> tuple[int, ...]:
     return next((notes for notes, used in _NOTES.items() if currency in used), (5, 10, 20, 50))
 
 
-def chips_for(text: str, chip_value: Decimal, currency: str) -> int:
+def chips_for(text: str, chip_value: Decimal, currency: str, least: int = 1) -> int:
     """Never rounded: money that is no whole number of chips is refused."""
     amount = read_money(text, currency)
 
     def cost(chips: int) -> str:
         return money(chips * chip_value, currency)
 
-    if amount < chip_value:
-        raise BadAmount(f"Type at least {cost(1)}, which is one chip.")
+    if amount < least * chip_value:
+        raise BadAmount(f"Type at least {cost(least)}.")
     if amount > MOST_CHIPS * chip_value:
         raise BadAmount(f"Type at most {cost(MOST_CHIPS)}.")
     chips = int(amount // chip_value)

@@ -36,7 +36,7 @@ def require_bookable(
     elif read_settings(session).chips is not Chips.SOLD:
         raise NoCashOut("Chips are never cashed out here.")
     elif amount > (chips := ledger.balance(session, player_account(account_id))):
-        raise NotEnoughChips(f"There are only {chips:,} chips to cash out.", "amount")
+        raise NotEnoughChips(f"That is more than the {chips:,} chips in the account.", "amount")
 
 
 def obstacle_to(session: Session, asked: DeskRequest, now: datetime) -> str | None:
@@ -65,7 +65,7 @@ def drop(session: Session, request_id: int, actor: Person, now: datetime) -> Non
 
 
 def drop_all(session: Session) -> None:
-    """As the night closes. Call under the ledger's lock."""
+    """As the night closes, or a chip's value changes. Call under the ledger's lock."""
     session.execute(update(DeskRequest).values(is_dropped=True))
 
 
@@ -73,7 +73,7 @@ def _lock_request(session: Session, request_id: int, actor: Person, now: datetim
     ledger.lock(session, now)
     request = session.get(DeskRequest, request_id)
     if request is None or (request.is_dropped and request.account_id != actor.id):
-        raise RequestGone("That request has been dealt with, or changed. This press did nothing.")
+        raise RequestGone("Nothing was done: that request has already been dealt with, or changed.")
     return request
 
 

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from bank import ledger
 from bank.accounts import Person, Role
+from bank.cashier import queue
 from bank.cashier.transfers import Method
 from bank.games.tallies import tonight
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind
@@ -61,6 +62,9 @@ def revise_settings(
         _require_no_other_cash(session, "chips" if after.chips is not before.chips else "currency")
     if chips_draft(after) != chips_draft(before):
         books.post(chips_draft(after), actor.id)
+    # A request is kept in chips, which would now cost another sum than the player was shown.
+    if value_terms(after) != value_terms(before):
+        queue.drop_all(session)
     if after.time_zone != before.time_zone:
         move_seasons_to(session, after.zone)
     touch_room(session)

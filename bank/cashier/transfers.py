@@ -74,7 +74,7 @@ def _draft(session: Session, kind: EntryKind, transfer: Transfer, actor: Person)
     is_play = read_settings(session).chips is Chips.PLAY
     method = Method.FREE if is_play else transfer.method or Method.CASH
     if method not in methods_for(session, kind, transfer.player_id):
-        raise NoCashOut("Chips are never cashed out here. They can be given back.")
+        raise NoCashOut("Chips are never cashed out here. Choose No charge to take them back.")
     return transfer_draft(kind, transfer.player_id, transfer.amount, method)
 
 

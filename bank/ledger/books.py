@@ -104,7 +104,7 @@ class Books:
             if has + amount < 0 and account != CASH:
                 who = "The bankroll" if account == HOUSE else "The player"
                 raise NotEnoughChips(
-                    f"{who} has {has:,} chips free, {-amount - has:,} short of {-amount:,}.",
+                    f"{who} has only {has:,} chips available, and this needs {-amount:,}.",
                     "amount",
                 )
         return {account: self._balances[account] + amount for account, amount in amounts.items()}

@@ -64,7 +64,7 @@ def test_a_tap_made_while_another_is_on_its_way_is_not_dropped(device, hall):
         button.click()
     held_up[0].continue_()
     expect(desk.locator("#notices .notice")).to_have_text(
-        ["Ann: 20 chips in.", "Bob: 20 chips in."]
+        ["Ann: 20 chips added.", "Bob: 20 chips added."]
     )
     assert list(map(club.balance, players)) == [20, 20]
 

@@ -55,7 +55,7 @@ def test_bad_amounts_and_the_wrong_people_are_refused(club):
 def test_only_the_unreserved_bankroll_can_leave_and_the_win_is_still_paid(club):
     ann = club.player()
     game = club.enter(club.table(ALWAYS_TRIPLES), ann)
-    with pytest.raises(NotEnoughChips, match="99,980 chips free"):
+    with pytest.raises(NotEnoughChips, match="99,980 chips available"):
         club.do(withdraw, Transfer(None, 99_981), club.banker, club.now)
     club.do(withdraw, Transfer(None, 99_980), club.banker, club.now)
     club.finish(game)

@@ -57,9 +57,9 @@ def test_a_player_is_told_that_their_request_was_dropped(club, visit, desk):
     phone = visit(ann)
     phone.press("Buy in", at="/chips", amount="30")
     late = desk.get("/desk").fill("Cash")
-    assert "Nobody is waiting" in desk.press("Drop").text
+    assert "Nobody is waiting" in desk.press("Remove").text
     assert "dealt with" in desk.send(late).notices and club.balance(ann) == 100
-    assert "dropped your request to buy 30 chips" in phone.get("/chips").text
+    assert "cancelled your request for 30 chips" in phone.get("/chips").text
     phone.press("OK")
     assert club.read(queue.dropped_request_of, ann.id) is None
 
@@ -68,13 +68,13 @@ def test_the_limit_says_that_winnings_can_be_lost_too(club, visit):
     ann = club.player()
     club.play(club.table(ALWAYS_TRIPLES), ann, 10)
     page = visit(ann).press("Set my limit", at="/chips/limit", daily_loss="5")
-    assert "at most 5 chips down" in page.text
-    assert "You are now 20 ahead, so you can still lose 25." in page.text
+    assert "losses is 5 chips" in page.text
+    assert "You are 20 chips ahead. You can still lose 25 chips." in page.text
 
 
 def test_a_player_can_cancel_a_request(club, visit, desk):
     ann = visit(club.player())
-    assert "want to buy 30 chips" in ann.press("Buy in", at="/chips", amount="30").text
+    assert "asked the desk for 30 chips" in ann.press("Buy in", at="/chips", amount="30").text
     ann.press("Cancel")
     assert "Nobody is waiting" in desk.get("/desk").text
 
@@ -112,18 +112,18 @@ def test_a_looser_limit_waits_a_day(club, visit):
     ann = visit(club.player())
     ann.press("Set my limit", at="/chips/limit", daily_loss="5")
     page = ann.press("Set my limit", at="/chips/limit", daily_loss="50")
-    assert "at most 5 chips" in page.text and "becomes 50" in page.text
+    assert "losses is 5 chips" in page.text and "becomes 50" in page.text
     assert "limit" in ann.pay(10).error_beside("fee")
     club.now += timedelta(hours=25)
     ann.sign_in("Ann")
-    assert "at most 50 chips" in ann.get("/chips").text
+    assert "losses is 50 chips" in ann.get("/chips").text
 
 
 def test_an_excluded_player_can_only_cash_out(club, visit, desk):
     ann = club.player()
     phone = visit(ann)
-    phone.press("Exclude me", at="/chips/break", days="7")
-    phone.press("Yes, exclude me")
+    phone.press("Start my break", at="/chips/break", days="7")
+    phone.press("Yes, start my break")
     assert desk.press("Buy in", at=f"/desk/players/{ann.id}", amount="10").status >= 400
     desk.press("Cash out", amount="100")
     assert club.balance(ann) == 0

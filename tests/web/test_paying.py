@@ -113,10 +113,10 @@ def test_a_player_short_of_chips_is_shown_where_to_get_them(club, visit):
 def test_exclusion_waits_for_its_end_date_to_be_confirmed_and_then_offers_no_game(club, visit):
     ann = club.player()
     phone, game = visit(ann), club.offer(club.table(), ann)
-    assert "whole number" in phone.press("Exclude me", at="/chips/break").error_beside("days")
-    assert "Until 4 Mar 2036" in phone.press("Exclude me", days="3,650").text
+    assert "whole number" in phone.press("Start my break", at="/chips/break").error_beside("days")
+    assert "No games until 4 Mar 2036" in phone.press("Start my break", days="3,650").text
     assert club.read(limits_of, ann.id, club.now).excluded_until is None
-    phone.press("Yes, exclude me")
+    phone.press("Yes, start my break")
     assert club.read(limits_of, ann.id, club.now).excluded_until == club.now + timedelta(days=3650)
     for path in ("/lobby", f"/games/{game}"):
         page = phone.get(path)

@@ -42,7 +42,7 @@ def desk(club, visit):
 
 def test_a_form_is_refused_for_anyone_but_the_person_it_was_drawn_for(club, visit, ann):
     bob, browser = club.player("Bob"), visit(ann)
-    browser.press("Exclude me", at="/chips/break", days="30")
+    browser.press("Start my break", at="/chips/break", days="30")
     forms = [browser.page.fill("Yes"), browser.page.fill("Sign out")]
     forms.append(browser.get("/chips/limit").fill("Set my limit", daily_loss="5"))
     browser.sign_in("Bob")
@@ -93,14 +93,14 @@ def test_the_desk_invites_no_money_that_it_would_refuse(club, ann, desk):
     assert buttons(desk.get("/desk")).count("Cash") == 2
     club.enter(club.table(), ann, 60)
     club.do(exclude_player, 1, bob, club.now)
-    assert buttons(desk.get("/desk")) == ["Drop"] and "only 40 chips" in desk.page.text
+    assert buttons(desk.get("/desk")) == ["Remove"] and "the 40 chips" in desk.page.text
     assert "Buy in" not in buttons(desk.get(f"/desk/players/{bob.id}"))
 
 
 def test_a_sale_from_the_players_page_settles_their_request(club, ann, desk):
     club.do(queue.ask, True, 20, ann, club.now)
     stale = desk.get("/desk").fill("Cash")
-    assert "asked to buy 20 chips" in desk.get(f"/desk/players/{ann.id}").text
+    assert "asked for 20 chips" in desk.get(f"/desk/players/{ann.id}").text
     desk.press("Buy in", amount="20")
     assert "dealt with" in desk.send(stale).notices and club.balance(ann) == 120
 
@@ -123,8 +123,8 @@ def test_a_charitys_chips_are_taken_back_with_no_guessing(club, ann, desk):
 def test_excluding_oneself_gives_up_a_seat_in_a_gathering_pot(club, visit):
     game, (ann, bob) = gather(club, seats=3)
     phone = visit(ann)
-    phone.press("Exclude me", at="/chips/break", days="1")
-    phone.press("Yes, exclude me")
+    phone.press("Start my break", at="/chips/break", days="1")
+    phone.press("Yes, start my break")
     assert [seat.account_id for seat in club.game(game).seats] == [bob.id]
     assert club.balance(ann) == 100
     assert_sound(club, games=0)

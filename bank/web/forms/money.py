@@ -115,6 +115,11 @@ class AmountField(WholeField):
             if self.chip_value and not note % self.chip_value
         }
 
+    def _value(self) -> str:
+        if self.chip_value and self.data and not self.raw_data:
+            return f"{self.data * self.chip_value:f}"
+        return super()._value()
+
     def process_formdata(self, valuelist: list[Any]) -> None:
         """The button that takes everything carries its own amount."""
         self.raw_data = request.form.getlist("everything") or valuelist
@@ -126,7 +131,7 @@ class AmountField(WholeField):
         try:
             self._require_rate_shown(settings())
             if self.chip_value:
-                self.data = chips_for(self._value(), self.chip_value, self.currency)
+                self.data = chips_for(self._value(), self.chip_value, self.currency, self.least)
         except BadAmount as refusal:
             raise StopValidation(refusal.message) from None
         super().pre_validate(form)

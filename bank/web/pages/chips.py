@@ -10,6 +10,7 @@ from bank.accounts import Role
 from bank.accounts.limits import (
     DAY,
     LONGEST_EXCLUSION_DAYS,
+    buy_in_room,
     fee_room,
     limits_of,
     lost_today,
@@ -27,6 +28,7 @@ from bank.web.actions import Done, form_page, page, press_and_return, submit
 from bank.web.auth import allow, me
 from bank.web.context import now, reading
 from bank.web.forms.base import Form, WholeField
+from bank.web.forms.money import AmountField
 from bank.web.pages.live import follow
 from bank.web.views.rulings import held_wins
 
@@ -34,15 +36,12 @@ blueprint = Blueprint("chips", __name__, url_prefix="/chips")
 
 
 class AskForm(Form):
-    amount = WholeField("How many chips?")
+    amount = AmountField()
 
 
 class LimitForm(Form):
-    daily_loss = WholeField(
-        "The most chips that I may end up down",
-        least=0,
-        optional=True,
-        description="Empty for no limit.",
+    daily_loss = AmountField(
+        "My limit", least=0, optional=True, description="Leave it empty for no limit."
     )
 
 
@@ -56,7 +55,8 @@ def purse() -> ResponseReturnValue:
     form, player = AskForm(), me()
 
     def ask(session: Session) -> Done:
-        queue.ask(session, "cash_out" not in request.form, form.amount.value, player, now())
+        is_buy_in = "cash_out" not in request.form and "everything" not in request.form
+        queue.ask(session, is_buy_in, form.amount.chips(session, now()), player, now())
         return Done(url_for(".purse"))
 
     if done := submit(form, ask):
@@ -76,6 +76,7 @@ def purse() -> ResponseReturnValue:
         dropped=queue.dropped_request_of(session, player.id),
         obstacle=asked and queue.obstacle_to(session, asked, now()),
         no_buy_in=why_not(queue.require_bookable, session, player.id, True, 1, now()),
+        buy_in_room=buy_in_room(session, player.id, now()),
         Heading=Heading,
         moved=moved,
         limits=limits_of(session, player.id, now()),
@@ -102,16 +103,15 @@ def limit() -> ResponseReturnValue:
     form = LimitForm(data={"daily_loss": limits.own})
 
     def save(session: Session) -> Done:
-        set_loss_limit(session, form.daily_loss.data, player, now())
+        chips = form.daily_loss.chips(session, now())
+        set_loss_limit(session, None if form.daily_loss.data is None else chips, player, now())
         return Done(url_for(".purse"), "Your limit is saved.")
 
     if done := submit(form, save):
         return done
-    lost = lost_today(reading(), player.id, now())
     intro = (
-        "The limit is how far down you can end over 24 hours. You can still lose what you have "
-        f"won in that time. You are now {abs(lost):,} {'ahead' if lost < 0 else 'down'}, counting "
-        "fees in running games. A stricter limit applies at once, and a looser one after a day."
+        "Choose the most that you are willing to lose in 24 hours. What you win in that time can "
+        "be lost again on top of it. A lower limit starts at once. A higher one starts a day later."
     )
     return form_page(form, "Your loss limit", "Set my limit", intro=intro)
 
@@ -130,10 +130,10 @@ def take_a_break() -> ResponseReturnValue:
         already = limits_of(reading(), player.id, now()).excluded_until
         return page("player/exclude.html", form=form, until=max(until, already or until))
     intro = (
-        "You will not be able to buy in or enter a game, and nobody can end it early. "
+        "During a break you cannot get chips or join a game, and nobody can end it early. "
         "Your fee comes back from any game that has not started. "
         "You can still finish a running game and cash out."
     )
     return submit(form, save) or form_page(
-        form, "Exclude yourself", "Exclude me…", intro=intro, grave=True
+        form, "Take a break", "Start my break…", intro=intro, grave=True
     )

@@ -20,10 +20,9 @@ from bank.web.actions import Done, go, page, perform, press, press_and_return, s
 from bank.web.auth import allow, me
 from bank.web.context import now, reading, settings
 from bank.web.forms.base import Form, text
-from bank.web.forms.money import TransferForm, chips_out, pressed_method
+from bank.web.forms.money import TransferForm, chips_in, chips_out, in_money, pressed_method
 from bank.web.pages.live import follow
 from bank.web.pages.sign_in import waiting_for
-from bank.web.views.figures import counted
 from bank.web.views.journal import Names, statement_page
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
@@ -46,8 +45,8 @@ class CounterForm(TransferForm):
             return (
                 f"This was already dealt with by {names.person(last.actor)} at "
                 f"{last.dated.astimezone(settings().zone):%H:%M}: {names.describe(last)}, "
-                f"{counted(abs(last.amount(ledger.CASH)), 'chip')}. Nothing more was booked. "
-                "Press again only if this is another one."
+                f"{in_money(abs(last.amount(ledger.CASH)))}. Nothing more was booked. "
+                "Press again only if this is a separate payment."
             )
         if request_was and request_was != self.shown_request.data:
             return (
@@ -87,10 +86,8 @@ def confirm(request_id: int) -> ResponseReturnValue:
 
     def hand_over(session: Session) -> Done:
         entry = queue.confirm(session, request_id, pressed_method(), actor, now())
-        name, chips = get_account(session, entry.data["player"]).name, -entry.amount(ledger.CASH)
-        if chips > 0:
-            return Done(back, f"{name}: {chips:,} chips in.")
-        return Done(back, f"{name}: {chips_out(entry)}")
+        said = chips_in(entry) if entry.kind is ledger.EntryKind.DEPOSIT else chips_out(entry)
+        return Done(back, f"{get_account(session, entry.data['player']).name}: {said}")
 
     return press(hand_over, back)
 

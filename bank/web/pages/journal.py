@@ -28,7 +28,7 @@ from bank.web.actions import Done, form_page, go, page, submit
 from bank.web.auth import allow, me
 from bank.web.context import now, reading
 from bank.web.forms.base import Form, ReasonForm, WholeField, options, text
-from bank.web.forms.money import METHODS
+from bank.web.forms.money import METHODS, AmountField
 from bank.web.forms.seasons import PeriodForm
 from bank.web.limits import LARGEST_ID
 from bank.web.views.journal import Names, as_booked, entries_naming, journal_page
@@ -64,7 +64,7 @@ class FilterForm(PeriodForm):
 
 
 class CorrectionForm(Form):
-    amount = WholeField("The right number of chips")
+    amount = AmountField("The right amount")
     method = RadioField("Paid by", choices=options(METHODS))
     reason = StringField("Reason", description="The player and the auditor will see this.")
 
@@ -115,7 +115,8 @@ def correct_entry(number: int) -> ResponseReturnValue:
         del form.method
 
     def put_right(session: Session) -> Done:
-        amount, method = form.amount.value, Method(form.method.data) if has_choice else None
+        amount = form.amount.chips(session, now())
+        method = Method(form.method.data) if has_choice else None
         right = correct_amount(session, number, amount, text(form.reason), banker, now(), method)
         message = f"Entry {number} is corrected from {as_booked(wrong)} to {as_booked(right)}."
         return Done(url_for(".entries"), message)
