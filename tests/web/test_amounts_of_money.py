@@ -7,7 +7,11 @@ import pytest
 from bank.accounts import Role
 from bank.accounts.limits import limits_of
 from bank.cashier import queue
+from bank.cashier.reversals import reverse
 from bank.cashier.settings import revise_settings
+from bank.cashier.transfers import Method, Transfer, deposit
+from bank.web.pages.desk import CounterForm
+from tests.support.books import entries_of
 
 
 def price(club, value, currency="USD"):
@@ -17,6 +21,10 @@ def price(club, value, currency="USD"):
 
 @pytest.fixture
 def ann(club):
+    """A chip's value can still change, since nobody holds one and no money has moved."""
+    [bankroll] = entries_of(club.store, "deposit")
+    club.do(reverse, bankroll["number"], "No money yet", club.banker, club.now)
+    club.do(deposit, Transfer(None, 100_000, Method.FREE), club.banker, club.now)
     price(club, "0.50")
     return club.player(chips=0)
 
@@ -87,7 +95,6 @@ def test_a_form_drawn_at_another_value_books_nothing(club, visit, ann, desk, cha
         (visit(club.banker), "/house/bankroll", "Add"),
     ]
     forms = [(who, who.get(path).fill(label, amount="20")) for who, path, label in pages]
-    club.close_night()
     price(club, *change)
     for who, form in forms:
         refused = who.send(form)
@@ -98,9 +105,15 @@ def test_a_form_drawn_at_another_value_books_nothing(club, visit, ann, desk, cha
     assert "chips added" in desk.press("Buy in").notices
 
 
+def test_a_value_that_changes_once_the_form_is_checked_books_nothing(club, ann, desk, monkeypatch):
+    check = CounterForm.validate
+    monkeypatch.setattr(CounterForm, "validate", lambda form: (check(form), price(club, "2"))[0])
+    refused = desk.press("Buy in", at=f"/desk/players/{ann.id}", amount="20")
+    assert "has just changed" in refused.error_beside("amount") and club.balance(ann) == 0
+
+
 def test_a_request_made_at_another_value_is_cancelled(club, visit, ann, desk):
     phone = visit(ann)
-    club.close_night()
     phone.press("Buy in", at="/chips", amount="20")
     tap = desk.get("/desk").fill("Cash")
     price(club, "2")

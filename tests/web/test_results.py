@@ -89,7 +89,7 @@ def test_a_held_win_shows_in_the_lobby_and_is_not_counted_as_lost(club, visit):
     game, phone = club.play(club.table(ALWAYS_HELD), ann).id, visit(ann)
     for path in ("/lobby", "/chips"):
         assert "Your win of 30 chips" in phone.get(path).text
-    assert "waiting for the banker 30 Ahead by 20" in phone.page.text
+    assert "waiting for the banker30 Ahead by 20" in phone.page.text
     assert "Your win" not in visit(club.player("Bob")).get("/lobby").text
     club.do(release, game, club.banker, club.now)
     assert "Ahead by 20" in phone.get("/chips").text and "Your win" not in phone.page.text
