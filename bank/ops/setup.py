@@ -15,7 +15,8 @@ from bank.cashier.transfers import Method, Transfer, deposit
 from bank.refusals import AlreadySetUp
 from bank.store import settings
 from bank.store.settings import Settings, change_settings
-from bank.tables.first_night import FirstNight, open_tables
+from bank.tables.first_night import FirstNight
+from bank.tables.managing import open_preset
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ def set_up(session: Session, initial: InitialSetup, now: datetime) -> Person:
     ledger.lock(session, now).post(chips_draft(initial.settings), banker.id)
     if initial.bankroll:
         deposit(session, Transfer(None, initial.bankroll, initial.method), banker, now)
-    if initial.night:
-        open_tables(session, initial.night, banker, now)
+    if night := initial.night:
+        for odds in night.tables():
+            open_preset(session, odds, banker, now, uses_real_dice=night.uses_real_dice)
     return banker

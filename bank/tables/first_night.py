@@ -2,20 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
 from fractions import Fraction
 from math import ceil
 
-from sqlalchemy.orm import Session
-
-from bank.accounts import Person
 from bank.odds import Odds, Pot
-from bank.tables.managing import TablePlan, open_table
-from bank.tables.publishing import presets, publish
+from bank.tables.publishing import presets
 
 # The largest prizes first.
 _AGAINST_THE_HOUSE = ("saturday", "small-bankroll", "beat-the-bank")
-_SEATS = 6
 
 
 @dataclass(frozen=True)
@@ -38,28 +32,17 @@ class FirstNight:
         """For any game against the house. With less there are only pots, which risk nothing."""
         return bankroll_for(self.crowd, [self._preset(_AGAINST_THE_HOUSE[-1])])
 
-    def tables(self) -> list[tuple[Odds, int]]:
-        """The odds of each, and its seats."""
-        pot, seats = self._preset("pot"), max(2, min(_SEATS, self.crowd))
-        offered = map(self._preset, _AGAINST_THE_HOUSE)
+    def tables(self) -> list[Odds]:
+        pot, offered = self._preset("pot"), map(self._preset, _AGAINST_THE_HOUSE)
         covered = [odds for odds in offered if bankroll_for(self.crowd, [odds]) <= self.bankroll]
         if not covered:
-            duel = replace(pot, name="Head to head", terms=Pot((100,), Fraction(1, 20)))
-            return [(pot, seats), (duel, 2)]
-        if self.uses_real_dice:
-            # Beat the bank is a last resort here, since someone must throw for the bank.
-            return [(covered[0], seats), (pot, seats)]
-        return [*((odds, 1) for odds in covered[:1] + covered[1:][-1:]), (pot, seats)]
+            return [pot, replace(pot, name="Winner takes all", terms=Pot((100,), Fraction(1, 20)))]
+        best, *others = covered
+        # With a cup, beat the bank is a last resort, since someone must throw for the bank.
+        return [best, pot] if self.uses_real_dice else [best, *others[-1:], pot]
 
     def _preset(self, name: str) -> Odds:
         return replace(presets()[name].odds, min_fee=self.fee, max_fee=self.fee)
-
-
-def open_tables(session: Session, night: FirstNight, banker: Person, now: datetime) -> None:
-    for odds, seats in night.tables():
-        version = publish(session, odds, banker, now)
-        plan = TablePlan(odds.name, version.id, seats, uses_real_dice=night.uses_real_dice)
-        open_table(session, plan, banker, now)
 
 
 def bankroll_for(crowd: int, on_offer: Iterable[Odds]) -> int:

@@ -41,8 +41,8 @@ def test_the_longest_way_to_the_poster_is_two_pages_and_at_most_450_words(founde
         (2000, ["Saturday night", "Beat the bank", "Friendly pot"], "$2,000.00 at most"),
         (1999, ["Little and often", "Beat the bank", "Friendly pot"], "$1,999.00 at most"),
         (80, ["Beat the bank", "Friendly pot"], "$80.00 at most"),
-        (79, ["Friendly pot", "Head to head"], "would have to risk $80.00"),
-        (0, ["Friendly pot", "Head to head"], "cannot cost you anything"),
+        (79, ["Friendly pot", "Winner takes all"], "would have to risk $80.00"),
+        (0, ["Friendly pot", "Winner takes all"], "cannot cost you anything"),
     ],
 )
 def test_stakes_get_the_best_odds_that_the_banker_can_afford(

@@ -125,7 +125,7 @@ def _summary(bank: Settings, night: FirstNight) -> str:
     def cash(chips: int) -> str:
         return money(chips * (bank.cash_value or Decimal(1)), bank.currency)
 
-    names = ", ".join(odds.name for odds, _ in night.tables())
+    names = ", ".join(odds.name for odds in night.tables())
     said = [f"These tables are open: {names}."]
     if bank.chips is Chips.PLAY:
         said.append(f"Each guest is given {bank.welcome_chips} chips. A game costs {night.fee}.")
