@@ -116,6 +116,7 @@ def install(app: Flask) -> None:
         jackpot_life=jackpot_life,
         whole_chip_edges=whole_chip_edges,
         best_return=published_return,
+        payback=figures.payback,
         return_range=figures.return_range,
         return_at_fee=figures.return_at_fee,
         telling_fee=figures.telling_fee,

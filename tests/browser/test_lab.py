@@ -79,6 +79,7 @@ def test_import_fit_export_and_history(device, hall):
     page.goto("/odds")
     page.get_by_text("from version 1").click()
     expect(page.locator("details[open]")).to_contain_text("→")
+    page.get_by_text("Published odds, and their wall sheets").click()
     page.get_by_role("link", name="Copy to the lab").last.click()
     expect(page.locator("#verdict")).to_contain_text("keep 4.7")
     page.goto("/odds/1")

@@ -46,7 +46,7 @@ def test_three_nights_from_the_roster_to_the_final(device, hall):
     from_the_menu(banker, "Season")
     banker.get_by_label("Name of the season").fill("Spring")
     banker.get_by_label("First day").fill("2026-01-01")
-    banker.get_by_label("Points for each night").check()
+    banker.get_by_label("Season score, earned by").check()
     banker.get_by_label("Nights that count").fill("2")
     press(banker, "Save the season")
     expect(banker.locator("main")).to_contain_text("No game has been played")

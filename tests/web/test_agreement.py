@@ -221,8 +221,8 @@ class Readers:
         offered = as_shown(self.terms_of_the_next_fee(table)["price"])
         assert f"· {offered} back" in self.lobby.document.one(id=f"table-{table['id']}").text
         rows = self.house.document.all("li", **{"data-row": str(table["id"])})
-        (row,) = (row.text for row in rows if "Re-price" in row.text)
-        assert f"· returns {as_shown(table)}" in row and f"returns {offered}" in row
+        (row,) = (row.text for row in rows if "Change the odds" in row.text)
+        assert f"{as_shown(table)} of fees" in row and f"{offered} of fees" in row
 
     def compare_balances(self):
         journal = Counter()
@@ -231,7 +231,9 @@ class Readers:
                 journal[leg["account"]] += leg["amount"]
         assert +journal == +self.held
         closing = {row[0]: number(row[2]) for row in cells(card(self.report, "Where the chips"))}
-        assert after("Bankroll, free", self.house.text) == closing["The house"] == journal["house"]
+        assert (
+            after("Bankroll available", self.house.text) == closing["The house"] == journal["house"]
+        )
         in_jackpots = sum(chips for name, chips in journal.items() if name.startswith("jackpot"))
         assert closing.get("In jackpots, owed to players", 0) == in_jackpots
         reported = {row[0]: number(row[2]) for row in cells(card(self.report, "Players' bal"))}

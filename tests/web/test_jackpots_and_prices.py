@@ -109,7 +109,7 @@ def test_a_pots_price_counts_the_cap_everywhere(club, visit, api_table, ann):
     odds, table = read_odds(CAPPED_POT), club.table(CAPPED_POT, seats=2)
     assert (api_table(table)["best_return"], api_table(table)["lowest_return"]) == (0.99, 0.995)
     assert "99.0–99.5% back" in visit(ann).get("/lobby").text
-    assert "returns 99.0–99.5%" in visit(club.banker).get("/house").text
+    assert "pays back 99.0–99.5%" in visit(club.banker).get("/house").text
     assert "At a fee of 100: 99.0% for two" in visit(ann).get(f"/games/{club.offer(1, ann)}").text
     assert "fee of 100, the house keeps 1.0 when only two" in " ".join(report(odds, price(odds)))
 

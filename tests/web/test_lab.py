@@ -133,10 +133,10 @@ def test_publishing_offers_to_reprice_the_tables_on_the_old_odds(banker, club):
     page = banker.press("Publish")
     assert "These tables keep their old odds" in page.text
     assert "Snug" not in page.text
-    page = banker.press("Re-price Window to version 4")
-    assert page.notices == "Window has its new odds. It returns 95.3%."
+    page = banker.press("Use the new odds at Window")
+    assert page.notices == "Window has its new odds. It pays back 95.3% of fees."
     assert "This table keeps its old odds" in page.text
-    page = banker.press("Re-price Corner to version 4")
+    page = banker.press("Use the new odds at Corner")
     assert (page.path, page.text.count("Saturday, version 4")) == ("/house", 2)
 
 
@@ -144,8 +144,8 @@ def test_losing_odds_do_not_go_live_without_a_reminder(banker, club):
     table, generous = club.table(), club.odds(ALWAYS_TRIPLES)
     assert "These odds lose you money" in banker.get(f"/house/tables/new?odds={generous}").text
     page = banker.get(f"/house/tables/{table}/odds")
-    assert "Generous, version 2: returns 300.0%, so the house loses" in page.text
-    assert "Saturday, version 1: returns 95.3%" in page.text
+    assert "Generous, version 2: pays back 300.0% of fees, so the house loses" in page.text
+    assert "Saturday, version 1: pays back 95.3% of fees" in page.text
     assert "the house loses" in banker.press("Use these odds", odds=str(generous)).notices
 
 

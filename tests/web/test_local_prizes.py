@@ -188,7 +188,7 @@ def test_the_banker_moves_a_stranded_jackpot(club, visit, ann, why):
     assert "already done" in banker.send(form).notices
     bankroll = club.balance(ledger.HOUSE)
     page = banker.press("Move the chips", at=path, to="house", reason="For the raffle")
-    assert "stranded" not in page.text
+    assert "cannot be won" not in page.text
     assert club.balance(ledger.HOUSE) == bankroll + 10
     assert "no chips to move" in banker.get(path).notices
 

@@ -3,10 +3,11 @@
 import pytest
 
 from bank.audit.database import audit
+from bank.odds import read_odds
 from bank.tables.managing import list_tables, open_preset, set_table_open
-from bank.tables.publishing import presets, versions
+from bank.tables.publishing import Preset, presets, versions
 from tests.support.books import entries_of
-from tests.support.club import POT, SATURDAY
+from tests.support.club import ALWAYS_TRIPLES, POT, SATURDAY
 
 NEW = "/house/tables/new"
 
@@ -77,3 +78,39 @@ def test_a_preset_opens_once_for_phones_and_once_for_a_cup(club, slug):
     assert [version.odds for version in club.read(versions)] == [odds]
     assert (phones.name, cup.name) == (odds.name, f"{odds.name} 2")
     assert (phones.seats, cup.seats) == (6 if slug == "pot" else 1, 6)
+
+
+def test_a_preset_is_a_table_after_one_press_and_still_one_after_two(club, banker):
+    for _ in range(2):
+        page = banker.press("Open for real dice: Saturday night", at="/odds")
+        assert page.path == "/house"
+        assert page.notices == "Saturday night is open. It pays back 95.3% of fees."
+    assert [(each.seats, each.uses_real_dice) for each in club.read(list_tables)] == [(6, True)]
+    assert banker.post("/house/tables/preset", preset="nothing").status == 404
+    assert club.read(audit).is_sound
+
+
+def test_a_risky_preset_leads_to_the_lab_and_opens_nothing(club, banker, monkeypatch):
+    monkeypatch.setitem(presets(), "generous", Preset(read_odds(ALWAYS_TRIPLES), "Too kind."))
+    page = banker.press("Open for phones: Generous", at="/odds")
+    assert page.path.startswith("/odds/lab") and "Confirm that you accept" in page.notices
+    assert names(club) == club.read(versions) == []
+
+
+def test_a_prize_that_the_house_adds_is_listed_in_chips(club, banker):
+    table = club.table(POT + "\nadded = 500", seats=2)
+    for path in ("/house", "/odds", NEW, f"/house/tables/{table}/odds"):
+        assert "adds a prize of 500 chips from the house" in banker.get(path).text
+
+
+def test_house_keeps_a_tables_buttons_folded_until_it_is_paused(club, banker):
+    table = club.table()
+
+    def in_sight():
+        row = banker.get("/house").document.one(id="tables")
+        folded = row.one("details").all("button")
+        return [each.text for each in row.all("button")][len(folded) :]
+
+    assert in_sight() == []
+    banker.post(f"/house/tables/{table}/pause", paused="yes")
+    assert in_sight() == ["Resume"]

@@ -19,7 +19,7 @@ from bank.web.forms.base import ConfirmedForm, Form, WholeField, options, text
 _RANKINGS = {
     RankedBy.AVERAGE: "Average total",
     RankedBy.BEST: "Best total",
-    RankedBy.POINTS: "Points for each night's places",
+    RankedBy.POINTS: "Season score, earned by each night's places",
     RankedBy.CHIPS: "Chips won: everyone then sees what each has won or lost",
 }
 _NUMBERS = re.compile(r"[0-9]{1,9}(?:[,;\s]+[0-9]{1,9})*[,;.]?")
@@ -37,17 +37,20 @@ class SeasonForm(ConfirmedForm):
     last_day = DateField("Last day", [InputRequired()])
     ranked_by = RadioField("Ranked by", choices=options(_RANKINGS), default=RankedBy.AVERAGE.value)
     points = StringField(
-        "Points for a night's places",
+        "Season score for each place",
         default=_listed(USUAL_POINTS),
-        description="First place first. A night is ranked by chips won, then by best total.",
+        description="What a night's 1st place earns, then its 2nd, and so on. "
+        "Places go by chips won, then by best total.",
     )
     best_nights = WholeField(
         "Nights that count",
         most=MOST,
         optional=True,
-        description="Optional. With 8, each player's best eight nights count.",
+        description="Type 8 to count only each player's best eight nights. Left empty, all count.",
     )
-    min_games = WholeField("Games needed for a place", least=0, most=MOST, optional=True, default=1)
+    min_games = WholeField(
+        "Games a player needs to be ranked", least=0, most=MOST, optional=True, default=1
+    )
 
     @classmethod
     def of(cls, season: Season) -> "SeasonForm":

@@ -181,5 +181,5 @@ def void(game_id: int) -> ResponseReturnValue:
         ending = "is already void" if game.status is Status.VOID else "was played to its end"
         said = f"Game {game_id} {ending}, so it cannot be voided."
         return go(url_for("games.show", game_id=game_id), said, "missed")
-    intro = "The game stops, everyone gets their fee back, and its dice are revealed."
+    intro = "This cancels the game, and everyone in it gets their fee back."
     return form_page(form, f"Void game {game_id}", "Void the game", intro=intro, grave=True)

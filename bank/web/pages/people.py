@@ -26,7 +26,7 @@ _DUTIES = {
     Role.PLAYER: "Player",
     Role.CASHIER: "Cashier: works the desk and scores real dice",
     Role.AUDITOR: "Auditor: reads all the books and changes nothing",
-    Role.BANKER: "Banker: everything but playing",
+    Role.BANKER: "Banker: runs the bank, and cannot play",
 }
 
 

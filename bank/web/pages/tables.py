@@ -1,23 +1,23 @@
 """Opening, re-pricing, renaming and closing tables."""
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 from wtforms import BooleanField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
-from bank.odds import Odds
-from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Pace
 from bank.store.models import OddsVersion, Table
 from bank.tables.invitations import invited_to
 from bank.tables.managing import (
     LONGEST_TURN_SECONDS,
     MOST_SEATS,
+    USUAL_SHARED_SEATS,
     TablePlan,
     change_invited,
     get_table,
     list_tables,
+    open_preset,
     open_table,
     pause_room,
     pause_table,
@@ -27,8 +27,9 @@ from bank.tables.managing import (
     set_table_open,
     suits,
     unused_name,
+    usual_seats,
 )
-from bank.tables.publishing import get_version, published_return, versions
+from bank.tables.publishing import get_version, presets, versions
 from bank.tables.state import USUAL_TURN_SECONDS
 from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
 from bank.web.auth import allow, me
@@ -36,25 +37,15 @@ from bank.web.context import now, reading
 from bank.web.forms.base import Form, WholeField, options, text
 from bank.web.forms.games import InvitedField
 from bank.web.limits import id_argument
-from bank.web.views.figures import return_range
+from bank.web.views.figures import payback
 
 blueprint = Blueprint("tables", __name__, url_prefix="/house/tables")
-
-USUAL_POT_SEATS = 6
-
-
-def _returns(odds: Odds) -> str:
-    # Rounded, so that a table that always pushes is not blamed for its last binary digit.
-    share = round(published_return(odds), 12)
-    if share > MOST_USUAL_RETURN:
-        return f"returns {return_range(odds)}, so the house loses"
-    return f"returns {'only ' if share < LEAST_USUAL_RETURN else ''}{return_range(odds)}"
 
 
 def _published(table: Table | None = None) -> list[SelectChoice]:
     return options(
         {
-            each.id: f"{each.odds.name}, version {each.id}: {_returns(each.odds)}"
+            each.id: f"{each.odds.name}, version {each.id}: {payback(each.odds)}"
             for each in versions(reading())
             if table is None or suits(table, each.odds)
         }
@@ -68,6 +59,11 @@ def _left_behind(session: Session, version: OddsVersion) -> list[Table]:
     namesakes = [each for each in older if each.odds_version.odds.name == version.odds.name]
     alike = [each for each in older if each.odds_version.odds.kind is version.odds.kind]
     return namesakes + [each for each in alike if each.is_open and each not in namesakes]
+
+
+def _opened(table: Table) -> Done:
+    said = f"{table.name} is open. It {payback(table.odds_version.odds)}."
+    return Done(url_for("house.overview"), said)
 
 
 class RenameForm(Form):
@@ -86,13 +82,13 @@ class InvitedForm(Form):
 class TableForm(Form):
     odds = SelectField("Odds", choices=_published, coerce=int)
     name = StringField("Name of the table")
-    uses_real_dice = BooleanField("Real dice: staff seat the players and enter each frame")
+    uses_real_dice = BooleanField("Real dice: players throw from a cup, and staff keep the score")
     seats = WholeField(
         "Seats",
         most=MOST_SEATS,
         optional=True,
-        description=f"Optional. A pot has {USUAL_POT_SEATS}, and any other table 1. "
-        "With one seat, any number of people can each play their own game at once.",
+        description="How many people play in one game. With 1, everyone plays a game of their "
+        f"own. Left empty, it is {USUAL_SHARED_SEATS} for a pot or real dice, and otherwise 1.",
     )
     pace = RadioField(
         "With more than one seat",
@@ -105,22 +101,25 @@ class TableForm(Form):
         default=Pace.TURNS.value,
     )
     turn_seconds = WholeField(
-        "Seconds for a frame",
+        "Seconds for each turn",
         least=0,
         most=LONGEST_TURN_SECONDS,
         optional=True,
-        description=f"Optional. A shared table allows {USUAL_TURN_SECONDS}; type 0 for no clock.",
+        description="When time is up, the computer plays the turn. Type 0 for no time limit. "
+        f"Left empty, it is {USUAL_TURN_SECONDS} where a game has more than one seat.",
     )
     invited = InvitedField("One name to a line. Leave it empty, and anyone may sit.")
 
     def plan(self, session: Session) -> TablePlan:
-        is_shared = get_version(session, self.odds.data).odds.terms.fewest_players > 1
+        odds = get_version(session, self.odds.data).odds
         invited = set(self.invited.account_ids(session))
-        pot_seats = min(max(len(invited), 2), MOST_SEATS) if invited else USUAL_POT_SEATS
+        seats = usual_seats(odds, self.uses_real_dice.data)
+        if invited and seats > 1:
+            seats = min(max(len(invited), odds.terms.fewest_players), MOST_SEATS)
         return TablePlan(
             text(self.name),
             self.odds.data,
-            self.seats.data or (pot_seats if is_shared else 1),
+            self.seats.data or seats,
             Pace(self.pace.data),
             self.turn_seconds.data,
             self.uses_real_dice.data,
@@ -140,8 +139,7 @@ def new() -> ResponseReturnValue:
     def open_it(session: Session) -> Done:
         table = open_table(session, form.plan(session), banker, now())
         require_own_name(session, table)
-        returns = _returns(table.odds_version.odds)
-        return Done(url_for("house.overview"), f"{table.name} is open. It {returns}.")
+        return _opened(table)
 
     if done := submit(form, open_it):
         return done
@@ -150,6 +148,20 @@ def new() -> ResponseReturnValue:
     version = get_version(reading(), odds_id)
     tables = _left_behind(reading(), version)
     return page("odds/offer.html", form=form, version=version, tables=tables)
+
+
+@blueprint.post("/preset")
+@allow(Role.BANKER)
+def from_preset() -> ResponseReturnValue:
+    banker, slug = me(), request.form.get("preset", "")
+    odds = (presets().get(slug) or abort(404)).odds
+    uses_real_dice = request.form.get("dice") == "real"
+
+    def open_it(session: Session) -> Done:
+        return _opened(open_preset(session, odds, banker, now(), uses_real_dice=uses_real_dice))
+
+    # Risky odds are refused here, since the lab is where a risk is shown and accepted.
+    return press(open_it, back=url_for("lab.begin", preset=slug))
 
 
 @blueprint.route("/<id:table_id>/odds", methods=["GET", "POST"])
@@ -161,14 +173,14 @@ def reprice(table_id: int) -> ResponseReturnValue:
 
     def change(session: Session) -> Done:
         version = reprice_table(session, table_id, form.odds.data, banker, now()).odds_version
-        message = f"{name} has its new odds. It {_returns(version.odds)}."
+        message = f"{name} has its new odds. It {payback(version.odds)}."
         if "offered" in request.form and _left_behind(session, version):
             return Done(url_for(".new", odds=version.id), message)
         return Done(url_for("house.overview"), message)
 
     intro = "Anyone who has already paid keeps the odds that they were shown."
     return submit(form, change) or form_page(
-        form, f"Re-price {name}", "Use these odds", intro=intro
+        form, f"Change the odds at {name}", "Use these odds", intro=intro
     )
 
 

@@ -5,6 +5,7 @@ from math import lcm
 
 from bank.odds import Odds
 from bank.odds.solver import best_outlook
+from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Declare, Keep, Move
 from bank.tables.publishing import published_return
 
@@ -59,6 +60,18 @@ def return_range(odds: Odds) -> str:
     ends = published_return(odds), published_return(odds, odds.max_fee)
     least, most = map(per_hundred, sorted(ends))
     return f"{most}%" if least == most else f"{least}–{most}%"
+
+
+def payback(odds: Odds) -> str:
+    """What odds cost the house, to follow their name."""
+    # Rounded, so that a table that always pushes is not blamed for its last binary digit.
+    share = round(published_return(odds), 12)
+    if share <= MOST_USUAL_RETURN:
+        only = "only " if share < LEAST_USUAL_RETURN else ""
+        return f"pays back {only}{return_range(odds)} of fees"
+    if odds.terms.added:
+        return f"adds a prize of {counted(odds.terms.added, 'chip')} from the house"
+    return f"pays back {return_range(odds)} of fees, so the house loses"
 
 
 @lru_cache(maxsize=1024)
