@@ -164,8 +164,8 @@ def _require_workable(plan: SeasonPlan) -> None:
     if plan.best_nights is not None and not 1 <= plan.best_nights <= MOST:
         raise BadSeason(f"Let from 1 to {MOST:,} nights count.", "best_nights")
     if not 1 <= len(plan.points) <= MOST_PLACES:
-        raise BadSeason(f"Give points for from 1 to {MOST_PLACES} places.", "points")
+        raise BadSeason(f"Give a season score for 1 to {MOST_PLACES} places.", "points")
     if not all(0 <= points <= MOST for points in plan.points):
-        raise BadSeason(f"A place earns from 0 to {MOST:,} points.", "points")
+        raise BadSeason(f"A place's season score is from 0 to {MOST:,}.", "points")
     if any(higher < lower for higher, lower in pairwise(plan.points)):
         raise BadSeason("Begin with first place. No place earns more than the one above.", "points")
