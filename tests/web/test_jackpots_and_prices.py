@@ -126,5 +126,5 @@ def test_house_gives_a_finals_prize_as_the_lobby_does(club, visit, ann):
     table = club.table(uses_real_dice=True, seats=2)
     score_game(club, table, {ann: 30, club.player("Bob"): 40})
     club.do(open_final, season.id, FinalPlan(), club.banker, club.now)
-    assert "fee 10 · prize 100" in visit(club.banker).get("/house").text
+    assert "adds a prize of 100 chips" in visit(club.banker).get("/house").text
     assert "fee 10 · prize 100" in visit(ann).get("/lobby").text
