@@ -66,7 +66,7 @@ def open_final(
     if len(invited) < odds.terms.fewest_players:
         raise BadSeason("A final needs two players who have a place in the standings.")
     if plan.prize > (bankroll := ledger.balance(session, ledger.HOUSE)):
-        raise BadSeason(f"The bankroll has only {bankroll:,} chips free.", "prize")
+        raise BadSeason(f"The bankroll has only {bankroll:,} chips available.", "prize")
     # Giving the prize away is the point, so the banker is not asked to accept that as a risk.
     version = publish(session, odds, actor, now, accept_risk=True)
     table = TablePlan(name, version.id, len(invited), invited=invited, final_of=season.id)

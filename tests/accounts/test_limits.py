@@ -49,7 +49,7 @@ def test_the_stricter_of_a_players_limit_and_the_bankers_cap_wins(club):
     ann, bob, table = club.player(), club.player("Bob"), club.table()
     club.do(revise_settings, {"loss_cap": 15}, club.banker, club.now)
     assert (limit(club, ann, 90), limit(club, bob, 5)) == (15, 5)
-    with pytest.raises(LimitReached, match="fee of 15"):
+    with pytest.raises(LimitReached, match="fee can be 15 at most"):
         club.enter(table, ann, 16)
 
 
@@ -123,7 +123,7 @@ def test_the_buy_in_cap_holds_at_two_tills_and_is_not_renewed_by_cashing_out(clu
     club.do(reverse, buy(club.now).number, "Wrong player", club.banker, club.now)
     assert refusals(at_once(*[partial(buy, club.now)] * 2)) == [LimitReached]
     club.do(withdraw, Transfer(ann.id, 60), club.banker, club.now)
-    with pytest.raises(LimitReached, match="room for 40"):
+    with pytest.raises(LimitReached, match="Only 40 more"):
         buy(club.now)
     buy(club.now + DAY + SECOND)
     assert club.balance(ann) == 60
