@@ -44,7 +44,7 @@ class Facts(NamedTuple):
 
 # A format string, or a function that chooses one. It may name any field of the entry's data, and
 # {person} for its account, {into_name}, {table_name}, {to_name}, {price} for its chip value, and
-# {sum} for its amount of money.
+# {sum} for its amount of money. {method} is in words.
 Wording = str | Callable[[Facts], str]
 
 
@@ -99,13 +99,12 @@ def _chips(entry: Facts) -> str:
 
 
 def _money(entry: Facts) -> str:
-    words = {
-        "donation": "Donation of {sum}",
-        "ticket": "Ticket money of {sum}",
-        "expense": "Expense of {sum}",
+    return {
+        "donation": "Donation of {sum} ({method})",
+        "ticket": "Ticket money of {sum} ({method})",
+        "expense": "Expense of {sum} ({method})",
         "banked": "{sum} taken to the bank",
     }[entry.data["purpose"]]
-    return words + (" (cash)" if entry.data["method"] == "cash" else " (debit/credit)")
 
 
 def _reversal(entry: Facts) -> str:

@@ -190,7 +190,7 @@ def _difference(box: Box, reason: str, settings: Settings, bankroll: int) -> Dra
     if bankroll + chips < 0:
         raise NotEnoughChips(
             f"The box is {-chips:,} chips short, and the bankroll has only {bankroll:,} to bear "
-            "it. Count again, or add free chips to the bankroll first.",
+            "it. Count again, or first add chips to the bankroll at no charge.",
             "counted",
         )
     legs = [Leg(HOUSE, chips), Leg(CASH, -chips)]

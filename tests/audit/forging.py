@@ -389,6 +389,48 @@ def play_on_duty(lines):
     lines.remove(first(reversed(lines), "duty"))
 
 
+def _money(lines, purpose):
+    return next(each["entry"] for each in lines if each["entry"]["data"].get("purpose") == purpose)
+
+
+def book_an_expense_as_a_cashier(lines):
+    _money(lines, "expense")["actor"] = first(lines, "duty")["entry"]["data"]["account"]
+
+
+def take_back_a_donation_as_a_cashier(lines):
+    _money(lines[::-1], "donation")["actor"] = first(lines, "duty")["entry"]["data"]["account"]
+
+
+def turn_a_donation_into_chips(lines):
+    _money(lines, "donation")["legs"] = [["house", 500], ["cash", -500]]
+
+
+def spend_by_a_negative_donation(lines):
+    _money(lines, "expense")["data"] |= {"purpose": "donation", "amount": "-42.5"}
+
+
+def donate_a_number_that_is_not_text(lines):
+    _money(lines, "donation")["data"]["amount"] = 500
+
+
+def donate_in_another_currency(lines):
+    _money(lines, "donation")["data"]["currency"] = "EUR"
+
+
+def bank_by_card(lines):
+    _money(lines, "banked")["data"]["method"] = "card"
+
+
+def reverse_more_than_was_donated(lines):
+    _money(lines[::-1], "donation")["data"]["amount"] = "500"
+
+
+def close_without_the_donation(lines):
+    one, two = _nights(lines)
+    _lower(one, 500, "expected", "counted")
+    _lower(two, 500, "last_counted")
+
+
 def cut_the_tail(lines):
     del lines[-1]
 
@@ -452,6 +494,15 @@ SEEN_BY_THE_REPLAY = {
     pay_a_merged_account: "none for an account that was merged",
     serve_oneself_on_duty: "who served player 4",
     play_on_duty: "none while on desk duty",
+    book_an_expense_as_a_cashier: "who booked money out: expected a banker, found account 4",
+    take_back_a_donation_as_a_cashier: "who booked money out",
+    turn_a_donation_into_chips: "the legs of this money",
+    spend_by_a_negative_donation: "its amount: expected more than 0",
+    donate_a_number_that_is_not_text: "its amount: expected an amount as decimal text",
+    donate_in_another_currency: "its currency: expected USD, found EUR",
+    bank_by_card: "its method: expected cash, found card",
+    reverse_more_than_was_donated: "the amount that it undoes: expected 50, found 500",
+    close_without_the_donation: "what the box should hold",
 }
 # With every hash recomputed, these leave a history that could have happened.
 SEEN_BY_A_RECEIPT = {

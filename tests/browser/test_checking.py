@@ -92,8 +92,8 @@ def test_a_record_and_a_head_are_held_to_the_journal(checker):
     lines = JOURNAL.splitlines()
     head = f"{len(lines)}:{json.loads(lines[-1])['hash']}"
     choose(checker, JOURNAL)
-    checker.get_by_text("Add the head").click()
-    checker.get_by_label("The head").fill(f"this head: {head.upper()} The bank's key: 12ab")
+    checker.get_by_text("Add the check code").click()
+    checker.get_by_label("The check code").fill(f"Check code: {head.upper()} The bank's key: 12ab")
     checker.keyboard.press("Enter")
     expect_verdict(checker, "sound", "bears out your head")
     choose(checker, "\n".join(lines[:-1]))

@@ -120,7 +120,7 @@ def test_a_night_reconciles_to_the_chip(device, hall):
 
     expected = {
         "Cash": ["100,060", "€50,030.00", "70", "€35.00"],
-        "Card": ["100", "€50.00", "0", "€0.00"],
+        "Debit/credit": ["100", "€50.00", "0", "€0.00"],
         "Total, net of reversals": ["100,160", "70"],
         "Expected": ["€50,035.00"],
         "Short": ["€1.50"],
@@ -128,7 +128,7 @@ def test_a_night_reconciles_to_the_chip(device, hall):
         "Payouts": ["50"],
         "The house's result": ["−30"],
         "The house": ["0", "99,967"],
-        "Outstanding with players": ["0", "120"],
+        "With players": ["0", "120"],
         "All chips issued": ["0", "100,087"],
     }
     report = figures(banker)

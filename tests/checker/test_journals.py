@@ -30,6 +30,7 @@ from bank.store.settings import Chips, change_settings
 from tests.audit import forging
 from tests.audit.forging import first, lines_of, rechain, text_of
 from tests.audit.night import JACKPOT, correct, play_a_night, score, seat_for_real_dice
+from tests.cashier.test_other_money import play_for_fun_with_a_jar
 from tests.checker.conftest import FOLDER, SCRIPTS
 from tests.checker.journal_edits import edit_at_random, move_chips, rehash, renumber
 from tests.support.club import START, Club
@@ -134,6 +135,18 @@ def test_an_import_that_was_taken_back_is_sound(tmp_path, both, chips):
     club.do(take_back, 1, club.banker, club.now)
     assert both(forging.exported(club)).verdict == "sound"
     club.store.engine.dispose()
+
+
+def test_a_night_of_play_chips_must_count_the_cash_that_it_took(tmp_path, both):
+    club = Club(open_store(sqlite_url(tmp_path), START), bankroll=0)
+    play_for_fun_with_a_jar(club)
+    export = forging.exported(club)
+    club.store.engine.dispose()
+    assert [night["currency"] for night in both(export).nights] == [None, "USD", "USD"]
+    for kind, change in (("money", {"method": "cash"}), ("difference", {"over": "-1"})):
+        first(lines := lines_of(export), kind)["entry"]["data"] |= change
+        rehash(lines)
+        assert both(text_of(lines)).verdict == "unsound", kind
 
 
 def test_a_game_is_corrected_after_its_player_was_merged_twice(tmp_path, both):

@@ -26,6 +26,14 @@ from tests.audit.night import ERASED_NAME, tamper
 from tests.support.club import ALWAYS_HELD
 
 AWKWARD = ["=1+1", "<b>x</b>", 'a"; b', "two\nlines", "Zoë 🎲", "back\\", "x ; date:9, [1/99] | y"]
+OTHER_MONEY = {
+    "assets:other-money:cash": Decimal("172.50"),
+    "assets:other-money:card": 30,
+    "assets:banked": 300,
+    "expenses:general": Decimal("42.50"),
+    "income:donations": -500,
+    "income:tickets": -45,
+}
 
 
 @pytest.fixture
@@ -76,7 +84,9 @@ def test_hledger_accepts_the_export_and_agrees(awkward, tmp_path):
     assert checked.returncode == 0, checked.stderr
     report = run("hledger", "-f", path, "balance", "--flat", "--no-total", "-O", "csv").stdout
     _, *rows = csv.reader(io.StringIO(report))
-    assert {name: int(chips.split()[0]) for name, chips in rows} == pooled_balances(awkward)
+    amounts = {name: amount.split() for name, amount in rows}
+    for unit, due in (("CHIPS", pooled_balances(awkward)), ("USD", OTHER_MONEY)):
+        assert {name: Decimal(n) for name, (n, of) in amounts.items() if of == unit} == due
     assert run("hledger", "-f", path, "tags").stdout.split() == ["game", "method", "reverses"]
     assert 'Reversal - a"； b - a"； b' in run("hledger", "-f", path, "descriptions").stdout
     overstate_the_house(awkward)
@@ -89,10 +99,14 @@ def test_beancount_accepts_the_export_and_agrees(awkward, tmp_path):
     checked = run(sys.executable, "-m", "beancount.scripts.check", "--no-cache", path)
     assert (checked.returncode, checked.stdout + checked.stderr) == (0, "")
     directives, _, _ = loader.load_string(export.decode())
-    totals = Counter()
+    totals, money = Counter(), Counter()
     for transaction in (one for one in directives if isinstance(one, Transaction)):
         for posting in transaction.postings:
-            totals[posting.account.partition(":")[2].lower()] += posting.units.number
+            if posting.units.currency == "USD":
+                money[posting.account.lower()] += posting.units.number
+            else:
+                totals[posting.account.partition(":")[2].lower()] += posting.units.number
+    assert money == OTHER_MONEY
     assert without_zeros(totals) == pooled_balances(awkward)
     names = {one.meta.get("name") for one in directives if isinstance(one, Open)}
     assert names >= {*AWKWARD, "two lines 5"} - {"two\nlines"}
@@ -129,6 +143,7 @@ def test_csv_balances_and_keeps_text_as_text(awkward):
     assert {int(row["entry"]) for row in rows} == set(range(1, awkward.read(head)[0] + 1))
     assert (rows[0]["time"], rows[0]["zone"]) == ("2026-03-08 08:00:00", "UTC+1300")
     assert {row["name"] for row in rows} >= {"'=1+1", 'a"; b', "Zoë 🎲", "two\n  lines 5"}
+    assert "purpose=expense amount=42.5 currency=USD" in {row["detail"] for row in rows}
     assert all("'=1+1" in {row[column] for row in rows} for column in ("note", "table"))
 
 

@@ -32,6 +32,7 @@ BY_BLUEPRINT = {
     "merging": BANKER,
     "nights": BANKER,
     "odds": SIGNED_IN,
+    "other_money": DESK,
     "receipts": PLAYER,
     "reference": ANYONE,
     "people": BANKER,

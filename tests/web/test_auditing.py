@@ -131,8 +131,8 @@ def test_the_cash_box_is_only_the_box_and_rises_as_money_comes_in(club, auditor)
     last = club.do(withdraw, Transfer(ann.id, 30), club.banker, club.now)
     assert legs_shown(auditor.get("/journal?player=Ann")) == [
         "Ann −30 155 Cash box −30",
-        "Ann +5 185 Given free +5",
-        "Ann +80 180 Card takings +80",
+        "Ann +5 185 No charge +5",
+        "Ann +80 180 Debit/credit +80",
         "Ann +100 100 Cash box +100",
     ]
     assert legs_shown(auditor.get(f"/journal/{last.number}")) == ["Ann −30 Cash box −30"]
@@ -158,13 +158,13 @@ def test_the_journal_is_filtered_by_every_name_that_it_shows(club, auditor):
 
     everything = entries()
     shown = {name.text for row in everything for name in row.all("dt")}
-    assert {"Escrow", "Held for Ann", f"Former member {gone.id}", "Card takings"} <= shown
+    assert {"Escrow", "Held for Ann", f"Former member {gone.id}", "Debit/credit"} <= shown
     for name in shown:
         due = [row for row in everything if name in [dt.text for dt in row.all("dt")]]
         assert numbers(entries(name)) == numbers(due), name
     # As the checker calls them.
     assert numbers(entries(f"Player {gone.id}")) == numbers(entries(f"Former member {gone.id}"))
-    for actor in ("Banker", "The service"):
+    for actor in ("Banker", "The computer"):
         due = [row.text for row in everything if f"· {actor} ·" in row.text]
         assert [row.text for row in entries(actor)] == due
     assert (len(entries("Chips issued")), len(entries("Escrow, game 1"))) == (4, 2)

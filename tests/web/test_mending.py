@@ -61,7 +61,7 @@ def test_a_mistyped_buy_in_is_corrected_in_one_step_after_a_fee(club, banker):
     assert "already says 400" in banker.press("Correct", amount="400").error_beside("amount")
     assert checked_journal(club.store) == before
 
-    assert "Ann+40 430 Card takings+40" in banker.press("Correct", amount="40").text
+    assert "Ann+40 430 Debit/credit+40" in banker.press("Correct", amount="40").text
     assert club.balance(ann) == 30 and club.read(audit).is_sound
     assert "already reversed" in banker.get(f"/journal/{typo}/amount").notices
 
@@ -98,8 +98,8 @@ def test_the_report_shows_a_correction_as_from_and_to_under_its_cashier(club, ba
     page = banker.press(
         "Correct", at=f"/journal/{typo}/amount", amount="40", method="card", reason="Slip"
     )
-    assert f"Buy-in (card), in place of entry {typo}" in page.text
+    assert f"Buy-in (debit/credit), in place of entry {typo}" in page.text
     report = banker.get("/audit/report")
-    assert "from 400 (cash) to 40 (card)" in report.text
+    assert "from 400 (cash) to 40 (debit/credit)" in report.text
     hers = [row for row in report.document.all("tr") if "Players, Cass" in row.text]
     assert [[cell.text for cell in row.all("td")] for row in hers] == [["0", "0"], ["40", "0"]]

@@ -141,7 +141,7 @@ def test_a_reversed_shortfall_has_a_line_and_counts_once(club, banker, found_aga
     box = rows(close(banker, 2, **typed).document)
     assert box["Last count"] == ["$44.80"] and box.get("Change to the float") == moved
     assert box["Earlier shortfall reversed"] == ["$5.20"]
-    assert box["Cash in, less cash out"] == box["Difference"] == ["$0.00"]
+    assert box["Chips sold, less chips cashed out"] == box["Difference"] == ["$0.00"]
     assert box["Expected"] == [f"${typed['counted']}"]
     assert club.read(audit).is_sound
 

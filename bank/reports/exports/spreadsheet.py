@@ -68,6 +68,8 @@ _DETAILS = (
     "corrects",
     "chips",
     "chip_value",
+    "purpose",
+    "amount",
     "currency",
     "night",
     *_OF_THE_BOX,

@@ -75,7 +75,7 @@ class MoneyField(Field):
             return
         field = self.currency_field
         try:
-            amount = read_money(typed, form[field].data if field else settings().cash_currency)
+            amount = read_money(typed, form[field].data if field else settings().box_currency)
         except BadAmount as refusal:
             raise StopValidation(refusal.message) from None
         if amount.is_signed():

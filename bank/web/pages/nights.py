@@ -5,6 +5,7 @@ from datetime import timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
@@ -23,6 +24,7 @@ from bank.nights.cash_box import (
     counted_box,
     get_night,
     last_count,
+    needs_count,
     reckon_box,
     summarise_night,
 )
@@ -37,7 +39,6 @@ from bank.nights.closing import (
 from bank.refusals import GamesRunning, NotFound, Refusal, why_not
 from bank.reports.standings import LEADERS, ranking_at_closing, standings
 from bank.store.models import Night, Status
-from bank.store.settings import Chips
 from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
 from bank.web.auth import allow, me
 from bank.web.context import now, reading, settings, store
@@ -56,10 +57,11 @@ RANKED_AT_FIRST = 20
 class CountForm(ConfirmedForm):
     opening_float = MoneyField(
         "In the box before tonight",
-        description="The opening float. Leave out a bankroll paid in tonight.",
+        description="Your starting change, or float. Leave out a bankroll paid in tonight.",
     )
     float_reason = StringField(
-        "If that is not the last count, why?", description="Such as “The takings were banked”."
+        "If that differs from the last count, why?",
+        description="Such as “The takings were banked”.",
     )
     float_is_amended = BooleanField("This float already allows for the reversal")
     counted = MoneyField("In the box now")
@@ -77,11 +79,17 @@ class CountForm(ConfirmedForm):
 @allow(Role.BANKER)
 def close(night_id: int) -> ResponseReturnValue:
     last = last_count(reading())
-    form, banker = CountForm(data={"opening_float": last or Decimal(0)}), me()
-    form.counted.optional = form.opening_float.optional = settings().chips is Chips.PLAY
+    # The count comes back in the address, after a detour to book other money.
+    typed = request.form or (request.args if "counted" in request.args else None)
+    form, banker = CountForm(typed, data={"opening_float": last or Decimal(0)}), me()
+    night = get_night(reading(), night_id)
+    is_counted = needs_count(summarise_night(reading(), night), settings())
+    form.counted.optional = form.opening_float.optional = not is_counted
+    over = Decimal(0)
     report_url, value = url_for(".report", night_id=night_id), settings().cash_value
 
     def shut(session: Session) -> Done:
+        nonlocal over
         count = Count(
             form.opening_float.data or Decimal(0),
             form.counted.data or Decimal(0),
@@ -90,7 +98,8 @@ def close(night_id: int) -> ResponseReturnValue:
         )
         # A reason counts only for the difference that the banker was shown, so that a mistyped
         # count cannot close the night.
-        if form.has_seen(reckon_box(session, get_night(session, night_id), count).over):
+        over = reckon_box(session, get_night(session, night_id), count).over
+        if form.has_seen(over):
             count = replace(count, reason=text(form.reason))
         close_night(session, night_id, count, banker, now())
         return Done(report_url, "The night is closed.")
@@ -121,7 +130,17 @@ def close(night_id: int) -> ResponseReturnValue:
         taken=cash_taken(summary, value) - summary.cash_found,
         found=summary.cash_found,
         last=last,
+        is_counted=needs_count(summary, settings()),
+        other_cash=summary.other_cash,
+        over=over,
+        with_count=_url_with_count(night_id, form),
     )
+
+
+def _url_with_count(night_id: int, form: CountForm) -> str:
+    fields = (form.opening_float, form.float_reason, form.float_is_amended, form.counted)
+    typed = {each.name: each.raw_data[0] for each in fields if each.raw_data}
+    return f"{url_for('.close', night_id=night_id)}?{urlencode(typed)}".rstrip("?")
 
 
 def _place() -> dict[str, Any]:

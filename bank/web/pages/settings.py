@@ -46,7 +46,7 @@ class SettingsForm(BankForm):
     loss_cap = WholeField("Most a player may lose", optional=True)
 
     def hidden_names(self) -> set[str]:
-        return {"chip_value", "currency"} if self.chips.data == Chips.PLAY else {"welcome_chips"}
+        return {"chip_value"} if self.chips.data == Chips.PLAY else {"welcome_chips"}
 
     def chosen(self) -> dict[str, Any]:
         as_typed = ("crowd", "welcome_chips", "currency", "time_zone", "buy_in_cap", "loss_cap")

@@ -48,10 +48,11 @@ from bank.web.limits import id_argument
 from bank.web.views.figures import signed
 
 _MOST_NAMED = 4
-THE_SERVICE = "The service"
+THE_COMPUTER = "The computer"
 CHIPS_ISSUED = "Chips issued"
 # What the `cash` account stands for in one entry, by that entry's method.
-SOURCES = {"cash": "Cash box", "card": "Card takings", "free": "Given free"}
+SOURCES = {"cash": "Cash box", "card": "Debit/credit", "free": "No charge"}
+_METHODS = {"cash": "cash", "card": "debit/credit", "free": "no charge"}
 
 
 class ShownLeg(NamedTuple):
@@ -62,7 +63,7 @@ class ShownLeg(NamedTuple):
 
 
 def as_booked(transfer: Entry) -> str:
-    return f"{abs(transfer.amount(CASH)):,} ({transfer.data['method']})"
+    return f"{abs(transfer.amount(CASH)):,} ({_METHODS[transfer.data['method']]})"
 
 
 class Names:
@@ -86,7 +87,7 @@ class Names:
         )
 
     def person(self, account_id: int | None) -> str:
-        return THE_SERVICE if account_id is None else self._names[account_id]
+        return THE_COMPUTER if account_id is None else self._names[account_id]
 
     def account(self, account: str, in_full: bool = False) -> str:
         if owner := owner_of(account):
@@ -120,6 +121,8 @@ class Names:
             data["to_name"] = get_table(reading(), data["to"]).name
         if "{price}" in wording:
             data["price"] = money(data["chip_value"], data["currency"])
+        if "{method}" in wording:
+            data["method"] = _METHODS[data["method"]]
         if "{sum}" in wording:
             data["sum"] = money(data["amount"], data["currency"])
         if entry.kind.is_transfer and "corrects" in data:
@@ -178,7 +181,7 @@ _OF_THE_BANK = {
     HOUSE: Filter(HOUSE),
     CASH: Filter(CASH),
     CHIPS_ISSUED.lower(): Filter(CASH),
-    THE_SERVICE.lower(): Filter(saying=done_by(None)),
+    THE_COMPUTER.lower(): Filter(saying=done_by(None)),
     "escrow": Filter(saying=in_escrow()),
     **{name.lower(): Filter(CASH, saying=paid_by(method)) for method, name in SOURCES.items()},
 }

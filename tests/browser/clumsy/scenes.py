@@ -108,6 +108,7 @@ def busy_night(store):
 
 def closing_time(store):
     club = _selling_chips(store)
+    club.do(revise_settings, {"chip_value": "1"}, club.banker, START)
     club.play(club.table(), club.player("Ann"))
     club.play(club.table(NEVER_FALLS, "Snowball"), club.player("Bob"))
     club.lend_tablet(club.table(name="Passed round"))

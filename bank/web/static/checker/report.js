@@ -100,7 +100,7 @@ const Report = (() => {
       ...record.seats.map(({ seat, seed }) => [`Seat ${seat}'s seed`, seed]),
     ]);
     if (books) {
-      pairs.unshift(["The journal's head, to keep for the next check", `${books.head.number}:${books.head.hash}`],
+      pairs.unshift(["The check code (the journal's head), to keep for the next check", `${books.head.number}:${books.head.hash}`],
         ["The bank's key, as printed on its reports", books.fingerprint ?? "None"]);
     }
     return pairs.length && section("Hashes", element("dl", {},

@@ -1,0 +1,83 @@
+"""Booking money that buys no chips."""
+
+from decimal import Decimal
+
+from babel.numbers import get_currency_name
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
+from wtforms import HiddenField, RadioField, StringField
+
+from bank import ledger
+from bank.accounts import DESK, Role
+from bank.cashier.other_money import Payment, Purpose, book_money, require_currency
+from bank.cashier.transfers import Method
+from bank.games.tallies import tonight
+from bank.ledger import EntryKind
+from bank.ledger.journal import Filter, read_page
+from bank.refusals import BadInput, why_not
+from bank.store.settings import read_settings
+from bank.web.actions import Done, local_path, page, submit
+from bank.web.auth import allow, me
+from bank.web.context import now, reading, settings
+from bank.web.forms.base import Form, options, text
+from bank.web.forms.money import METHODS, MoneyField
+from bank.web.views.journal import Names
+
+blueprint = Blueprint("other_money", __name__, url_prefix="/desk/money")
+
+_PURPOSES = {
+    Purpose.DONATION: "In: a donation",
+    Purpose.TICKET: "In: ticket money, apart from any chips",
+    Purpose.EXPENSE: "Out: an expense",
+    Purpose.BANKED: "Out: cash taken to the bank",
+}
+
+
+class PaymentForm(Form):
+    purpose = RadioField("What is it?", default=Purpose.DONATION.value)
+    amount = MoneyField("Amount")
+    method = RadioField(
+        "Paid by",
+        choices=options({way: METHODS[way] for way in (Method.CASH, Method.CARD)}),
+        default=Method.CASH.value,
+    )
+    note = StringField("What was it for?", description="Such as “The jar on the bar” or “Pizza”.")
+    shown_currency = HiddenField()
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@allow(*DESK)
+def book() -> ResponseReturnValue:
+    form, actor = PaymentForm(request.form or request.args), me()
+    offered = [each for each in Purpose if each.is_income or actor.role is Role.BANKER]
+    form.purpose.choices = options({each: _PURPOSES[each] for each in offered})
+    back = local_path(request.args.get("then"))
+
+    def save(session: Session) -> Done:
+        ledger.lock(session, now())
+        if (currency := require_currency(read_settings(session))) != form.shown_currency.data:
+            raise BadInput(f"The currency is now {currency}. Check the amount.", "amount")
+        amount, method = form.amount.data or Decimal(0), Method(form.method.data)
+        payment = Payment(Purpose(form.purpose.data), amount, method, text(form.note))
+        entry = book_money(session, payment, actor, now())
+        return Done(back or url_for(".book"), f"Booked: {Names([entry]).describe(entry)}.")
+
+    if done := submit(form, save):
+        return done
+    form.shown_currency.data = settings().box_currency
+    form.amount.label.text = f"Amount in {get_currency_name(settings().currency, 2, 'en')}"
+    began = tonight(reading()).after_entry
+    lines = [
+        line
+        for line in read_page(reading(), Filter(kind=EntryKind.MONEY), None).lines
+        if line.entry.number > began and line.entry.data["purpose"] in offered
+    ]
+    return page(
+        "desk/other_money.html",
+        form=form,
+        obstacle=why_not(require_currency, settings()),
+        back=back,
+        lines=lines,
+        names=Names(line.entry for line in lines),
+    )
