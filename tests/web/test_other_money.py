@@ -49,7 +49,7 @@ def test_a_cashier_is_offered_and_shown_only_money_in(club, visit):
 def test_an_amount_typed_for_another_currency_is_not_booked(club, visit):
     banker = visit(club.banker)
     form = banker.get("/desk/money").fill("Book it", amount="5")
-    visit(club.banker).press("Save", at="/house/settings", currency="EUR")
+    visit(club.banker).press("Save", at="/settings", currency="EUR")
     assert "now EUR" in banker.send(form).error_beside("amount")
     assert "Donation of €5.00" in banker.press("Book it").notices
 
