@@ -1,19 +1,32 @@
 """A new player arrives."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts import Person, Role
+from bank.accounts import DESK, Person, Role
 from bank.accounts.names import search_key
-from bank.accounts.people import add_account, claim_without_pin, name_taken
+from bank.accounts.people import (
+    account_named,
+    add_account,
+    claim_without_pin,
+    get_player,
+    name_taken,
+    namesake,
+)
 from bank.accounts.sign_in import Password
 from bank.accounts.unclaimed import unclaimed_as
-from bank.cashier.transfers import Method, transfer_draft
-from bank.ledger import Books, EntryKind
-from bank.refusals import NameTaken, SignUpClosed, WrongCode
+from bank.cashier.transfers import Method, Transfer, deposit, transfer_draft
+from bank.games.entering import Entrant, enter
+from bank.games.offers import offer_game
+from bank.games.state import GameState
+from bank.games.storing import lock_game
+from bank.ledger import Books, Entry, EntryKind
+from bank.refusals import NameTaken, NotFound, SignUpClosed, WrongCode
 from bank.store.models import Account
 from bank.store.settings import Chips, Settings, SignUp, read_settings
 
@@ -52,10 +65,45 @@ def sign_up(
     return player
 
 
-def add_walk_in(session: Session, name: str, now: datetime) -> Person:
-    if waiting := unclaimed_as(session, name):
+class Arrival(NamedTuple):
+    """What someone asks for at the desk. The name may be new, or a player's."""
+
+    name: str
+    buy_in: int = 0
+    method: Method | None = None
+    table_id: int | None = None
+    fee: int = 0
+
+
+class Admitted(NamedTuple):
+    player: Person
+    is_new: bool
+    buy_in: Entry | None
+    game: GameState | None
+
+
+def admit(session: Session, arrival: Arrival, actor: Person, now: datetime) -> Admitted:
+    actor.require(*DESK)
+    if known := namesake(session, arrival.name):
+        # An old bank may hold two names that look alike, so the exact one comes first.
+        with suppress(NotFound):
+            known = account_named(session, arrival.name)
+        player = get_player(session, known.id)
+    elif waiting := unclaimed_as(session, arrival.name):
         raise name_taken(waiting.name)
-    return join(session, name, None, now)
+    else:
+        player = add_account(session, arrival.name, Role.PLAYER, None, None, now)
+    game = bought = None
+    if arrival.table_id:
+        # The table and the game are locked before the ledger.
+        game = lock_game(session, offer_game(session, arrival.table_id, player, now).id)
+    if not known:
+        give_welcome_chips(ledger.lock(session, now), read_settings(session), player.id)
+    if arrival.buy_in:
+        bought = deposit(session, Transfer(player.id, arrival.buy_in, arrival.method), actor, now)
+    if game:
+        game = enter(session, game.id, Entrant(player, arrival.fee), actor, now)
+    return Admitted(player, not known, bought, game)
 
 
 def join(session: Session, name: str, password: Password | None, now: datetime) -> Person:

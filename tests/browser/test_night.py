@@ -89,7 +89,7 @@ def test_a_night_reconciles_to_the_chip(device, hall):
     buy_in(desk, "60")
 
     follow(desk, "Seat at a table")
-    press(desk, "Take the fee")
+    press(desk, "Add them")
     score(desk, "6", 6)
     press(desk, "Undo 6s for Walt")
     expect(desk.get_by_role("button", name="Undo")).to_have_count(0)

@@ -133,8 +133,8 @@ def full_night(device, club, server, folder):
 
 def real_dice(banker, onlooker, player):
     yield from visit(banker, "/desk", "/desk/seat")
-    banker.get_by_label("Player").fill(player.name)
-    press(banker, "Take the fee")
+    banker.get_by_label("Name").fill(player.name)
+    press(banker, "Add them")
     yield once_shown(banker, "a.point")
     game = banker.url.rpartition("/")[2]
     yield from visit(onlooker, f"/games/{game}")

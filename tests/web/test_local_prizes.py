@@ -211,7 +211,7 @@ def test_a_fee_is_priced_outside_the_transaction_that_takes_or_refuses_it(
     if way == "page":
         visit(bob).post(f"/games/{club.offer(table, bob)}", fee="23", key="k", **{"for": bob.id})
     elif way == "desk":
-        visit(club.banker).press("Take the fee", at="/desk/seat", name="Bob", fee="23")
+        visit(club.banker).press("Add them", at="/desk/seat", name="Bob", fee="23")
     else:
         token = club.do(issue_token, bob, None, club.now)[1]
         path = f"/api/v1/games/{club.offer(table, bob)}/entries"

@@ -16,7 +16,7 @@ def scorer(club, visit, ann):
     """At a game of beat the bank in which Ann alone is seated."""
     table = club.table(BEAT_THE_BANK, seats=3, uses_real_dice=True)
     scorer = visit(club.person("Cass", Role.CASHIER))
-    scorer.press("Take the fee", at=f"/desk/seat?table={table}", name="Ann", fee="10")
+    scorer.press("Add them", at=f"/desk/seat?table={table}", name="Ann", fee="10")
     return scorer
 
 
@@ -34,7 +34,7 @@ def fill_sheet(scorer, count):
 
 def test_unseating_returns_the_fee(club, scorer, ann):
     assert club.balance(ann) == 90
-    scorer.press("Unseat")
+    scorer.press("Remove")
     assert club.balance(ann) == 100
 
 
@@ -131,7 +131,7 @@ def test_the_printed_sheet_filled_in_as_it_says_is_typed_back_and_read_the_same(
     # The scorer follows the paper's own examples, for three of every number and a made H.
     for_three_fours = int(re.search(r"three 4s are (\d+)", printed.text)[1])
     written = {head: for_three_fours * int(head) // 4 for head in heads if head.isdigit()}
-    written["H"] = int(re.search(r"A made H is (\d+)", printed.text)[1])
+    written["H"] = int(re.search(r"H is a straight, and scores (\d+)", printed.text)[1])
     written["Total"] = sum(written.values())
 
     scorer.press("Start", at="/desk/games/1")

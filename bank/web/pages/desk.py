@@ -3,14 +3,13 @@
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
-from wtforms import HiddenField, StringField
+from wtforms import HiddenField
 
 from bank import ledger
 from bank.accounts import DESK, Role
 from bank.accounts.limits import buy_in_room
 from bank.accounts.people import find_players, get_account, get_player, issue_code
 from bank.cashier import queue
-from bank.cashier.joining import add_walk_in
 from bank.cashier.transfers import latest_transfer
 from bank.games.storing import games_with_status, unfinished_games
 from bank.refusals import RequestGone, why_not
@@ -19,10 +18,9 @@ from bank.tables.managing import list_tables
 from bank.web.actions import Done, go, page, perform, press, press_and_return, submit
 from bank.web.auth import allow, me
 from bank.web.context import now, reading, settings
-from bank.web.forms.base import Form, text
+from bank.web.forms.base import text
 from bank.web.forms.money import TransferForm, chips_in, chips_out, in_money, pressed_method
 from bank.web.pages.live import follow
-from bank.web.pages.sign_in import waiting_for
 from bank.web.views.journal import Names, statement_page
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
@@ -54,10 +52,6 @@ class CounterForm(TransferForm):
                 "was booked. Check the amount with them, and press again."
             )
         return None
-
-
-class WalkInForm(Form):
-    name = StringField("Name", render_kw={"autofocus": True, "autocomplete": "off"})
 
 
 @blueprint.get("")
@@ -99,17 +93,6 @@ def drop(request_id: int) -> ResponseReturnValue:
     return press_and_return(
         lambda session: queue.drop(session, request_id, actor, now()), url_for(".counter")
     )
-
-
-@blueprint.route("/walk-in", methods=["GET", "POST"])
-@allow(*DESK)
-def walk_in() -> ResponseReturnValue:
-    form = WalkInForm(data={"name": request.args.get("name")})
-
-    def add(session: Session) -> Done:
-        return Done(url_for(".player", account_id=add_walk_in(session, text(form.name), now()).id))
-
-    return submit(form, add) or page("desk/walk_in.html", form=form, waiting=waiting_for(form.name))
 
 
 @blueprint.route("/players/<id:account_id>", methods=["GET", "POST"])

@@ -3,12 +3,13 @@
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
-from wtforms import SelectField, StringField
+from wtforms import RadioField, SelectField, StringField
 
 from bank.accounts import DESK, Person, Role
-from bank.accounts.people import account_named, find_players
-from bank.games.entering import Entrant, enter, has_enough_players, leave
-from bank.games.offers import offer_game
+from bank.accounts.people import find_players
+from bank.cashier.joining import Arrival, admit
+from bank.cashier.transfers import Method
+from bank.games.entering import has_enough_players, leave
 from bank.games.real_dice import (
     confirm_sheets,
     correct_sheets,
@@ -23,6 +24,7 @@ from bank.games.real_dice import (
 from bank.games.records import read_record
 from bank.games.storing import get_game, lock_game
 from bank.games.tablets import tables_with_tablets
+from bank.odds import Odds
 from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice, StaleMove
 from bank.rules import FrameResult, Point
 from bank.store.models import Hold, Status
@@ -31,46 +33,91 @@ from bank.tables.publishing import price_ahead
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.auth import allow, me
 from bank.web.context import now, reading
-from bank.web.forms.base import ConfirmedForm, Form, ReasonForm, WholeField, options, text
-from bank.web.forms.games import SheetForm, boxes
+from bank.web.forms.base import ConfirmedForm, ReasonForm, WholeField, options, text
+from bank.web.forms.games import SheetForm, boxes, only_fee
+from bank.web.forms.money import METHODS, AmountField, chips_in
 from bank.web.limits import id_argument
 from bank.web.pages.live import follow
+from bank.web.pages.sign_in import waiting_for
 from bank.web.views.rulings import changes_between
 
 blueprint = Blueprint("scoring", __name__, url_prefix="/desk")
+_NO_TABLE = 0
 
 
-class SeatForm(Form):
+class SeatForm(ConfirmedForm):
+    name = StringField(
+        "Name",
+        description="A new name, or one from the list.",
+        render_kw={"list": "players", "autocomplete": "off"},
+    )
+    amount = AmountField(
+        "Amount to buy", optional=True, description="Leave it empty if they buy no chips."
+    )
+    method = RadioField("Paid by", choices=options(METHODS), default=Method.CASH.value)
     table = SelectField("Table", coerce=int)
-    name = StringField("Player", render_kw={"list": "players", "autocomplete": "off"})
-    fee = WholeField("Fee", default=10)
+    fee = WholeField("Fee in chips")
+
+    @property
+    def arrival(self) -> Arrival:
+        method = Method(self.method.data)
+        return Arrival(text(self.name), self.amount.value, method, self.table.data, self.fee.value)
 
 
 class CorrectionForm(ReasonForm, ConfirmedForm):
     pass
 
 
+def _usual_fee(odds: Odds) -> int:
+    return min(max(10, odds.min_fee), odds.max_fee)
+
+
+@blueprint.route("/walk-in", methods=["GET", "POST"], endpoint="walk_in")
 @blueprint.route("/seat", methods=["GET", "POST"])
 @allow(*DESK)
 def seat() -> ResponseReturnValue:
-    form, actor = SeatForm(data=request.args.to_dict()), me()
     tables = sorted(list_tables(reading()), key=lambda table: not table.uses_real_dice)
+    first = tables[0].id if tables and request.endpoint == "scoring.seat" else _NO_TABLE
+    wanted = id_argument("table") or first
+    shown = next((table for table in tables if table.id == wanted), tables[0] if tables else None)
+    fee = id_argument("fee") or (_usual_fee(shown.odds_version.odds) if shown else 10)
+    form, actor = (
+        SeatForm(data={"name": request.args.get("name"), "table": wanted, "fee": fee}),
+        me(),
+    )
     notes = dict.fromkeys(tables_with_tablets(reading()), " (tablet)")
     notes |= {each.id: " (real dice)" for each in tables if each.uses_real_dice}
-    form.table.choices = options({each.id: each.name + notes.get(each.id, "") for each in tables})
+    names = {each.id: each.name + notes.get(each.id, "") for each in tables}
+    form.table.choices = options(names | {_NO_TABLE: "No table yet"})
+    form.fee.optional = form.table.data == _NO_TABLE
 
     for table in tables:
         if table.id == form.table.data and request.method == "POST":
             price_ahead(reading(), table.odds_id, table.odds_version.odds, form.fee.data)
+    known: Person | None = None
 
-    def take_fee(session: Session) -> Done:
-        player = Person.of(account_named(session, text(form.name)))
-        offered = offer_game(session, form.table.data, player, now())
-        game = enter(session, offered.id, Entrant(player, form.fee.value), actor, now())
-        return Done(url_for("games.show", game_id=game.id))
+    def serve(session: Session) -> Done:
+        nonlocal known
+        player, is_new, bought, game = admit(session, form.arrival, actor, now())
+        form.amount.chips(session, now())
+        # A second Sam's money must not go to the first Sam.
+        is_chosen = request.endpoint == "scoring.seat" and request.args.get("name") == player.name
+        if not is_new and not is_chosen and (bought or not game) and not form.has_seen(player.id):
+            known = player
+            raise NotConfirmed("The cashier has not said that this is the same person.")
+        said = [f"{player.name} is a new player."] if is_new else []
+        said += [chips_in(bought)] if bought else []
+        if game is None:
+            return Done(url_for("desk.player", account_id=player.id), " ".join(said))
+        said.append(f"{player.name} is seated.")
+        return Done(url_for(".sheets", game_id=game.id), " ".join(said))
 
-    return submit(form, take_fee) or page(
-        "desk/seat.html", form=form, players=find_players(reading(), most=200)
+    return submit(form, serve) or page(
+        "desk/seat.html",
+        form=form,
+        players=find_players(reading(), most=200),
+        known=known,
+        waiting=waiting_for(form.name),
     )
 
 
@@ -89,7 +136,16 @@ def sheets(game_id: int) -> ResponseReturnValue:
     if game.is_over or not game.uses_real_dice:
         return go(url_for("games.show", game_id=game_id))
     if game.status is Status.GATHERING:
-        return page("desk/seating.html", game=game, may_start=has_enough_players(game))
+        return page(
+            "desk/seating.html",
+            game=game,
+            may_start=has_enough_players(game),
+            agreed_fee=only_fee(game),
+            form=SeatForm(
+                data={"fee": game.seats[-1].fee if game.seats else _usual_fee(game.odds)}
+            ),
+            players=find_players(reading(), most=200),
+        )
     found, chosen = sheets_of(game), id_argument("seat")
     if not chosen or chosen not in found or found[chosen].is_full:
         chosen = next_to_score(game)
@@ -160,7 +216,7 @@ def whole_sheet(game_id: int, seat: int) -> ResponseReturnValue:
 def correct(game_id: int) -> ResponseReturnValue:
     form, banker, game = CorrectionForm(), me(), get_game(reading(), game_id)
     if not game.uses_real_dice:
-        raise RealDice("The service threw this game's dice, so its sheets cannot be changed.")
+        raise RealDice("The computer threw this game's dice, so its sheets cannot be changed.")
     found = sheets_of(game)
     counts = {
         (seat, point): request.form.get(f"{seat}-{point}", count, type=int)

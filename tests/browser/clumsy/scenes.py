@@ -9,7 +9,7 @@ from bank.accounts.duty import issue_desk_code
 from bank.accounts.logins import issue_token
 from bank.accounts.people import issue_code
 from bank.cashier import queue
-from bank.cashier.joining import add_walk_in
+from bank.cashier.joining import join
 from bank.cashier.settings import revise_settings
 from bank.cashier.transfers import Method, Transfer, deposit
 from bank.games.clock import beat
@@ -53,7 +53,6 @@ ANSWERS_BY_ROUTE = {
     "member_import.bring_in": {"pasted": "Name,Chips\nGus,20"},
     "scoring.correct": {"1-1": "4"},
     "scoring.whole_sheet": {f"score_{point}": "0" for point in "123456h"},
-    "scoring.seat": {"name": "Di"},
     "tables.invite": {"invited": "Bob\nDi"},
 }
 
@@ -115,7 +114,7 @@ def closing_time(store):
     begin_season(club, "points")
     club.do(stop_new_games, True, club.banker, club.now)
     code = club.do(issue_desk_code, club.player("Cy").id, club.banker, club.now)
-    hal, _ = (club.do(add_walk_in, name, club.now) for name in ("Hal", "Ida"))
+    hal, _ = (club.do(join, name, None, club.now) for name in ("Hal", "Ida"))
     [card] = club.do(issue_cards, [hal.id], club.banker, club.now)
     club.do(enrol, [Member(1, "Jo", 20)], Method.CASH, club.banker, club.now)
     # The clock goes back, so that House asks about it.

@@ -1,0 +1,56 @@
+"""A name, a buy-in and a seat, in one form."""
+
+import pytest
+
+from bank.accounts import Role
+from bank.accounts.people import account_named, find_players
+from bank.cashier.settings import revise_settings
+from tests.support.books import checked_journal
+from tests.support.club import POT
+from tests.support.databases import on_both_databases
+
+
+@pytest.fixture
+def desk(club, visit):
+    terms = {"chips": "sold", "chip_value": "0.50", "currency": "USD"}
+    club.do(revise_settings, terms, club.banker, club.now)
+    club.table(POT, seats=6, uses_real_dice=True)
+    desk = visit(club.person("Cass", Role.CASHIER))
+    desk.get("/desk/seat")
+    return desk
+
+
+def chips_of(club, name):
+    return club.balance(f"player:{club.read(account_named, name).id}")
+
+
+@on_both_databases
+def test_six_people_take_six_forms_however_often_each_is_sent(club, desk):
+    names = ["Al", "Bo", "Cy", "Di", "Ed", "Flo"]
+    for name in names:
+        form = desk.page.fill("Add them", name=name, amount="20")
+        assert "40 chips added, for $20.00 in cash" in desk.send(form).notices
+        assert "already done" in desk.send(form).notices
+    assert "Al: which point?" in desk.page.text
+    assert [chips_of(club, name) for name in names] == [30] * 6
+    checked_journal(club.store)
+
+
+def test_a_refused_seat_leaves_no_account_and_no_buy_in(club, desk):
+    page = desk.press("Add them", name="Al", amount="2")
+    assert "Not enough chips" in page.error_beside("fee")
+    assert (page.typed_in("name"), page.typed_in("amount")) == ("Al", "2")
+    assert club.read(find_players) == [] and club.balance("cash") == -100_000
+
+
+def test_money_goes_to_a_known_name_only_once_the_cashier_is_sure(club, desk):
+    sam = club.player("Sam")
+    assert "Sam already has an account" in desk.press("Add them", name="sam", amount="5").text
+    assert club.balance(sam) == 100
+    assert "Sam is seated" in desk.press("Add them").notices
+    assert club.balance(sam) == 100 + 10 - 10 and len(club.read(find_players)) == 1
+
+
+def test_a_walk_in_needs_no_seat(club, desk):
+    page = desk.press("Add them", at="/desk/walk-in", name="Al", amount="5", fee="")
+    assert page.path.startswith("/desk/players/") and chips_of(club, "Al") == 10
