@@ -21,6 +21,7 @@ from collections.abc import Collection, Iterable, Iterator
 from sqlalchemy import BindParameter, Text, bindparam, case, cast, func, literal, select
 from sqlalchemy.orm import Session
 
+from bank.accounts import Person
 from bank.accounts.people import PLAYER_ACCOUNT
 from bank.ledger.names import JACKPOTS
 from bank.odds import Odds
@@ -65,10 +66,10 @@ _BY_FAMILY = {
 }
 
 
-def is_for(subject: str, account_id: int | None) -> bool:
+def is_for(subject: str, viewer: Person | None) -> bool:
     """A player's own subjects are theirs alone. The scoreboard shows anyone the rest."""
     family, *ids = subject.split("-")
-    return family not in ("player", "seat") or int(ids[-1]) == account_id
+    return family not in ("player", "seat") or bool(viewer and viewer.id == int(ids[-1]))
 
 
 def lobby_subjects(offered: Iterable[Odds]) -> list[str]:
