@@ -20,6 +20,9 @@ from bank.reports.charity import amount_raised
 from bank.reports.jackpots import JackpotReport, bears_on_a_win, report_jackpots
 from bank.store.models import EntryTime, JournalEntry, Note, OddsVersion
 
+# The kinds of entry that bring money or chips into the bank, or take them out.
+_OF_MONEY = {kind for kind in EntryKind if Trait.REVERSIBLE in kind.traits} | {EntryKind.REVERSAL}
+
 
 class Till(NamedTuple):
     is_bankroll: bool
@@ -57,18 +60,30 @@ class Share(NamedTuple):
         return self.fees - self.payouts - self.into_jackpots
 
 
-@dataclass
-class Summary:
-    opening: Position
-    closing: Position
-    first: Entry | None = None
-    last: Entry | None = None
+@dataclass(kw_only=True)
+class Flows:
+    """What came in and went out, whatever was played with it."""
+
     # Net of reversals and corrections, which count at the till that made the mistake.
     tills: defaultdict[Till, Flow] = field(default_factory=lambda: defaultdict(Flow))
     # Money that bought no chips, likewise. Negative where it went out.
     other_money: defaultdict[MoneyTill, Decimal] = field(
         default_factory=lambda: defaultdict(Decimal)
     )
+    # Cash over (+) or short (-) when nights closed, in chips and net of reversals.
+    differences: int = 0
+    # What reversing such entries says has come back to the box, exactly.
+    cash_found: Decimal = Decimal(0)
+    # What the box was over or short by, exactly, before any reversal.
+    cash_over: Decimal = Decimal(0)
+
+
+@dataclass
+class Summary(Flows):
+    opening: Position
+    closing: Position
+    first: Entry | None = None
+    last: Entry | None = None
     games: int = 0
     # Net of fees returned.
     fees: int = 0
@@ -78,10 +93,6 @@ class Summary:
     # Parts of the house's result: what it took from pots, and what it added to them.
     rake: int = 0
     added: int = 0
-    # Cash over (+) or short (-) when nights closed, in chips and net of reversals.
-    differences: int = 0
-    # What reversing such entries says has come back to the box, exactly.
-    cash_found: Decimal = Decimal(0)
     # A chip's value changed after money had changed hands, so one rate would not hold for all.
     is_revalued: bool = False
     # In words. None unless chips were for charity.
@@ -141,9 +152,7 @@ def summarise(session: Session, after: int, through: int) -> Summary:
         elif entry.kind.heading is Heading.PAYOUTS:
             summary.payouts += to_players
             summary.into_jackpots += sum(n for account, n in entry.legs if jackpot_table(account))
-        elif "purpose" in entry.data:
-            _count_other_money(session, summary, entry)
-        elif entry.kind.heading not in (None, Heading.MERGES):
+        elif entry.kind in _OF_MONEY:
             _count_money(session, summary, entry)
         if entry.kind is EntryKind.SETTLEMENT:
             summary.games += 1
@@ -168,6 +177,19 @@ def summarise(session: Session, after: int, through: int) -> Summary:
     return summary
 
 
+def flows_between(session: Session, after: int, through: int) -> Flows:
+    """That part of a summary, without reading any game's entries."""
+    rows = select(JournalEntry.body, JournalEntry.hash).where(
+        JournalEntry.kind.in_(_OF_MONEY),
+        JournalEntry.number > after,
+        JournalEntry.number <= through,
+    )
+    flows = Flows()
+    for row in session.execute(rows).all():
+        _count_money(session, flows, Entry.parse(*row))
+    return flows
+
+
 def _unshared(summary: Summary, closing: Entry | None) -> Share:
     shares = summary.shares
     return Share(
@@ -181,22 +203,26 @@ def _unshared(summary: Summary, closing: Entry | None) -> Share:
     )
 
 
-def _count_other_money(session: Session, summary: Summary, entry: Entry) -> None:
+def _count_other_money(session: Session, flows: Flows, entry: Entry) -> None:
     data = entry.data
     original = read_line(session, data["reverses"]).entry if "reverses" in data else entry
     till = MoneyTill(Purpose(data["purpose"]), data["method"], original.actor, data["currency"])
-    summary.other_money[till] += money_gained(entry)
+    flows.other_money[till] += money_gained(entry)
 
 
-def _count_money(session: Session, summary: Summary, entry: Entry) -> None:
+def _count_money(session: Session, flows: Flows, entry: Entry) -> None:
+    if "purpose" in entry.data:
+        _count_other_money(session, flows, entry)
+        return
     is_reversal = entry.kind is EntryKind.REVERSAL
     original = read_line(session, entry.data["reverses"]).entry if is_reversal else entry
     if original.kind.heading is Heading.CASH_DIFFERENCES:
-        summary.differences += entry.amount(HOUSE)
-        summary.cash_found -= Decimal(original.data["over"]) if is_reversal else 0
+        flows.differences += entry.amount(HOUSE)
+        flows.cash_over += 0 if is_reversal else Decimal(entry.data["over"])
+        flows.cash_found -= Decimal(original.data["over"]) if is_reversal else 0
         return
     cashier = served_by(session, original)
-    flow = summary.tills[Till(original.data["player"] is None, original.data["method"], cashier)]
+    flow = flows.tills[Till(original.data["player"] is None, original.data["method"], cashier)]
     if original.kind.heading is Heading.CHIPS_IN:
         flow.taken_in -= entry.amount(CASH)
     else:

@@ -1,6 +1,6 @@
 """Which season it is, and which games belong to one."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, tzinfo
 
 from sqlalchemy import ColumnElement, and_, bindparam, or_, select
 from sqlalchemy.orm import Session
@@ -14,6 +14,11 @@ SMALL_HOURS = timedelta(hours=6)
 _AROUND = select(Season).where(
     Season.starts_at <= bindparam("moment"), Season.ends_at > bindparam("earlier")
 )
+
+
+def day_of_night(began_at: datetime, zone: tzinfo) -> date:
+    """The small hours belong to the evening before."""
+    return (began_at.astimezone(zone) - SMALL_HOURS).date()
 
 
 def get_season(session: Session, season_id: int) -> Season:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from bank.backups.monitor import Backups
 from bank.ops.scheduler import Scheduler
+from bank.reports.takings import Counted
 from bank.store.settings import Settings, read_settings
 from bank.store.state_dir import StateDir
 from bank.store.transactions import Store
@@ -47,6 +48,8 @@ class Service:
     demo_accounts: dict[str, int] = field(default_factory=dict)
     # By game: a version, and its crowd's sheets as they were drawn for it.
     drawn_sheets: dict[int, tuple[object, list[Any]]] = field(default_factory=dict)
+    # By its closing entry's hash, so that Books reads a closed night only once.
+    counted_nights: dict[str, Counted] = field(default_factory=dict)
 
     @property
     def state_dir(self) -> StateDir:

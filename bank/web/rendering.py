@@ -1,7 +1,7 @@
 """What every template can use."""
 
 import secrets
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, tzinfo
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -20,7 +20,7 @@ from bank.odds.fitting import whole_chip_edges
 from bank.odds.risk import ends, jackpot_life, risky_ends
 from bank.odds.solver import price
 from bank.rules import Point
-from bank.seasons.calendar import has_seasons
+from bank.seasons.calendar import day_of_night, has_seasons
 from bank.store.settings import public_key
 from bank.tables.publishing import published_return
 from bank.web.auth import visitor
@@ -57,10 +57,12 @@ def in_full(moment: datetime) -> str:
     return f"{local:%A} {local.day} {local:%B %Y, %H:%M}"
 
 
+def long_day(moment: date) -> str:
+    return f"{moment:%A} {moment.day} {moment:%B %Y}"
+
+
 def night_name(moment: datetime) -> str:
-    """The small hours belong to the evening before."""
-    local = moment.astimezone(settings().zone) - timedelta(hours=6)
-    return f"{local:%A} {local.day} {local:%B %Y}"
+    return long_day(day_of_night(moment, settings().zone))
 
 
 def phone_name(player: Person) -> str:
@@ -124,6 +126,7 @@ def install(app: Flask) -> None:
         when=when,
         phone_name=phone_name,
         in_full=in_full,
+        long_day=long_day,
         night_name=night_name,
         decimal=Decimal,
         money=money,

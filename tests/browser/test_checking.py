@@ -127,6 +127,7 @@ def test_the_auditor_runs_the_check_from_the_page(device, hall):
     club.play(club.table(), club.player())
     club.person("Treasurer", Role.AUDITOR)
     page = sign_in(device(server.address, DESKTOP), "Treasurer")
+    page.get_by_role("link", name="Check", exact=True).click()
     press(page, "Run the check")
     expect(page.locator("#check")).to_contain_text("The books are sound", timeout=60_000)
     club.do(lambda session: session.merge(Balance(account="house", chips=7)))

@@ -14,6 +14,7 @@ from tests.support.server import Server
 NOT_PAGES = {
     "account.receipt",
     "audit.export",
+    "audit.takings_sheet",
     "backups.download",
     "sign_in.health",
     "games.paying",

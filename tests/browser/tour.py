@@ -209,7 +209,8 @@ def season(banker, player):
 
 def books(banker):
     yield from visit(banker, "/audit", "/audit/balances", "/audit/report", "/audit/luck")
-    yield from visit(banker, "/audit/staff", "/journal", "/journal/2", "/journal/3/amount")
+    yield from visit(banker, "/audit/check", "/audit/staff", "/journal", "/journal/2")
+    yield from visit(banker, "/journal/3/amount")
     yield from visit(banker, "/settle-up")
     press(banker, "Settle up with everyone")
     yield once_shown(banker, "text=Check that your paper")

@@ -191,6 +191,7 @@ class Readers:
                 self.compare_jackpot(table)
                 self.compare_return(table)
         self.compare_balances()
+        self.compare_takings()
         self.compare_games()
         self.compare_standings()
         self.compare_feats()
@@ -240,6 +241,21 @@ class Readers:
         for player in self.hall.players:
             chips = self.api("/me", player)["balance"]
             assert chips == reported[player.name] == journal[f"player:{player.id}"]
+
+    def takings(self, period):
+        """The latest row of Books' first page, which its spreadsheet must repeat."""
+        table = self.banker.get("/audit").document.one(id=f"by-{period.lower()}")
+        latest = table.one("tbody").all("tr")[0]
+        shown = {cell["data-heading"]: number(cell.text) for cell in latest.all("td")}
+        rows = self.rows("/audit/takings.csv")
+        saved = next(row for row in rows if period.lower() in row["Period"].lower())
+        assert shown == {heading: number(saved[heading]) for heading in shown}
+        return shown
+
+    def compare_takings(self):
+        year, theirs = self.takings("Year"), ("player:", "held:", "jackpot:")
+        assert year["Owed"] == sum(n for name, n in self.held.items() if name.startswith(theirs))
+        assert year["Made"] == after("The house's result", self.report.text)
 
     def journal(self):
         page = self.api("/journal?limit=100")
@@ -300,6 +316,10 @@ class Readers:
         assert after("Play:", paper.text) == after("Tonight,", self.house.text)
         result = after("The house's result", paper.text)
         assert result == after(r"Tonight, \d+ games?", self.house.text)
+        made = self.takings("Night")
+        assert made["Made"] == result
+        bankroll = number(self.rows("/audit/takings.csv")[0]["Put into the bankroll"])
+        assert made["Kept"] + bankroll == after("Counted", paper.text)
         by_night = self.banker.get("/audit/report").document.one(id="nights")
         assert number(cells(by_night)[night - 1][1]) == result
         prizes = {row[0]: row for row in cells(self.report.document.one(id="jackpots"))}

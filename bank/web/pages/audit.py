@@ -20,13 +20,15 @@ from bank.reports.exports import ExportFormat, write_export
 from bank.reports.luck import faces_thrown, returns_of
 from bank.reports.luck_players import players_luck
 from bank.reports.periods import summarise
+from bank.reports.takings import Takings, takings, takings_csv
 from bank.tables.publishing import versions
 from bank.web.actions import go, page
 from bank.web.auth import allow
-from bank.web.context import reading, store
+from bank.web.context import now, reading, service, store
 from bank.web.forms.seasons import PeriodForm
 from bank.web.limits import id_argument
 from bank.web.pages.live import follow
+from bank.web.responses import download
 from bank.web.views.journal import Names, journal_page
 
 blueprint = Blueprint("audit", __name__, url_prefix="/audit")
@@ -37,10 +39,27 @@ VERSIONS_ON_A_PAGE = 12
 @blueprint.get("")
 @allow(*OVERSEERS)
 def overview() -> ResponseReturnValue:
+    return page("auditor/takings.html", takings=_takings())
+
+
+@blueprint.get("/takings.csv")
+@allow(*OVERSEERS)
+def takings_sheet() -> ResponseReturnValue:
+    found = _takings()
+    return download(takings_csv(found), f"hooligan-money-{found.year}.csv", "text/csv")
+
+
+def _takings() -> Takings:
+    return takings(reading(), id_argument("year"), now(), service().counted_nights)
+
+
+@blueprint.get("/check")
+@allow(*OVERSEERS)
+def checks() -> ResponseReturnValue:
     follow("room")
     check = latest_check(reading())
     return page(
-        "auditor/overview.html",
+        "auditor/check.html",
         check=check,
         is_running=is_running(check),
         head=head(reading()),
@@ -54,8 +73,8 @@ def run_check() -> ResponseReturnValue:
     try:
         start_check(store())
     except CheckRunning as refusal:
-        return go(url_for(".overview"), refusal.message, "refused")
-    return go(url_for(".overview"))
+        return go(url_for(".checks"), refusal.message, "refused")
+    return go(url_for(".checks"))
 
 
 @blueprint.get("/balances")

@@ -21,7 +21,7 @@ const Sorting = (() => {
     const start = await Reading.firstWords(file);
     const other = OTHER_FILES.find(([begins]) => begins.test(start));
     if (other) {
-      throw new Unreadable(`This is ${other[1]}. To check the books, use “Save the journal” on the bank's Books page.`);
+      throw new Unreadable(`This is ${other[1]}. To check the books, use “Save the journal” on the bank's pages, under Books, then Check.`);
     }
     if (JOURNAL_START.test(start) && !/"signature"\s*:/.test(start)) return { kind: "journal" };
     const content = await Reading.json(file);
