@@ -27,7 +27,7 @@ class LoggedMove(NamedTuple):
     """Orders the moves of all the seats in a game."""
     move: Move
     auto: bool = False
-    """Whether the service made the move on the player's behalf."""
+    """Whether the computer made the move on the player's behalf."""
 
 
 class SeatFacts(NamedTuple):

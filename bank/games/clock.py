@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from bank import ledger
-from bank.accounts import Person, Role
+from bank.accounts import DESK, Person, Role
 from bank.games.entering import GATHERING_LAPSES
 from bank.games.playing import carry_on, play_out_one, with_frame_played
 from bank.games.settling import refund
@@ -16,8 +16,18 @@ from bank.games.storing import lock_game, save
 from bank.ledger import EntryKind, wrong_clock
 from bank.ledger.journal import DATED
 from bank.seasons.counting import recount_seasons
-from bank.store.models import ClockStep, EntryTime, Game, JournalEntry, Night, Room, Status, Table
-from bank.tables.state import TABLE_COLUMNS, TableState, touch_room
+from bank.store.models import (
+    Account,
+    ClockStep,
+    EntryTime,
+    Game,
+    JournalEntry,
+    Night,
+    Room,
+    Status,
+    Table,
+)
+from bank.tables.state import TABLE_COLUMNS, TableState, tell_everyone, touch_room
 
 HEARTBEAT = timedelta(seconds=2)
 # With no heartbeat for this long, no server was running and nobody could have moved.
@@ -46,13 +56,38 @@ def run_out(session: Session, game_id: int, now: datetime) -> bool:
     elif game.table.turn_seconds is None:
         played = play_out_one(session, game, None, now)
         if not played.is_over:
-            # The service's own moves do not break the silence.
+            # The computer's own moves do not break the silence.
             save(session, played, replace(played, deadline=game.deadline))
     else:
-        late = [seat for seat in game.to_move if game.table.is_due(seat.deadline, now)]
+        late = [
+            seat
+            for seat in game.to_move
+            if game.table.is_due(seat.deadline, now, seat.has_more_time)
+        ]
         played = with_frame_played(game, late[0], Mover.CLOCK) if late else game
-        carry_on(session, game, played, None, now)
+        # After a pause, someone with more time falls due later than their game does.
+        return carry_on(session, game, played, None, now) != game
     return True
+
+
+def set_more_time(
+    session: Session, game_id: int, player_id: int, is_on: bool, actor: Person, now: datetime
+) -> None:
+    """For this game and their later ones. Giving it starts their running turn afresh, and taking
+    it away never shortens one."""
+    actor.require(*DESK)
+    game = lock_game(session, game_id)
+    seat = game.require_seat(player_id)
+    game.require_unfinished()
+    if seat.has_more_time == is_on:
+        return
+    session.execute(update(Account).where(Account.id == player_id).values(has_more_time=is_on))
+    changed = game.with_seats(seat._replace(has_more_time=is_on))
+    if is_on and seat.deadline:
+        unwound = seat._replace(has_more_time=True, deadline=None)
+        changed = game.with_seats(unwound).with_clocks_wound(now)
+    save(session, game, changed)
+    tell_everyone(session)
 
 
 def needs_heartbeat(session: Session, now: datetime) -> bool:
@@ -107,8 +142,13 @@ def _renew_deadlines(session: Session, now: datetime) -> None:
         elif game.uses_real_dice or game.table.turn_seconds is None:
             fresh = now + SILENCE
         else:
-            fresh = now + timedelta(seconds=game.table.turn_seconds)
-        timed = [seat._replace(deadline=fresh) for seat in game.seats if seat.deadline]
+            fresh = now + game.table.turn()
+        timed = [
+            seat._replace(deadline=now + game.table.turn(seat.has_more_time))
+            for seat in game.seats
+            if seat.deadline
+        ]
+        fresh = min((seat.deadline for seat in timed if seat.deadline), default=fresh)
         if game.deadline:
             save(session, game, replace(game.with_seats(*timed), deadline=fresh))
 

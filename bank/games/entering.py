@@ -70,7 +70,7 @@ def enter(
     if new_price:
         keep_price(session, new_price)
     # The books' time never steps back, so the fee stays inside the loss limit's day.
-    seat = _new_seat(game, entrant, actor, books.now)
+    seat = _new_seat(session, game, entrant, actor, books.now)
     if seat.on_autopilot and game.table.id in tables_with_tablets(session):
         seat = seat._replace(on_autopilot=False)
     books.post(_fee_paid(game, seat), actor.id)
@@ -168,11 +168,14 @@ def _require_funds(balance: Callable[[str], int], game: GameState, entrant: Entr
         )
 
 
-def _new_seat(game: GameState, entrant: Entrant, actor: Person, now: datetime) -> SeatState:
+def _new_seat(
+    session: Session, game: GameState, entrant: Entrant, actor: Person, now: datetime
+) -> SeatState:
     seed = secrets.token_hex(16) if entrant.seed is None else require_seed(entrant.seed)
     return SeatState(
         account_id=entrant.player.id,
         name=entrant.player.name,
+        has_more_time=get_account(session, entrant.player.id).has_more_time,
         sheet=Sheet(game.odds.rules),
         moves=(),
         number=len(game.seats) + 1,

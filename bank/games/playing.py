@@ -1,4 +1,4 @@
-"""Making moves, whether the player chooses them or the service does."""
+"""Making moves, whether the player chooses them or the computer does."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -40,7 +40,7 @@ def make_move(
 def set_autopilot(
     session: Session, game_id: int, player_id: int, is_on: bool, actor: Person, now: datetime
 ) -> GameState:
-    """The service plays each of this player's turns as it comes, until they take over again."""
+    """The computer plays each of this player's turns as it comes, until they take over again."""
     game = lock_game(session, game_id)
     seat = game.require_seat(player_id)
     game.require_playing()
@@ -55,7 +55,7 @@ def set_autopilot(
 def play_out_one(
     session: Session, game: GameState, actor_id: int | None, now: datetime
 ) -> GameState:
-    """Hands one more seat to the service. Call it until the game is over, each time in a
+    """Hands one more seat to the computer. Call it until the game is over, each time in a
     transaction of its own, so that others' taps get in between."""
     changed = game.with_seats(game.to_move[0]._replace(on_autopilot=True))
     return carry_on(session, game, changed, actor_id, now)
@@ -64,7 +64,7 @@ def play_out_one(
 def carry_on(
     session: Session, game: GameState, changed: GameState, actor_id: int | None, now: datetime
 ) -> GameState:
-    """Saves a change, with whatever the service then plays. It waits for a person, or settles."""
+    """Saves a change, with whatever the computer then plays. It waits for a person, or settles."""
     while absent := [seat for seat in changed.to_move if seat.on_autopilot]:
         for seat in absent:
             changed = with_frame_played(changed, seat, Mover.AUTOPILOT)

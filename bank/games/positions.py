@@ -11,7 +11,7 @@ from bank.store.models import Status
 
 
 def played_for(game: GameState, seat: SeatState) -> set[Point]:
-    """The points in whose frames the service made a move. It never stops short of a frame's end,
+    """The points in whose frames the computer made a move. It never stops short of a frame's end,
     so its last move before the player's next tells where it stopped."""
     points: set[Point] = set()
     step = 0

@@ -161,7 +161,7 @@ def _lock_for_scoring(session: Session, game_id: int, version: int, actor: Perso
     game = lock_game(session, game_id)
     game.require_unfinished()
     if not game.uses_real_dice:
-        raise RealDice("The service throws this game's dice, so its frames cannot be entered.")
+        raise RealDice("The computer throws this game's dice, so its frames cannot be entered.")
     if game.status is Status.GATHERING:
         raise GameNotStarted("This game has not started.")
     if version != game.version:

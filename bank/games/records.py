@@ -69,7 +69,7 @@ def was_paid_by(session: Session, game_id: int, account_id: int) -> bool:
 
 
 def payouts_if_played_out(game: GameState, jackpot_held: int = 0) -> list[int] | None:
-    """In seat order, on the game's own dice and as the service plays. None if nobody can say."""
+    """In seat order, on the game's own dice and as the computer plays. None if nobody can say."""
     if game.server_seed is None or not has_enough_players(game):
         return None
     facts, seats = facts_of(game), []

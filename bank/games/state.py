@@ -38,7 +38,7 @@ def replayed(rules: HouseRules, source: DiceSource, seat: int, moves: tuple[str,
 
 class Mover(StrEnum):
     PLAYER = "player"
-    # The service, because it was asked to, or because the player's time ran out.
+    # The computer, because it was asked to, or because the player's time ran out.
     AUTOPILOT = "autopilot"
     CLOCK = "clock"
 
@@ -60,6 +60,8 @@ class SeatState(NamedTuple):
 
     account_id: int
     name: str
+    # Their account's, as the name is.
+    has_more_time: bool
     sheet: Sheet
     moves: tuple[MadeMove, ...]
     number: int
@@ -242,9 +244,10 @@ class GameState:
         """A turn is a whole frame, so only a seat whose frame has just come round gets new time."""
         if self.table.turn_seconds is None:
             return replace(self, deadline=now + SILENCE)
-        fresh = now + timedelta(seconds=self.table.turn_seconds)
         waiting = [
-            seat if seat.deadline else seat._replace(deadline=fresh)
+            seat
+            if seat.deadline
+            else seat._replace(deadline=now + self.table.turn(seat.has_more_time))
             for seat in filter(self.is_to_move, self.seats_read)
         ]
         # The seats that were not read fall due no sooner than the game did.

@@ -47,7 +47,8 @@ _OF_THE_GAME = [
     *TABLE_COLUMNS,
 ]
 _OF_A_SEAT = [
-    *(Seat.account_id, Account.name, cast(Seat.frames, Text), cast(Seat.moves, Text)),
+    *(Seat.account_id, Account.name, Account.has_more_time),
+    *(cast(Seat.frames, Text), cast(Seat.moves, Text)),
     *(getattr(Seat, name) for name in _PLAIN_IN_SEAT),
 ]
 
@@ -90,9 +91,16 @@ def _state(rows: list[Row], of_every_seat: bool) -> GameState:
 
 
 def _seat(
-    rules: HouseRules, account_id: int, name: str, frames: str, moves: str, *plain: Any
+    rules: HouseRules,
+    account_id: int,
+    name: str,
+    has_more_time: bool,
+    frames: str,
+    moves: str,
+    *plain: Any,
 ) -> SeatState:
-    return SeatState(account_id, name, stored_sheet(rules, frames), _moves(moves), *plain)
+    sheet = stored_sheet(rules, frames)
+    return SeatState(account_id, name, has_more_time, sheet, _moves(moves), *plain)
 
 
 # A hundred phones read a crowd's hundred seats, and few have changed since the last did.
@@ -140,8 +148,7 @@ def save(session: Session, game: GameState, changed: GameState) -> GameState:
         if (before := gone.pop(seat.account_id, None)) is None:
             new = {"game_id": game.id, "account_id": seat.account_id}
             session.execute(insert(Seat), _seat_row(seat) | new)
-        elif seat != before:
-            values = _changes(_seat_row(before), _seat_row(seat))
+        elif seat != before and (values := _changes(_seat_row(before), _seat_row(seat))):
             _updating_seat(*values).run(connection, **which, **values)
     if gone:
         session.execute(delete(Seat).where(Seat.game_id == game.id, Seat.account_id.in_(gone)))

@@ -56,7 +56,7 @@ def claim_tablet(session: Session, code: str, now: datetime) -> str:
 
 
 def take_back_tablet(session: Session, table_id: int, actor: Person, now: datetime) -> None:
-    """The service plays for the table's walk-ins again."""
+    """The computer plays for the table's walk-ins again."""
     actor.require(*DESK)
     lock_table(session, table_id)
     if tablet := session.get(Tablet, table_id):

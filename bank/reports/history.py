@@ -22,6 +22,10 @@ _IS_FINISHED = Seat.total.is_not(None)
 _FRAMES = cast(Seat.frames, Text)
 _MADE_H = func.replace(_FRAMES, " ", "").contains('["H",1]')
 
+# Good play averages 67. In a new bank almost any total beats the last, so none below this is
+# called a record, or cheered before the whole room.
+GREAT_TOTAL = 90
+
 
 class Career(NamedTuple):
     games: int
@@ -137,14 +141,15 @@ def bests_in_game(session: Session, game_id: int, accounts: Collection[int]) -> 
 
 
 def best_since(session: Session, since: datetime, until: datetime) -> NewBest | None:
-    """A club record before a personal best, and then the highest."""
+    """For the room to cheer: a club record before a personal best, and then the highest."""
     settled = select(JournalEntry.game_id).where(
         JournalEntry.kind == EntryKind.SETTLEMENT, JournalEntry.number > last_before(session, since)
     )
     found = _new_bests(
         session, Seat.game_id.in_(settled), Game.ended_at > since, Game.ended_at <= until
     )
-    return max(found, key=lambda best: (best.is_club_record, best.total), default=None)
+    great = [best for best in found if best.total >= GREAT_TOTAL]
+    return max(great, key=lambda best: (best.is_club_record, best.total), default=None)
 
 
 def _new_bests(session: Session, *chosen: ColumnElement[bool]) -> list[NewBest]:
@@ -153,7 +158,7 @@ def _new_bests(session: Session, *chosen: ColumnElement[bool]) -> list[NewBest]:
     for *whose, total, played_low, own, clubs, top in session.execute(_CONTENDERS.where(*chosen)):
         if total is None or played_low:
             continue
-        is_club_record = clubs is not None and clubs < total == top
+        is_club_record = clubs is not None and clubs < total == top and total >= GREAT_TOTAL
         beaten = clubs if is_club_record else own
         if beaten is not None and beaten < total:
             found.append(NewBest._make([*whose, total, beaten, is_club_record]))

@@ -50,7 +50,7 @@ def _declared(default: bool | int | tuple[str, ...], **wording: Any) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class HouseRules:
-    hooligan_points: int = _declared(20, label="H scores", on="H scores {}.", most=100)
+    hooligan_points: int = _declared(20, label="H scores", on="H, a straight, scores {}.", most=100)
     passing: bool = _declared(
         True,
         label="Players may pass the first throw",
@@ -60,13 +60,13 @@ class HouseRules:
     fresh_dice: bool = _declared(
         True,
         label="Five set aside earn fresh dice",
-        on="Five set aside earn fresh dice.",
+        on="Set all five dice aside, and you get five fresh ones.",
         off="No fresh dice.",
     )
     fixed_order: bool = _declared(
         False,
         label="Points are shot in order, 1 to 6 and then H",
-        on="Points are shot in order: 1 to 6, then H.",
+        on="You must collect in order: 1 to 6, then H.",
     )
     fresh_dice_at_once: bool = _declared(
         False,

@@ -11,6 +11,8 @@ from bank.rules import Pace
 from bank.store.models import Room, Table
 
 USUAL_TURN_SECONDS = 60
+# A player who has been given more time gets this many times as long.
+MORE_TIME = 3
 
 
 class TableState(NamedTuple):
@@ -39,15 +41,19 @@ class TableState(NamedTuple):
                 "The banker has paused play. Nothing is lost; it will go on from here."
             )
 
-    def falls_due(self, deadline: datetime | None) -> datetime | None:
+    def turn(self, has_more_time: bool = False) -> timedelta:
+        usual = timedelta(seconds=self.turn_seconds or USUAL_TURN_SECONDS)
+        return usual * MORE_TIME if has_more_time else usual
+
+    def falls_due(self, deadline: datetime | None, has_more_time: bool = False) -> datetime | None:
         """Never while play is paused, and never within a turn of a pause or an outage ending."""
         if deadline is None or self.is_stopped:
             return None
         restarted = max(self.room_clocks_since, self.resumed_at or self.room_clocks_since)
-        return max(deadline, restarted + timedelta(seconds=self.turn_seconds or USUAL_TURN_SECONDS))
+        return max(deadline, restarted + self.turn(has_more_time))
 
-    def is_due(self, deadline: datetime | None, now: datetime) -> bool:
-        due = self.falls_due(deadline)
+    def is_due(self, deadline: datetime | None, now: datetime, has_more_time: bool = False) -> bool:
+        due = self.falls_due(deadline, has_more_time)
         return due is not None and due <= now
 
 

@@ -131,7 +131,7 @@ def test_a_player_sees_the_return_hints_and_what_they_left_behind(device, hall):
     expect(page.locator(".hint tbody tr")).to_have_count(8)
     expect(page.locator(".hint tbody tr").first).to_contain_text("best")
     play_to_the_end(page)
-    expect(page.locator("main")).to_contain_text("chips on the table")
+    expect(page.locator("main")).to_contain_text("Better choices were worth")
     press(page, "Play again")
     expect(page.locator("main")).to_contain_text("95.3 of every 100 chips")
 

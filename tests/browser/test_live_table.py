@@ -31,7 +31,7 @@ def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream
         assert name == "Cy" or page.evaluate(SCROLL_DOWN) > 0
     game = int(page.url.rpartition("/")[2])
     for page in pages.values():
-        expect(page.locator("#seat")).to_contain_text("The order round")
+        expect(page.locator("#seat")).to_contain_text("goes first")
         assert page.evaluate("scrollY") == 0
 
     def play_a_turn(watching=()):
@@ -72,7 +72,7 @@ def test_three_phones_play_a_pot_with_one_going_offline_and_one_unable_to_stream
     follow(polling, "Finish for me")
     press(polling, "Yes, finish for me")
     expect(polling.get_by_role("button", name="Take over")).to_be_in_viewport(ratio=1)
-    expect(polling.get_by_text("The service is playing for you")).to_be_in_viewport(ratio=1)
+    expect(polling.get_by_text("The computer is playing for you")).to_be_in_viewport(ratio=1)
     while to_move(club, game):
         play_a_turn()
 

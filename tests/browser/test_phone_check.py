@@ -54,7 +54,7 @@ def test_a_phone_claims_what_it_checked_and_warns_of_each_edit(device, hall):
     expect(line).to_have_text(ALL_CHECKED)
 
     page.goto(f"/games/{club.play(club.table(ALWAYS_HELD, 'Held'), ann).id}")
-    expect(line).to_contain_text("no note of the seal")
+    expect(line).to_contain_text("did not see the game begin")
     expect(warning).to_be_hidden()
 
     edit(club, f"UPDATE seats SET payout = 40 WHERE game_id = {game}")
@@ -96,7 +96,7 @@ def test_a_phone_that_can_store_nothing_still_checks(device, hall):
     ann, page = club.player("Ann"), device(server.address)
     page.add_init_script(NO_STORAGE)
     club.finish(pay(sign_in(page, "Ann"), club, club.table(), ann))
-    expect(page.locator("#phone-check")).to_contain_text("no note of the seal")
+    expect(page.locator("#phone-check")).to_contain_text("did not see the game begin")
 
 
 def test_a_phone_vouches_only_for_the_time_since_its_first_receipt(device, hall):

@@ -71,7 +71,7 @@ def test_a_whole_game_by_keyboard_is_announced_and_never_loses_focus(device, hal
         expect(page.locator("form.play :focus")).to_be_visible()
         if page.locator(".keeper :focus").count():
             page.keyboard.press("Space")
-            tab_to(page, "Keep these")
+            tab_to(page, "and throw")
         expect(page.locator("form.play :focus")).to_be_enabled()
         form = page.query_selector("form.play")
         page.keyboard.press("Enter")

@@ -4,11 +4,11 @@ from functools import partial
 import pytest
 
 from bank.accounts import Role
-from bank.games.clock import run_out
+from bank.games.clock import run_out, set_more_time
 from bank.games.playing import make_move, set_autopilot
 from bank.ledger import escrow_account
 from bank.ops.scheduler import tick
-from bank.refusals import NotAllowed, StaleMove, TablePaused
+from bank.refusals import NotAllowed, Refusal, StaleMove, TablePaused
 from bank.rules import Pace, Throw
 from bank.store.models import Status
 from bank.tables.managing import pause_room, pause_table
@@ -49,6 +49,37 @@ def test_a_minute_covers_a_whole_frame_and_then_the_service_finishes_and_marks_i
     club.finish(game)
     assert marks(club, game, first).count(True) == len(played_for)
     assert_sound(club)
+
+
+def test_a_player_with_more_time_has_it_now_after_a_pause_and_in_later_games(club):
+    game, _ = gather(club)
+    first, second = in_order(club, game)
+    with refused(club, game, Refusal):
+        club.do(set_more_time, game, first.id, True, first, club.now)
+    wait(club, 50)
+    club.do(set_more_time, game, first.id, True, club.banker, club.now)
+    wait(club, 179)
+    assert frames(club, game) == [0, 0]
+    wait(club, 1)
+    assert frames(club, game) == [1, 0]
+    wait(club, 60)
+    assert frames(club, game) == [1, 1]
+
+    # No server runs for ten minutes.
+    club.now += timedelta(minutes=10)
+    wait(club, 179)
+    assert frames(club, game) == [1, 1]
+    wait(club, 1)
+    assert frames(club, game) == [2, 1]
+
+    alone = club.table(turn_seconds=20)
+    later = club.enter(alone, first)
+    assert seat(club, later, first).deadline == club.now + timedelta(seconds=60)
+    club.do(set_more_time, later, first.id, False, club.banker, club.now)
+    assert seat(club, later, first).deadline == club.now + timedelta(seconds=60)
+    play_a_frame(club, later)
+    assert seat(club, later, first).deadline == club.now + timedelta(seconds=20)
+    assert not seat(club, game, second).has_more_time
 
 
 def test_playing_together_each_has_a_clock_of_their_own(club):

@@ -78,21 +78,21 @@ def test_figures_and_rows_follow_rulings_and_leave_out_voids_and_low_games(club,
 
 def test_a_best_must_beat_an_earlier_total(club, ann, bob):
     alone = club.table(ALWAYS_TRIPLES, uses_real_dice=True)
-    plays = [(ann, 40), (bob, 10), (bob, 30), (bob, 30), (bob, 40), (ann, 41)]
+    plays = [(ann, 100), (bob, 70), (bob, 90), (bob, 90), (bob, 100), (ann, 101)]
     games = [score_game(club, alone, {player: total}) for player, total in plays]
     assert [announced(club, game, ann, bob) for game in games] == [
-        *([], [], [("Bob", 10, False)], []),
-        *([("Bob", 30, False)], [("Ann", 40, True)]),
+        *([], [], [("Bob", 70, False)], []),
+        *([("Bob", 90, False)], [("Ann", 100, True)]),
     ]
     since = club.now
     club.now += timedelta(minutes=1)
     assert club.read(best_since, since, club.now) is None
-    both = score_game(club, club.table(POT, uses_real_dice=True, seats=2), {ann: 45, bob: 50})
-    assert announced(club, both, ann, bob) == [("Ann", 41, False), ("Bob", 41, True)]
-    score_game(club, alone, {ann: 50})
+    both = score_game(club, club.table(POT, uses_real_dice=True, seats=2), {ann: 105, bob: 110})
+    assert announced(club, both, ann, bob) == [("Ann", 101, False), ("Bob", 101, True)]
+    score_game(club, alone, {ann: 110})
     assert club.read(best_since, since, club.now).name == "Bob" and club.read(club_record) == (
         "Bob",
-        50,
+        110,
     )
 
 
@@ -103,7 +103,7 @@ def test_a_held_total_waits_and_a_declined_one_never_counts(club, ann, bob, is_r
     score_game(club, paid, {bob: 30})
     since = club.now
     club.now += timedelta(minutes=1)
-    game = score_game(club, club.table(ALWAYS_HELD, uses_real_dice=True), {ann: 50})
+    game = score_game(club, club.table(ALWAYS_HELD, uses_real_dice=True), {ann: 95})
 
     def told():
         cheered = club.read(best_since, since, club.now)
@@ -129,14 +129,14 @@ def test_a_held_total_waits_and_a_declined_one_never_counts(club, ann, bob, is_r
         club.do(release, game, club.banker, club.now)
         assert told() == {
             "cheered": ("Ann", [("Ann", 30, True)]),
-            "record": ("Ann", 50),
-            "her best": 50,
-            "night": [("Ann", 50, 40), ("Bob", 30, 20)],
-            "lists": (50, 3),
-            "season": [("Ann", 50), ("Bob", 30)],
+            "record": ("Ann", 95),
+            "her best": 95,
+            "night": [("Ann", 95, 40), ("Bob", 30, 20)],
+            "lists": (95, 3),
+            "season": [("Ann", 95), ("Bob", 30)],
         }
     else:
         club.do(decline, game, ann.id, "Loaded dice", club.banker, club.now)
         assert told() == without
         club.now += timedelta(minutes=1)
-        assert announced(club, score_game(club, paid, {ann: 31}), ann) == [("Ann", 30, True)]
+        assert announced(club, score_game(club, paid, {ann: 91}), ann) == [("Ann", 30, True)]

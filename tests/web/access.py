@@ -65,6 +65,7 @@ BY_ENDPOINT = {
     "games.leave_game": PLAYER,
     "games.move": PLAYER,
     "games.pay": PLAYER,
+    "games.more_time": DESK,
     "games.play_out": DESK,
     "games.rematch": PLAYER,
     "games.return_at": PLAYER,

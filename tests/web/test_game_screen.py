@@ -55,7 +55,7 @@ def test_every_missed_frame_is_named_and_quick_play_waits(club, visit):
     for named in ("frame 1.", "frames 1 and 2."):
         wait(club, 60)
         page = phone.get(f"/games/{game}")
-        assert f"the service played your {named}" in page.text and not follows(page)
+        assert f"The computer played your {named}" in page.text and not follows(page)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_win_is_celebrated_by_its_size_and_a_fee_back_is_not(club, visit, odds
     assert cheers == ([cheer] if cheer else [])
     assert page.document.all("h1")[0]["data-sound"] == sound
     assert ("You get 10 chips back." in page.text) == (sound is None)
-    assert "on the table" not in page.text
+    assert "Better choices" not in page.text
 
 
 def test_nothing_is_cheered_where_the_lowest_total_wins():

@@ -127,4 +127,4 @@ def test_house_gives_a_finals_prize_as_the_lobby_does(club, visit, ann):
     score_game(club, table, {ann: 30, club.player("Bob"): 40})
     club.do(open_final, season.id, FinalPlan(), club.banker, club.now)
     assert "adds a prize of 100 chips" in visit(club.banker).get("/house").text
-    assert "fee 10 · prize 100" in visit(ann).get("/lobby").text
+    assert "fee 10 · the house adds 100" in visit(ann).get("/lobby").text

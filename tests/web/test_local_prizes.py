@@ -80,7 +80,7 @@ def test_the_lobby_shows_a_range_and_solves_nothing_when_refreshed(club, visit, 
 def test_a_plain_bet_on_h_speaks_of_no_totals(club, visit, ann):
     page = fee_page(club, visit, ann, HEAD + '[bonus]\nhooligan = "150%"\n')
     assert "Your total does not matter" in page.text
-    assert "Making H pays 15." in visit(ann).get(f"/games/{club.enter(1, ann)}").text
+    assert "A straight (H) pays 15 chips." in visit(ann).get(f"/games/{club.enter(1, ann)}").text
 
 
 def test_against_the_bank_every_local_rule_is_told(club, visit, ann):
@@ -90,7 +90,7 @@ def test_against_the_bank_every_local_rule_is_told(club, visit, ann):
     for page in (fee_page(club, visit, ann, odds), visit(ann).get("/odds/1/wall")):
         for words in ("win or lose", "For H it keeps nothing", "1-3-4-5-6"):
             assert words in page.text
-        assert rows(page)[2][:2] == ["Exactly that", "evens"]
+        assert rows(page)[2][:2] == ["Exactly 5 above", "evens"]
         assert "one each of 2" not in page.text
 
 
@@ -131,7 +131,7 @@ def test_a_low_pot_is_ranked_upwards_and_its_result_adds_up(club, visit, ann):
     assert "You came 1st of 2." in page.text
     assert [row[-1] for row in rows(page)[1:3]] == ["207", "88"]
     assert rows(page)[3:5] == [
-        ["The house's rake", "5"],
+        ["Kept by the house", "5"],
         ["The pot, with 200 added by the house", "300"],
     ]
 
@@ -161,10 +161,10 @@ def test_only_a_jackpot_tables_game_is_news_in_the_lobby(club, visit, ann):
 @on_both_databases
 def test_a_jackpot_is_celebrated(club, visit, ann):
     game, phone = club.enter(club.table(ALWAYS_FALLS), ann), visit(ann)
-    assert "This total pays 20 and the jackpot." in phone.get(f"/games/{game}").text
+    assert "This total pays 20 chips and the jackpot." in phone.get(f"/games/{game}").text
     club.finish(game)
     text = phone.get(f"/games/{game}").text
-    for words in ("Jackpot!", "You are paid 223 chips!", "That includes the jackpot: 203 chips."):
+    for words in ("Jackpot!", "You win 223 chips!", "That includes the jackpot: 203 chips."):
         assert words in text
     assert "Jackpot! Ann with " in phone.get("/board").text
 

@@ -25,7 +25,7 @@ def test_a_players_page_has_their_figures_form_place_and_games(club, visit, tabl
     begin_season(club, "average")
     page = phone.get(f"/players/{ann.id}")
     assert page.document.one(id="career").text == (
-        "Games 3 Hs made 2 Best total 41 The club record is 50 Average total 27.0"
+        "Games 3 Straights made 2 Best total 41 The club record is 50 Average total 27.0"
     )
     assert "Spring: 2nd place" in page.text and "<Ann>" in page.text
     heights = [float(dot["cy"]) for dot in page.document.one("figure").all("circle")]
@@ -43,7 +43,7 @@ def test_a_merged_accounts_games_and_address_lead_to_the_one_kept(club, visit, t
     club.do(merge, old.id, kept.id, "Signed up twice", club.banker, club.now)
     page = visit(kept).get(f"/players/{old.id}")
     assert page.document.one("h1").text == "Ann Lee"
-    assert "Games 2 Hs made 1 Best total 40 The club record Average total 25.0" in page.text
+    assert "Games 2 Straights made 1 Best total 40 The club record Average total 25.0" in page.text
 
 
 def test_desk_duty_shows_a_members_own_phone_nothing_more_of_others(club, visit, table):
@@ -58,16 +58,26 @@ def test_bests_are_announced_on_the_phone_and_the_scoreboard(club, visit):
     table = club.table(ALWAYS_TRIPLES, uses_real_dice=True)
     ann, bob = club.player(), club.player("Bob")
     phone = visit(ann)
-    score_game(club, table, {bob: 40})
+    score_game(club, table, {bob: 100})
     score_game(club, table, {ann: 10})
     for total, on_the_phone, on_the_board in (
-        (30, "A new personal best! Your old one was 10.", "Personal best! Ann with 30"),
-        (41, "A new club record! The old one was 40.", "Club record! Ann with 41"),
+        (90, "A new personal best! Your old one was 10.", "Personal best! Ann with 90"),
+        (101, "A new club record! The old one was 100.", "Club record! Ann with 101"),
     ):
         club.now += timedelta(minutes=1)
         assert not phone.get("/board").document.one(id="big-win").text
         assert on_the_phone in phone.get(f"/games/{score_game(club, table, {ann: total})}").text
         assert on_the_board in phone.get("/board").document.one(id="big-win").text
+
+
+def test_a_new_banks_scoreboard_cheers_no_ordinary_total(club, visit):
+    table, ann = club.table(ALWAYS_TRIPLES, uses_real_dice=True), club.player()
+    cheers = []
+    for total in (40, 55, 70, 89, 90):
+        club.now += timedelta(minutes=1)
+        score_game(club, table, {ann: total})
+        cheers.append(visit(ann).get("/board").document.one(id="big-win").text)
+    assert cheers == ["", "", "", "", "Club record! Ann with 90"]
 
 
 @pytest.mark.parametrize("ranked_by", [None, "points", "chips"])

@@ -48,7 +48,7 @@ def test_a_frame_sent_twice_is_entered_once(club, scorer):
 
 def test_the_banks_sheet_is_scored_and_a_wrong_one_corrected(club, visit, scorer, ann):
     scorer.press("Start")
-    assert "It never passes" in fill_sheet(scorer, 3).text
+    assert "and never passes" in fill_sheet(scorer, 3).text
     assert "cannot miss" in scorer.send(frame(scorer, "H", 0)).notices
     fill_sheet(scorer, 2)
     assert "entered by Cass" in scorer.press("Confirm and pay").text

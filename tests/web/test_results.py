@@ -28,7 +28,10 @@ def test_the_prize_counts_bonuses_even_from_the_frame_in_hand():
     moves = map(parse_move, ["throw", "declare H", "throw", "declare 4"])
     felt = DiceView(Play.replay(odds.rules, moves, lambda frame, *_: Dice(dice[frame])))
     assert prizes(odds, 10, felt) == ((40, 7, False), (75, 27, False))
-    assert [each.earned_by for each in bonuses(odds, felt.sheet_so_far)] == ["making H", "five 4s"]
+    assert [each.earned_by for each in bonuses(odds, felt.sheet_so_far)] == [
+        "a straight",
+        "five 4s",
+    ]
 
 
 def test_the_prize_line_and_the_result_name_a_bonus(club, visit):
@@ -43,7 +46,7 @@ def test_the_prize_line_and_the_result_name_a_bonus(club, visit):
     phone = visit(ann)
     assert "With its bonus" in phone.get(f"/games/{game}").text
     club.finish(game)
-    assert "for making H (50% of the fee)" in phone.get(f"/games/{game}").text
+    assert "for a straight (50% of the fee)" in phone.get(f"/games/{game}").text
 
 
 def test_my_last_dice_are_drawn_above_the_banks_sheet(club, visit):
@@ -77,7 +80,7 @@ def test_in_a_crowd_my_own_sheet_place_and_throws_come_first(club, visit):
 
     def replayed(query=""):
         headings = phone.get(f"/games/{game}/replay{query}").document.all("h3")
-        return {each.text.partition(":")[0] for each in headings}
+        return {each.text.partition(" scored")[0] for each in headings}
 
     assert replayed() == replayed("?seat=99") == {worst.name}
     assert replayed("?seat=2") == {"Player B"}
@@ -108,9 +111,7 @@ def test_the_coach_and_the_caption_fit_the_dice(visit):
     first_throws = [guest.get(f"/practice?dice={dice}&moves=throw").text for dice in range(20)]
     passes = [text for text in first_throws if "Try Pass" in text]
     assert passes and all("these dice are poor" in text for text in passes)
-    assert (
-        "Keep these, or tap to change" in guest.get("/practice?dice=1&moves=throw,declare H").text
-    )
+    assert ", or tap a die" in guest.get("/practice?dice=1&moves=throw,declare H").text
 
 
 def test_someone_who_only_threw_is_not_praised_for_the_services_choices(club, visit):
@@ -119,4 +120,4 @@ def test_someone_who_only_threw_is_not_praised_for_the_services_choices(club, vi
     club.move(game)
     club.do(set_autopilot, game, ann.id, True, ann, club.now)
     shown = visit(ann).get(f"/games/{game}").text
-    assert "Played by the service" in shown and "Every choice you made" not in shown
+    assert "Played by the computer" in shown and "Every choice you made" not in shown

@@ -23,7 +23,7 @@ def test_a_held_payout_is_released_once(club, visit, ann):
     assert "is paid" in banker.send(first).notices
     assert "not waiting" in banker.send(second).notices
     assert "it was released" in banker.send(late).notices
-    assert "You are paid 30 chips" in phone.get(f"/games/{game}").text
+    assert "You win 30 chips" in phone.get(f"/games/{game}").text
     assert club.balance(ann) == 120
 
 
@@ -39,7 +39,7 @@ def test_each_held_win_has_its_own_release_and_only_its_player_is_told(club, vis
     assert (club.balance(ann), club.balance(bob)) == (90, 120)
     phones = visit(ann), visit(bob)
     news = [phone.get("/lobby").document.one(id="news").text for phone in phones]
-    assert not news[0] and "released your payout" in news[1] and "paid 30 chips" in news[1]
+    assert not news[0] and "released your payout" in news[1] and "You win 30 chips" in news[1]
     assert not phones[1].press("OK").document.one(id="news").text
 
 

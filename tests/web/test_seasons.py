@@ -176,4 +176,4 @@ def test_someone_who_has_left_keeps_a_place_but_no_link(club, visit, players):
 def test_the_lobby_names_a_finals_prize_rather_than_its_return(club, visit, players):
     begin_season(club, "best")
     visit(club.banker).press("Open the final", at="/seasons/1")
-    assert "fee 10 · prize 100" in visit(players[0]).get("/lobby").text
+    assert "fee 10 · the house adds 100" in visit(players[0]).get("/lobby").text

@@ -49,7 +49,7 @@ def test_reconnecting_does_not_restart_the_clock_and_a_sleeper_wakes_still_seate
     wait(club, 540)
     page = phone.send(stale)
     assert "moved on" in page.notices
-    assert "Frame 6 of 7" in page.text and "Played by the service" in page.text
+    assert "Frame 6 of 7" in page.text and "Played by the computer" in page.text
     assert phone.send(phone.next_move()).notices == ""
 
 
@@ -57,9 +57,9 @@ def test_a_crowd_sees_which_of_anyones_frames_the_service_played(club, visit):
     table = club.table(seats=20, pace=Pace.TOGETHER)
     players = [club.player(f"Player {number}") for number in range(20)]
     (game,) = {club.enter(table, player) for player in players}
-    assert "Played by the service" not in visit(players[0]).get(f"/games/{game}").text
+    assert "Played by the computer" not in visit(players[0]).get(f"/games/{game}").text
     club.do(set_autopilot, game, players[-1].id, True, club.banker, club.now)
-    assert "Played by the service" in visit(players[0]).get(f"/games/{game}").text
+    assert "Played by the computer" in visit(players[0]).get(f"/games/{game}").text
 
 
 def test_two_friends_gather_play_and_must_each_pay_for_the_rematch(club, visit):
@@ -72,7 +72,7 @@ def test_two_friends_gather_play_and_must_each_pay_for_the_rematch(club, visit):
     here = ann.pay().path
     bob.press("Join them", at="/lobby")
     bob.press("Pay")
-    assert "order round" in bob.press("Start now").text
+    assert "goes first" in bob.press("Start now").text
     ann.have_finished(here)
     assert "The bank's sheet" in bob.have_finished(here).text
 

@@ -70,11 +70,11 @@ def test_taking_over_is_beside_the_dice_and_is_not_called_a_timeout(club, visit)
     menu = part(phone.get(f"/games/{game}"), "drawer").text
     assert menu.index("Scoreboard") < menu.index("Finish for me")
     stamp = phone.have_finished(f"/games/{game}").document.one(id="seat")
-    assert "The service is playing for you" in stamp.text and "Take over" in stamp.text
+    assert "The computer is playing for you" in stamp.text and "Take over" in stamp.text
     assert "Finish for me" not in phone.page.html
     after = phone.press("Take over").document.one(id="seat")
     assert after["data-live"] != stamp["data-live"]
-    assert "The service played your frame 1" in after.text and "Time ran out" not in after.text
+    assert "The computer played your frame 1" in after.text and "Time ran out" not in after.text
 
 
 def test_a_timeout_is_told_to_its_player_until_they_move(club, visit):
@@ -84,5 +84,5 @@ def test_a_timeout_is_told_to_its_player_until_they_move(club, visit):
     wait(club, 60)
     assert "Time ran out" not in other.get(f"/games/{game}").text
     club.do(set_autopilot, game, second.id, True, second, club.now)
-    assert "Time ran out, so the service played your frame 1" in late.get(f"/games/{game}").text
+    assert "Time ran out. The computer played your frame 1" in late.get(f"/games/{game}").text
     assert "Time ran out" not in late.press("Throw").text

@@ -104,6 +104,10 @@ class BeatTheBank(Terms):
             for total, made, fives in richest_sheets(rules)
         )
 
+    def top_prize(self, rules: HouseRules, fee: int, players: int) -> int:
+        win = floor(fee * self.capped(self.returns, fee))
+        return max(win, super().top_prize(rules, fee, players))
+
     def sentences(self) -> Iterator[str]:
         cap = f", up to {self.max_prize:,} chips" if self.max_prize else ""
         yield f"Beating the bank pays {returns_wording(self.returns)}{cap}."

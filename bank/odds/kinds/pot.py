@@ -85,6 +85,10 @@ class Pot(Terms):
         merits = [self.merit(sheet.total) for _, sheet in stakes]
         return _share_out(fees - self.rake_from(fees) + self.added, self.split, merits)
 
+    def top_prize(self, rules: HouseRules, fee: int, players: int) -> int:
+        fees = fee * players
+        return max(_share_out(fees - self.rake_from(fees) + self.added, self.split, range(players)))
+
     def average_return(self, fee: int) -> Fraction:
         """For the fewest players. With more, a cap and what the house adds are spread thinner."""
         fees = fee * self.fewest_players

@@ -96,6 +96,12 @@ class Terms(ABC):
         band = self.band_for(total)
         return self.bonuses(made_hooligan, fives) + (self.band_returns(band, fee) if band else 0)
 
+    def top_prize(self, rules: HouseRules, fee: int, players: int) -> int:
+        """The largest single prize, as advertised. Bonuses and the jackpot may come on top."""
+        in_reach = (band for band in self.bands if band.low <= rules.highest_total)
+        prizes = (self.band_returns(band, fee) for band in in_reach)
+        return fee * max(*prizes, self.hooligan_bonus, self.five_bonus) // 1
+
     @property
     def rates(self) -> tuple[Fraction, ...]:
         """Every prize that is a multiple of the fee."""

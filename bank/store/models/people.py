@@ -39,6 +39,8 @@ class Account(Base):
     excluded_until: Mapped[datetime | None]
     # A player who is working the desk tonight.
     on_duty: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # The desk has given them longer for each frame, at every table with a clock.
+    has_more_time: Mapped[bool] = mapped_column(default=False, server_default=false())
     # The live account that now has this one's chips and games. A merged account counts as erased.
     merged_into: Mapped[int | None] = mapped_column(index=True)
     # The import that made it.

@@ -31,7 +31,7 @@ class Seat(TypedDict):
     """`dice`, `kept` and `point` are of the frame in hand, and empty between frames.
 
     `last_throw` is the seat's latest throw, even one that ended a frame. `total` is the sheet's
-    so far. `played_for` lists the points in whose frames the service made a move. `seed` and
+    so far. `played_for` lists the points in whose frames the computer made a move. `seed` and
     `payout` are null until the game is over.
 
     `fee`, `payout` and `hold` are null for all but the game's players and staff, except in a pot
@@ -129,7 +129,7 @@ def _seat(game: GameState, seat: SeatState, to_move: bool, opening: list[Dice]) 
         "kept": list(in_hand.kept) if in_hand else [],
         "point": in_hand.point if in_hand else None,
         "last_throw": list(latest.throws[-1].dice) if latest else [],
-        "deadline": moment(game.table.falls_due(seat.deadline)),
+        "deadline": moment(game.table.falls_due(seat.deadline, seat.has_more_time)),
         "autopilot": seat.on_autopilot,
         "played_for": sorted(played_for(game, seat)),
         "total": sheet.total,

@@ -167,13 +167,13 @@ def read_hint(game_id: int) -> Hint:
 
 @route("POST /games/<id:game_id>/autopilot", PLAYER)
 def autopilot(game_id: int, body: AutopilotBody) -> Game:
-    """Have the service finish for you, or take over again."""
+    """Have the computer finish for you, or take over again."""
     return _set_autopilot(game_id, me().id, body.on)
 
 
 @route("POST /games/<id:game_id>/play-out", DESK)
 def play_out(game_id: int, body: PlayOutBody) -> Game:
-    """Have the service finish for a player who has left."""
+    """Have the computer finish for a player who has left."""
     return _set_autopilot(game_id, body.account, True)
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from bank import ledger
 from bank.accounts import DESK, Role, limits
 from bank.fairness import commitment
+from bank.games.clock import set_more_time
 from bank.games.entering import (
     Entrant,
     enter,
@@ -32,6 +33,7 @@ from bank.tables.invitations import invited_to
 from bank.tables.jackpots import prize_on_offer
 from bank.tables.managing import list_tables
 from bank.tables.publishing import get_version, price_ahead
+from bank.tables.state import MORE_TIME
 from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.auth import allow, me, signed_in
 from bank.web.context import now, reading, write
@@ -296,6 +298,23 @@ def _set_autopilot(game_id: int, account_id: int, is_on: bool) -> ResponseReturn
     return press_and_return(
         lambda session: set_autopilot(session, game_id, account_id, is_on, actor, now()), here
     )
+
+
+@blueprint.post("/more-time/<id:account_id>")
+@allow(*DESK)
+def more_time(game_id: int, account_id: int) -> ResponseReturnValue:
+    actor, is_on = me(), request.form.get("on") == "yes"
+
+    def give(session: Session) -> Done:
+        set_more_time(session, game_id, account_id, is_on, actor, now())
+        name = get_game(session, game_id, account_id).require_seat(account_id).name
+        if is_on:
+            said = f"{name} has {MORE_TIME} times as long for each frame, in later games too."
+        else:
+            said = f"{name} has the usual time from their next frame."
+        return Done(url_for(".show", game_id=game_id), said)
+
+    return press(give, back=url_for(".show", game_id=game_id))
 
 
 @blueprint.post("/rematch")

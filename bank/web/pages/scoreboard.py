@@ -12,7 +12,7 @@ from bank.games.storing import games_with_status
 from bank.games.tallies import seconds_to_last_games, tonight
 from bank.ledger.wrong_clock import SLACK
 from bank.reports.charity import amount_raised, raised_so_far
-from bank.reports.history import NewBest, best_since, club_record
+from bank.reports.history import GREAT_TOTAL, NewBest, best_since, club_record
 from bank.reports.jackpots import jackpot_win_since
 from bank.reports.standings import (
     LEADERS,
@@ -148,7 +148,8 @@ def _play(night: int) -> ResponseReturnValue:
     season = current_season(session, now())
     is_in_season = season is not None and is_running(season, now())
     record, totals = club_record(session), best_totals(session, night)
-    to_beat = Records(record.total if record else None, totals[0].total if totals else None)
+    worth_beating = record.total if record and record.total >= GREAT_TOTAL else None
+    to_beat = Records(worth_beating, totals[0].total if totals else None)
     last_games_in = seconds_to_last_games(tonight(session), now())
     return page(
         "board.html",

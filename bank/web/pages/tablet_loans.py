@@ -62,7 +62,7 @@ def take_back(table_id: int) -> ResponseReturnValue:
     if table_id not in tables_with_tablets(reading()):
         return go(url_for(".tablets"))
     intro = (
-        "It stops working at once, and the service finishes its walk-ins' games for them. "
+        "It stops working at once, and the computer finishes its walk-ins' games for them. "
         "If they should go on playing, go back and replace the tablet instead."
     )
     return form_page(

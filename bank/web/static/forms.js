@@ -102,18 +102,6 @@
   const zone = document.querySelector("[data-guess-zone]");
   if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-  // Keeping a die lets go of any that no straight could hold beside it.
-  document.addEventListener("change", ({ target }) => {
-    if (target.name !== "die" || !target.checked) return;
-    const allowed = target.closest("[data-keeps]").dataset.keeps.split(" ");
-    const kept = [target.value];
-    for (const box of target.form.querySelectorAll('[name="die"]:checked')) {
-      if (box === target) continue;
-      box.checked = allowed.includes([...kept, box.value].sort().join(""));
-      if (box.checked) kept.push(box.value);
-    }
-  });
-
   // Not to a standing warning, which would hide what the top of the page says of an import.
   document.querySelector('form .refused[role="alert"]')?.scrollIntoView({ block: "center" });
   document.querySelector("[aria-invalid]")?.focus();

@@ -11,6 +11,10 @@
 
   function countDown() {
     document.querySelectorAll("[data-seconds]").forEach(showTimeLeft);
+    // Said once a turn, however often a tap redraws the timer.
+    const warning = document.getElementById("clock-warning");
+    const words = document.querySelector("[data-mine].urgent") ? warning.dataset.words : "";
+    if (warning.textContent !== words) warning.textContent = words;
   }
 
   // 9:05, or 1:09:05.

@@ -150,9 +150,9 @@ class DiceView:
     def caption(self) -> str:
         frame = self.frame
         if frame is None:
-            return "One frame for each point."
+            return "Throw the dice to begin."
         if frame.point is None:
-            return "Declare a point, or pass." if self.may_pass else "Declare a point."
+            return "Pick what to collect, or pass." if self.may_pass else "Pick what to collect."
         score = frame.sheet.rules.score(frame.point, frame.count)
         if frame.point is Point.H:
             if frame.is_over:
@@ -168,9 +168,23 @@ class DiceView:
         )
 
     @property
+    def onlookers_caption(self) -> str:
+        """It tells them nothing to do, since the move is not theirs."""
+        frame = self.frame
+        if frame is None:
+            return "No dice have been thrown yet."
+        if frame.point is None:
+            return "Choosing what to collect."
+        if frame.is_over:
+            return self.caption
+        if frame.point is Point.H:
+            return "Going for a straight."
+        return f"{_made(frame.point, frame.count)} so far."
+
+    @property
     def _keeping_advice(self) -> str:
-        if any(die.suggested for die in self.loose):
-            return "Keep these, or tap to change."
+        if faces := sorted(die.face for die in self.loose if die.suggested):
+            return f"Keep {', '.join(map(str, faces))}, or tap a die."
         if any(die.may_keep for die in self.loose):
             return "Tap a die to keep it, or keep none."
         if not self.play.sheet.rules.holding:
@@ -191,7 +205,7 @@ def pressed_moves(sent: MultiDict[str, str]) -> list[Move]:
 
 
 def bonuses(odds: Odds, sheet: Sheet) -> list[Bonus]:
-    earned = [Bonus("making H", odds.terms.hooligan_bonus)] if sheet.made_hooligan else []
+    earned = [Bonus("a straight", odds.terms.hooligan_bonus)] if sheet.made_hooligan else []
     earned += [
         Bonus(_made(point, count).lower(), odds.terms.five_bonus)
         for point, count in sheet.frames

@@ -79,7 +79,7 @@ class GameView:
 
     @cached_property
     def missed_frames(self) -> range:
-        """The numbers of the frames that the service has played for me since my own last move."""
+        """The numbers of the frames that the computer has played for me since my own last move."""
         mine = self.mine
         if mine is None or mine.on_autopilot:
             return range(0)
@@ -152,7 +152,7 @@ class GameView:
     @property
     def seconds_left(self) -> int | None:
         seat = self.mine if self._is_mine_to_move else self.to_move[0] if self.in_turns else None
-        due = self.game.table.falls_due(seat.deadline) if seat else None
+        due = self.game.table.falls_due(seat.deadline, seat.has_more_time) if seat else None
         return max(0, math.ceil((due - now()).total_seconds())) if due else None
 
     @property

@@ -83,8 +83,8 @@ def busy_night(store):
         game = club.enter(club.table(name=f"After {len(moves)} moves"), ann)
         for step, move in enumerate(moves):
             club.do(make_move, game, step, parse_move(move), ann, club.now)
-    for name, seats in (("Gathering pot", 3), ("Running pot", 2)):
-        pot = club.table(POT, name, seats=seats, turn_seconds=0)
+    for name, seats, seconds in (("Gathering pot", 3, 600), ("Running pot", 2, 0)):
+        pot = club.table(POT, name, seats=seats, turn_seconds=seconds)
         club.enter(pot, ann)
         club.enter(pot, bob)
 
