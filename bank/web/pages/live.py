@@ -63,7 +63,7 @@ def version(topic: str) -> ResponseReturnValue:
     if not TOPIC.fullmatch(topic):
         raise NotFound("There is no such topic.")
     viewer = visitor()
-    if not all(is_for(subject, viewer.id if viewer else None) for subject in topic.split(",")):
+    if not all(is_for(subject, viewer) for subject in topic.split(",")):
         # News to any page, which then fetches itself and finds that it is signed out.
         return "closed", _TEXT
     return versions_of(reading(), [topic])[topic], _TEXT

@@ -122,9 +122,7 @@ class Hub:
         viewers = {}
         for listener in listeners:
             viewer = holder_of(reading(), listener.login) if listener.login else None
-            is_theirs = all(
-                is_for(each, viewer.id if viewer else None) for each in listener.subjects
-            )
+            is_theirs = all(is_for(each, viewer) for each in listener.subjects)
             news.allowed[listener] = is_theirs and bool(viewer) == bool(listener.login)
             if news.allowed[listener]:
                 viewers[listener] = viewer
