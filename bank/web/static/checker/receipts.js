@@ -11,7 +11,7 @@ const Receipts = (() => {
   function readHead(text) {
     const parts = HEAD.exec(text.replace(/[\s,]/g, "").toLowerCase().replace(/^.*--head/, ""));
     if (parts) return { number: Number(parts[1]), hash: parts[2], signature: parts[3] };
-    throw new Unreadable("A head is an entry's number, a colon, and all 64 letters and digits of its hash.");
+    throw new Unreadable("A check code is an entry's number, a colon, and all 64 letters and digits of its hash.");
   }
 
   function readReceipt(receipt) {

@@ -31,7 +31,7 @@ const Sorting = (() => {
   }
 
   // Whoever pastes a head may bring along the words that a report prints around it.
-  const headIn = (typed) => typed.replace(/^.*(--head|head:)/i, "").replace(/The bank.s key.*$/i, "").trim();
+  const headIn = (typed) => typed.replace(/^.*(--head|head:|check code:)/i, "").replace(/The bank.s key.*$/i, "").trim();
 
   return { identify, headIn };
 })();
