@@ -77,9 +77,9 @@ def test_import_fit_export_and_history(device, hall):
     assert read_odds(page.request.get("/odds/2.toml").body()) == exported
 
     page.goto("/odds")
-    page.get_by_text("from version 1").click()
-    expect(page.locator("details[open]")).to_contain_text("→")
     page.get_by_text("Published odds, and their wall sheets").click()
+    page.get_by_text("from version 1").click()
+    expect(page.locator("#fold-published details[open]")).to_contain_text("→")
     page.get_by_role("link", name="Copy to the lab").last.click()
     expect(page.locator("#verdict")).to_contain_text("keep 4.7")
     page.goto("/odds/1")

@@ -223,7 +223,10 @@ class Readers:
         assert f"· {offered} back" in self.lobby.document.one(id=f"table-{table['id']}").text
         rows = self.house.document.all("li", **{"data-row": str(table["id"])})
         (row,) = (row.text for row in rows if "Change the odds" in row.text)
-        assert f"{as_shown(table)} of fees" in row and f"{offered} of fees" in row
+        for price in (table, self.terms_of_the_next_fee(table)["price"]):
+            # Only a pot to which the house adds its 150 chips returns this much.
+            is_prize = price["best_return"] > 2
+            assert ("a prize of 150 chips" if is_prize else f"{as_shown(price)} of fees") in row
 
     def compare_balances(self):
         journal = Counter()
