@@ -54,6 +54,7 @@ ANSWERS_BY_ROUTE = {
     "scoring.correct": {"1-1": "4"},
     "scoring.whole_sheet": {f"score_{point}": "0" for point in "123456h"},
     "tables.invite": {"invited": "Bob\nDi"},
+    "tables.reprice": {"odds": "2"},
 }
 
 
