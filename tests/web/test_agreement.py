@@ -224,8 +224,8 @@ class Readers:
         rows = self.house.document.all("li", **{"data-row": str(table["id"])})
         (row,) = (row.text for row in rows if "Change the odds" in row.text)
         for price in (table, self.terms_of_the_next_fee(table)["price"]):
-            # Only a pot to which the house adds its 150 chips returns this much.
-            is_prize = price["best_return"] > 2
+            # A pot pays back more than its fees only when the house adds to it.
+            is_prize = "Pot, version" in row and price["best_return"] > 1
             assert ("a prize of 150 chips" if is_prize else f"{as_shown(price)} of fees") in row
 
     def compare_balances(self):
