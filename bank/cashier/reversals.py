@@ -10,7 +10,7 @@ from bank.accounts import Person, Role, limits
 from bank.accounts.membership import can_hold_chips
 from bank.accounts.merged_accounts import heir_of
 from bank.accounts.shortfalls import require_chips_back
-from bank.cashier.settings import value_terms, value_terms_at
+from bank.cashier.settings import first_value_terms_after, value_terms, value_terms_at
 from bank.cashier.transfers import Method, methods_for, transfer_draft
 from bank.ledger import CASH, Draft, Entry, EntryKind, Leg, player_account
 from bank.ledger.journal import Line, head, read_line
@@ -145,8 +145,9 @@ def require_same_worth(session: Session, paid: Entry) -> None:
     """Otherwise tonight's box would be expected to give back a sum that it never took."""
     then, settings = value_terms_at(session, paid.number), read_settings(session)
     # A value named later is what those chips were sold for. A difference is kept in money.
-    is_only_named = not then and paid.kind.is_transfer
-    if settings.chips is Chips.PLAY or not (then == value_terms(settings) or is_only_named):
+    if not then and paid.kind.is_transfer:
+        then = first_value_terms_after(session, paid.number)
+    if settings.chips is Chips.PLAY or then != value_terms(settings):
         raise NotReversible(
             f"What a chip is worth has changed since entry {paid.number}, so it cannot be "
             "reversed. Put it right with a new deposit or withdrawal."

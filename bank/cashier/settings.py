@@ -37,6 +37,14 @@ def value_terms_at(session: Session, number: int) -> dict[str, str]:
     return {key: text for line in said for key, text in line.entry.data.items() if key != "chips"}
 
 
+def first_value_terms_after(session: Session, number: int) -> dict[str, str]:
+    later = select(JournalEntry.number).where(
+        JournalEntry.kind == EntryKind.CHIPS, JournalEntry.number > number
+    )
+    numbers = session.scalars(later.order_by(JournalEntry.number)).all()
+    return next(filter(None, (value_terms_at(session, each) for each in numbers)), {})
+
+
 def revise_settings(
     session: Session, changes: dict[str, object], actor: Person, now: datetime
 ) -> None:

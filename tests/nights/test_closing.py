@@ -162,6 +162,16 @@ def test_money_is_not_reversed_at_another_worth(club, change):
     assert club.balance(HOUSE) == 1090
 
 
+def test_chips_sold_before_they_had_a_value_are_not_reversed_at_a_second_one(store):
+    club = Club(store, bankroll=0)
+    paid = club.do(deposit, Transfer(None, 100), club.banker, club.now)
+    club.do(revise_settings, {"chip_value": Decimal(2)}, club.banker, club.now)
+    close(club, 1, 200)
+    club.do(revise_settings, {"chip_value": Decimal(3)}, club.banker, club.now)
+    with pytest.raises(NotReversible, match="worth has changed"):
+        club.do(reverse, paid.number, "A slip", club.banker, club.now)
+
+
 def test_naming_a_value_leaves_payments_reversible_but_not_a_difference_in_chips(store):
     club = Club(store, bankroll=0)
     club.do(deposit, Transfer(None, 1000, Method.FREE), club.banker, club.now)
