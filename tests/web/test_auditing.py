@@ -158,7 +158,7 @@ def test_the_journal_is_filtered_by_every_name_that_it_shows(club, auditor):
 
     everything = entries()
     shown = {name.text for row in everything for name in row.all("dt")}
-    assert {"Escrow", "Held for Ann", f"Former member {gone.id}", "Debit/credit"} <= shown
+    assert {"Set aside", "Held for Ann", f"Former member {gone.id}", "Debit/credit"} <= shown
     for name in shown:
         due = [row for row in everything if name in [dt.text for dt in row.all("dt")]]
         assert numbers(entries(name)) == numbers(due), name
@@ -167,7 +167,7 @@ def test_the_journal_is_filtered_by_every_name_that_it_shows(club, auditor):
     for actor in ("Banker", "The computer"):
         due = [row.text for row in everything if f"· {actor} ·" in row.text]
         assert [row.text for row in entries(actor)] == due
-    assert (len(entries("Chips issued")), len(entries("Escrow, game 1"))) == (4, 2)
+    assert (len(entries("Chips issued")), len(entries("Set aside for game 1"))) == (4, 2)
     assert "Nobody here" in auditor.get("/journal?player=Held+for+Zed").error_beside("player")
 
 

@@ -94,7 +94,7 @@ class Names:
             return f"Held for {self._names[owner]}" if "held" in account else self._names[owner]
         if table_id := jackpot_table(account):
             return f"Jackpot at {get_table(reading(), table_id).name}"
-        escrow = f"Escrow, game {account.partition(':')[2]}" if in_full else "Escrow"
+        escrow = f"Set aside for game {account.partition(':')[2]}" if in_full else "Set aside"
         return {HOUSE: "House", CASH: CHIPS_ISSUED}.get(account, escrow)
 
     def legs(self, entry: Entry) -> list[ShownLeg]:
@@ -182,7 +182,7 @@ _OF_THE_BANK = {
     CASH: Filter(CASH),
     CHIPS_ISSUED.lower(): Filter(CASH),
     THE_COMPUTER.lower(): Filter(saying=done_by(None)),
-    "escrow": Filter(saying=in_escrow()),
+    "set aside": Filter(saying=in_escrow()),
     **{name.lower(): Filter(CASH, saying=paid_by(method)) for method, name in SOURCES.items()},
 }
 
@@ -195,7 +195,7 @@ def entries_naming(typed: str) -> Filter:
         name = " ".join(typed.lower().split())
         if name in _OF_THE_BANK:
             return _OF_THE_BANK[name]
-        if game := re.fullmatch("escrow, game ([0-9]{1,15})", name):
+        if game := re.fullmatch("set aside for game ([0-9]{1,15})", name):
             return Filter(escrow_account(int(game[1])))
         for table in list_tables(reading(), only_open=False):
             if search_key(f"Jackpot at {table.name}") == search_key(name):
