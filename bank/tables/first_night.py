@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 
-from bank.odds import Odds, Pot
+from bank.odds import Odds
 from bank.tables.publishing import presets
 
 # The largest prizes first.
@@ -36,7 +36,7 @@ class FirstNight:
         pot, offered = self._preset("pot"), map(self._preset, _AGAINST_THE_HOUSE)
         covered = [odds for odds in offered if bankroll_for(self.crowd, [odds]) <= self.bankroll]
         if not covered:
-            return [pot, replace(pot, name="Winner takes all", terms=Pot((100,), Fraction(1, 20)))]
+            return [pot, self._preset("winner-takes-all")]
         best, *others = covered
         # With a cup, beat the bank is a last resort, since someone must throw for the bank.
         return [best, pot] if self.uses_real_dice else [best, *others[-1:], pot]

@@ -97,7 +97,7 @@ def test_a_difference_of_less_than_a_chip_is_still_reported(club):
 
 def test_a_shortfall_beyond_the_bankroll_says_what_to_do(club):
     club.player(chips=2000)
-    with pytest.raises(NotEnoughChips, match="add free chips"):
+    with pytest.raises(NotEnoughChips, match="add chips to the bankroll"):
         close(club, 1, 0, "Stolen")
 
 
