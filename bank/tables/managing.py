@@ -1,7 +1,7 @@
 """Opening, re-pricing, renaming, pausing, closing and finding tables."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count
 
@@ -12,7 +12,8 @@ from bank import ledger
 from bank.accounts import Person, Role
 from bank.accounts.names import search_key
 from bank.ledger import Draft, EntryKind
-from bank.odds import Odds
+from bank.odds import Odds, odds_from_document
+from bank.odds.solver import price
 from bank.refusals import BadTable, NotFound
 from bank.rules import Pace
 from bank.store.models import Game, OddsVersion, Room, Seat, Status, Table
@@ -111,19 +112,36 @@ def _require_suited(table: Table, odds: Odds) -> None:
 
 
 def reprice_table(
-    session: Session, table_id: int, odds_id: int, actor: Person, now: datetime
+    session: Session, table_id: int, odds_id: int, actor: Person, now: datetime, fee: int = 0
 ) -> Table:
-    """A game in which a fee has been paid keeps its odds."""
+    """A game in which a fee has been paid keeps its odds. Given a fee, the odds are published
+    afresh with that as their only one."""
     actor.require(Role.BANKER)
+    at_fee = _at_fee(get_version(session, odds_id).odds, fee) if fee else None
     table = lock_table(session, table_id)
     was, table.odds_version = table.odds_id, get_version(session, odds_id)
     _require_suited(table, table.odds_version.odds)
     _withdraw_offers(session, table)
+    if at_fee:
+        table.odds_version = publish_once(session, at_fee, actor, now)
+        odds_id = table.odds_version.id
     if odds_id != was:
         repriced = Draft(EntryKind.TABLE, data={"table": table.id, "odds": odds_id, "was": was})
         ledger.lock(session, now).post(repriced, actor.id)
     touch_room(session)
     return table
+
+
+def _at_fee(odds: Odds, fee: int) -> Odds:
+    """This solves, so call it before any lock."""
+    changed = odds_from_document(replace(odds, min_fee=fee, max_fee=fee).to_document())
+    if price(changed).is_risky:
+        raise BadTable(
+            "At that cost these odds pay back under 75% or over 100%. "
+            "To accept that, change the fee under Odds.",
+            "fee",
+        )
+    return changed
 
 
 def odds_on_offer(session: Session, tables: Iterable[Table]) -> dict[int, Odds]:

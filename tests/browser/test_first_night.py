@@ -40,6 +40,7 @@ def set_up(banker, server, night, dice):
     banker.get_by_label(f"For {night}").check()
     banker.get_by_label("how many are coming").fill(str(CROWD))
     if night != "fun":
+        expect(banker.get_by_label("Currency")).to_have_value("GBP")
         banker.get_by_label("one game cost").fill("2")
     if night == "stakes":
         # Just enough for prizes of 2 to 1.

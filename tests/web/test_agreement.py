@@ -222,7 +222,7 @@ class Readers:
         offered = as_shown(self.terms_of_the_next_fee(table)["price"])
         assert f"· {offered} back" in self.lobby.document.one(id=f"table-{table['id']}").text
         rows = self.house.document.all("li", **{"data-row": str(table["id"])})
-        (row,) = (row.text for row in rows if "Change the odds" in row.text)
+        (row,) = (row.text for row in rows if "Change the fee or odds" in row.text)
         for price in (table, self.terms_of_the_next_fee(table)["price"]):
             # A pot pays back more than its fees only when the house adds to it.
             is_prize = "Pot, version" in row and price["best_return"] > 1

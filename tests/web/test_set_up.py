@@ -84,7 +84,7 @@ def test_settings_keep_what_a_hidden_field_held(founder, store):
     ("cost", "value", "fee"), [("₹100", "1", 100), ("2.50", "0.1", 25), ("0.05", "0.01", 5)]
 )
 def test_a_game_costs_a_whole_number_of_chips(founder, store, cost, value, fee):
-    open_bank(founder, chips="charity", cost=cost, time_zone="Asia/Kolkata")
+    open_bank(founder, chips="charity", cost=cost, currency="INR")
     with store.read() as session:
         bank, tables = read_settings(session), list_tables(session)
         assert {table.odds_version.odds.max_fee for table in tables} == {fee}

@@ -54,3 +54,14 @@ def test_money_goes_to_a_known_name_only_once_the_cashier_is_sure(club, desk):
 def test_a_walk_in_needs_no_seat(club, desk):
     page = desk.press("Add them", at="/desk/walk-in", name="Al", amount="5", fee="")
     assert page.path.startswith("/desk/players/") and chips_of(club, "Al") == 10
+
+
+def test_an_empty_fee_is_that_of_the_table_chosen(club, desk, visit):
+    table = club.table(POT, seats=6, uses_real_dice=True)
+    banker = visit(club.banker)
+    page = banker.press("Use these odds", at=f"/house/tables/{table}/odds", fee="1.50")
+    assert "now costs $1.50 (3 chips)" in page.notices
+    assert "(real dice), fee 3" in desk.get("/desk/seat").text
+    desk.press("Add them", name="Al", amount="5", table=str(table))
+    assert chips_of(club, "Al") == 10 - 3
+    checked_journal(club.store)

@@ -28,7 +28,7 @@ from bank.odds import Odds
 from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice, StaleMove
 from bank.rules import FrameResult, Point
 from bank.store.models import Hold, Status
-from bank.tables.managing import list_tables
+from bank.tables.managing import list_tables, odds_on_offer
 from bank.tables.publishing import price_ahead
 from bank.web.actions import Done, go, page, press_and_return, submit
 from bank.web.auth import allow, me
@@ -56,7 +56,9 @@ class SeatForm(ConfirmedForm):
     )
     method = RadioField("Paid by", choices=options(METHODS), default=Method.CASH.value)
     table = SelectField("Table", coerce=int)
-    fee = WholeField("Fee in chips")
+    fee = WholeField(
+        "Fee in chips", optional=True, description="Leave it empty for the table's usual fee."
+    )
 
     @property
     def arrival(self) -> Arrival:
@@ -79,17 +81,20 @@ def seat() -> ResponseReturnValue:
     tables = sorted(list_tables(reading()), key=lambda table: not table.uses_real_dice)
     first = tables[0].id if tables and request.endpoint == "scoring.seat" else _NO_TABLE
     wanted = id_argument("table") or first
-    shown = next((table for table in tables if table.id == wanted), tables[0] if tables else None)
-    fee = id_argument("fee") or (_usual_fee(shown.odds_version.odds) if shown else 10)
+    fee = id_argument("fee") or None
+    usual = {each: _usual_fee(odds) for each, odds in odds_on_offer(reading(), tables).items()}
     form, actor = (
         SeatForm(data={"name": request.args.get("name"), "table": wanted, "fee": fee}),
         me(),
     )
     notes = dict.fromkeys(tables_with_tablets(reading()), " (tablet)")
     notes |= {each.id: " (real dice)" for each in tables if each.uses_real_dice}
-    names = {each.id: each.name + notes.get(each.id, "") for each in tables}
+    names = {
+        each.id: f"{each.name}{notes.get(each.id, '')}, fee {usual[each.id]:,}" for each in tables
+    }
     form.table.choices = options(names | {_NO_TABLE: "No table yet"})
-    form.fee.optional = form.table.data == _NO_TABLE
+    if request.method == "POST" and not request.form.get("fee", "").strip():
+        form.fee.data = usual.get(form.table.data)
 
     for table in tables:
         if table.id == form.table.data and request.method == "POST":

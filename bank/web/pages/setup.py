@@ -2,12 +2,13 @@
 
 import hmac
 from decimal import Decimal
+from functools import cache
 from zoneinfo import available_timezones
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
-from wtforms import HiddenField, RadioField, StringField
+from wtforms import HiddenField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
 from bank.accounts.sign_in import SHORTEST_FOR_STAFF, Password
@@ -23,7 +24,7 @@ from bank.web.actions import attempt, go, page
 from bank.web.auth import public
 from bank.web.context import now, reading, service, settings, write
 from bank.web.forms.base import HidingForm, WholeField, options, text
-from bank.web.forms.money import MoneyField
+from bank.web.forms.money import MoneyField, currencies
 from bank.web.pages.sign_in import new_password_field
 
 blueprint = Blueprint("setup", __name__)
@@ -63,12 +64,12 @@ class SetUpForm(BankForm):
     cost = MoneyField(
         "What does one game cost?",
         currency_field="currency",
-        description="In money, such as 2 or 0.50.",
+        description="Such as 2 or 0.50.",
     )
     most_to_lose = MoneyField(
         "What can you afford to lose?",
         currency_field="currency",
-        description="In money. The night cannot cost you more. The more it is, the larger the "
+        description="The night cannot cost you more than this. The more it is, the larger the "
         "prizes. With 0, players only play each other.",
     )
     dice = RadioField(
@@ -76,9 +77,9 @@ class SetUpForm(BankForm):
         choices=options({"phones": "On their phones", "cup": "With a cup and real dice"}),
         default="phones",
     )
-    # Neither is asked. The browser's script gives the zone, and `locate` the currency.
+    # The browser's script gives the zone, and picks the currency that is used there.
     time_zone = HiddenField(render_kw={"data-guess-zone": True})
-    currency = StringField()
+    currency = SelectField("Currency")
 
     def hidden_names(self) -> set[str]:
         if self.chips.data == Chips.PLAY:
@@ -88,8 +89,15 @@ class SetUpForm(BankForm):
     def locate(self, blank: Settings) -> None:
         if self.time_zone.data not in available_timezones():
             self.time_zone.data = blank.time_zone
-        here = local_currency(text(self.time_zone), request.accept_languages.values())
-        self.currency.data = here or blank.currency
+        if self.currency.data not in currencies():
+            here = local_currency(text(self.time_zone), request.accept_languages.values())
+            self.currency.data = here or blank.currency
+        # Once the form has been sent, the currency is the banker's choice.
+        zones = {} if request.method == "POST" else _zones_by_currency()
+        self.currency.choices = [
+            SelectChoice(code, code, render_kw={"data-zones": " ".join(zones.get(code, []))})
+            for code in currencies()
+        ]
 
     def chosen(self, blank: Settings) -> tuple[Settings, FirstNight]:
         chips, fee, value, most_to_lose = Chips(self.chips.data), PLAY_FEE, None, None
@@ -113,6 +121,14 @@ class SetUpForm(BankForm):
         }
         night = FirstNight(self.crowd.value, fee, self.dice.data == "cup", most_to_lose)
         return blank.model_copy(update=answers), night
+
+
+@cache
+def _zones_by_currency() -> dict[str | None, list[str]]:
+    found: dict[str | None, list[str]] = {}
+    for zone in sorted(available_timezones()):
+        found.setdefault(local_currency(zone, ()), []).append(zone)
+    return found
 
 
 def _in_chips(amount: Decimal, value: Decimal, field: str, most: int) -> int:

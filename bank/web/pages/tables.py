@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 from wtforms import BooleanField, RadioField, SelectChoice, SelectField, StringField
 
 from bank.accounts import Role
+from bank.odds.limits import MAX_FEE
 from bank.rules import Pace
 from bank.store.models import OddsVersion, Table
 from bank.tables.invitations import invited_to
@@ -36,6 +37,7 @@ from bank.web.auth import allow, me
 from bank.web.context import now, reading
 from bank.web.forms.base import Form, WholeField, options, text
 from bank.web.forms.games import InvitedField
+from bank.web.forms.money import AmountField, in_money
 from bank.web.limits import id_argument
 from bank.web.views.figures import payback
 
@@ -71,6 +73,12 @@ class RenameForm(Form):
 
 
 class RepriceForm(Form):
+    fee = AmountField(
+        "New cost of a game",
+        optional=True,
+        most=MAX_FEE,
+        description="Leave it empty to change only the odds.",
+    )
     # A phone would cut the return off the end of a drop-down list.
     odds = RadioField("Odds", coerce=int)
 
@@ -172,15 +180,18 @@ def reprice(table_id: int) -> ResponseReturnValue:
     form.odds.choices = _published(table)
 
     def change(session: Session) -> Done:
-        version = reprice_table(session, table_id, form.odds.data, banker, now()).odds_version
+        changed = reprice_table(session, table_id, form.odds.data, banker, now(), form.fee.value)
+        version = changed.odds_version
         message = f"{name} has its new odds. It {payback(version.odds)}."
+        if fee := form.fee.chips(session, now()):
+            message = f"A game at {name} now costs {in_money(fee)}. It {payback(version.odds)}."
         if "offered" in request.form and _left_behind(session, version):
             return Done(url_for(".new", odds=version.id), message)
         return Done(url_for("house.overview"), message)
 
     intro = "Anyone who has already paid keeps the odds that they were shown."
     return submit(form, change) or form_page(
-        form, f"Change the odds at {name}", "Use these odds", intro=intro
+        form, f"Change the fee or odds at {name}", "Use these odds", intro=intro
     )
 
 

@@ -100,7 +100,11 @@
   });
 
   const zone = document.querySelector("[data-guess-zone]");
-  if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (zone) {
+    zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    const currency = document.querySelector(`[data-zones~="${zone.value}"]`);
+    if (currency) currency.selected = true;
+  }
 
   // Not to a standing warning, which would hide what the top of the page says of an import.
   document.querySelector('form .refused[role="alert"]')?.scrollIntoView({ block: "center" });
