@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # More workers than a small machine has cores, since browser and fault tests spend time waiting.
 PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 
-.PHONY: run demo test test-slow check bench soak
+.PHONY: run demo test test-slow check messages bench soak
 
 run: .venv/installed
 	@$(BIN)/hooligan serve $(SERVE_FLAGS)
@@ -24,6 +24,9 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: .venv/installed-dev
+	$(BIN)/python -m tests.support.catalogues
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

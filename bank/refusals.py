@@ -11,7 +11,10 @@ P = ParamSpec("P")
 
 
 class Refusal(Exception):
-    """Carries a sentence for a person and, where one input is to blame, that input's name."""
+    """Carries a sentence for a person and, where one input is to blame, that input's name.
+
+    Where a guest or a cashier may meet it, write the sentence with `bank.words`.
+    """
 
     code: ClassVar[str] = "refused"
 

@@ -45,6 +45,8 @@ class Settings(BaseModel):
     # About how many are coming. The bankroll is checked against it.
     crowd: int | None = None
     time_zone: str
+    # Of the scoreboard and of paper, and of a page whose reader has no other.
+    language: str
     sign_up: SignUp
     join_code: str = ""
     wifi_name: str = ""

@@ -20,6 +20,7 @@ from bank.web.auth import me
 from bank.web.context import now, settings, write
 from bank.web.errors import status_of
 from bank.web.forms.base import Form
+from bank.web.languages import said
 
 
 class Done(NamedTuple):
@@ -36,7 +37,7 @@ NOBODY = 0
 
 def go(url: str, message: str | None = None, category: str = "done") -> Response:
     if message:
-        flash(message, category)
+        flash(said(message), category)
     return redirect(url, HTTPStatus.SEE_OTHER)
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from markupsafe import Markup
-
 _ISOLATE, _END = "\u2068", "\u2069"
 # The blocks that Unicode sets aside for right-to-left scripts.
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
@@ -18,8 +16,3 @@ def isolated(text: str) -> str:
     if _LATIN.search(text):
         return _RUN.sub(rf"{_ISOLATE}\g<0>{_END}", text)
     return f"{_ISOLATE}{text}{_END}"
-
-
-def isolating(value: object) -> object:
-    """Applied to all that a template prints. A value that is sent back opts out with `|e`."""
-    return isolated(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -14,7 +14,18 @@ from bank.ops.scheduler import Scheduler
 from bank.ops.startup import open_for_play
 from bank.store.engine import data_folder, database_url, engine_options, prepared
 from bank.store.resources import resource_folder
-from bank.web import api, auth, cookies, errors, limits, pages, public_url, rendering, responses
+from bank.web import (
+    api,
+    auth,
+    cookies,
+    errors,
+    languages,
+    limits,
+    pages,
+    public_url,
+    rendering,
+    responses,
+)
 from bank.web.context import Service
 from bank.web.extensions import csrf, db, login_manager
 from bank.web.limits import IdConverter
@@ -63,7 +74,7 @@ def create_app(
     )
 
     app.url_map.converters["id"] = IdConverter
-    for part in (cookies, limits, public_url, auth, responses, errors, rendering, pages):
+    for part in (cookies, limits, public_url, auth, responses, errors, languages, rendering, pages):
         part.install(app)
     login_manager.init_app(app, add_context_processor=False)
     # After the limits, since it reads the form.

@@ -23,8 +23,8 @@ from bank.rules import Point
 from bank.seasons.calendar import day_of_night, has_seasons
 from bank.store.settings import public_key
 from bank.tables.publishing import published_return
+from bank.web.actions import here
 from bank.web.auth import visitor
-from bank.web.bidi import isolating
 from bank.web.context import reading, service, settings
 from bank.web.forms.money import METHODS, in_money, worth
 from bank.web.pages.live import follow, part_url
@@ -102,7 +102,6 @@ def _surroundings() -> dict[str, Any]:
 
 def install(app: Flask) -> None:
     app.jinja_env.lstrip_blocks = True
-    app.jinja_env.finalize = isolating
     app.jinja_env.filters.update(
         chips=figures.chips,
         signed=figures.signed,
@@ -110,6 +109,7 @@ def install(app: Flask) -> None:
         ordinal=figures.ordinal,
         per_hundred=figures.per_hundred,
         percent=figures.percent,
+        decimals=figures.decimals,
         how_often=figures.how_often,
         move_words=figures.move_words,
         price=price,
@@ -137,6 +137,7 @@ def install(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         asset=asset,
+        here=here,
         visitor=visitor,
         fingerprint=lambda: key_fingerprint(public_key(reading())),
         was_paid_by=lambda game, person: was_paid_by(reading(), game.id, person.id),

@@ -27,6 +27,7 @@ NEVER_OFFERED = {
 STORE_NOTHING = {
     "backups.back_up_now": "It only copies the books.",
     "lab.bring_in": "It only fills in a draft, which can be undone.",
+    "languages.choose": "The choice is kept by the browser.",
     "practice.move": "A practice game lives in its address.",
     "member_import.bring_in": "It only shows who would be added.",
 }

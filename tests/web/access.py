@@ -26,6 +26,7 @@ BY_BLUEPRINT = {
     "house": BANKER,
     "journal": OVERSEERS,
     "lab": BANKER,
+    "languages": ANYONE,
     "tablet_loans": DESK,
     "live": ANYONE,
     "lobby": SIGNED_IN,

@@ -8,6 +8,7 @@ from bank.odds.solver import best_outlook
 from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
 from bank.rules import Declare, Keep, Move
 from bank.tables.publishing import published_return
+from bank.words import figure
 
 _SMALL = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
@@ -27,6 +28,10 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def ordinal(place: int) -> str:
     return chips(place) + ("th" if 10 < place % 100 < 14 else _ENDINGS.get(place % 10, "th"))
+
+
+def decimals(amount: float, places: int) -> str:
+    return figure(f"{amount:z,.{places}f}".replace("-", "−"))
 
 
 def per_hundred(share: float, decimals: int = 1) -> str:

@@ -1,0 +1,175 @@
+"""Which language a page is in, and putting messages into it."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from babel import Locale
+from babel.lists import format_list
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import get_decimal_symbol, get_group_symbol
+from babel.support import Translations
+from flask import Flask, current_app, g, has_request_context, request, session
+from flask_babel import force_locale, get_locale
+from markupsafe import Markup
+
+from bank.accounts import Role
+from bank.refusals import TryAgain
+from bank.store.trouble import DATABASE_TROUBLE
+from bank.web.auth import allowed_roles, is_api_request, visitor
+from bank.web.bidi import isolated
+from bank.web.context import settings
+from bank.web.extensions import babel
+from bank.words import ENGLISH, Language, Words
+
+# It holds `es.po` for Spanish, and so on.
+FOLDER = str(Path(__file__).with_name("translations"))
+# Anyone may open these, but they are for bankers, auditors and programmers.
+_IN_ENGLISH = {"setup", "restoring", "tokens", "reference"}
+_READ_ENGLISH = {Role.BANKER, Role.AUDITOR}
+_NARROW_SPACE = "\u202f"
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """By code, each in its own language."""
+    codes = [ENGLISH.code, *sorted(path.stem for path in Path(FOLDER).glob("*.po"))]
+    names = {code: Locale.parse(code).display_name or code for code in codes}
+    return {code: name[0].upper() + name[1:] for code, name in names.items()}
+
+
+def read_catalogue(code: str) -> Catalog:
+    with Path(FOLDER, f"{code}.po").open("rb") as file:
+        return read_po(file, locale=code)
+
+
+@cache
+def language_of(locale: Locale) -> Language:
+    """Compiled when first asked for, so that no install has a step that could be forgotten."""
+    code = str(locale)
+    if code == ENGLISH.code:
+        return ENGLISH
+    write_mo(compiled := BytesIO(), read_catalogue(code))
+    compiled.seek(0)
+    # A typed 1.500 is refused, since it has two readings, so no page may print one.
+    group = get_group_symbol(locale).replace(".", _NARROW_SPACE)
+    marks = str.maketrans({",": group, ".": get_decimal_symbol(locale)})
+    return Language(code, Translations(compiled), marks)
+
+
+def language() -> Language:
+    """Of the page that is being drawn."""
+    return language_of(get_locale()) if has_request_context() else ENGLISH
+
+
+def banks_language() -> str:
+    try:
+        code = settings().language
+    except (TryAgain, *DATABASE_TROUBLE):
+        return ENGLISH.code
+    return code if code in language_names() else ENGLISH.code
+
+
+def _choose() -> str:
+    if not has_request_context() or is_api_request() or _is_in_english():
+        return ENGLISH.code
+    if request.blueprint == "scoreboard":
+        return banks_language()
+    if (chosen := session.get("language")) in language_names():
+        return str(chosen)
+    # Not `best_match`, which would prefer a later "en" to a first "es-MX".
+    for wanted, quality in request.accept_languages:
+        first, *rest = re.split("[-_]", wanted)
+        for code in ("_".join([first.lower(), *rest]), first.lower()):
+            if quality and code in language_names():
+                return code
+    return banks_language()
+
+
+def _is_in_english() -> bool:
+    """The banker's and auditor's own pages. A guest who strays there is refused in their own."""
+    view = current_app.view_functions.get(request.endpoint or "")
+    roles = allowed_roles(view) if view else None
+    if roles and _READ_ENGLISH.issuperset(roles) and not g.get("database_is_away"):
+        return bool((person := visitor()) and person.role in roles)
+    return request.blueprint in _IN_ENGLISH
+
+
+def said(text: str) -> str:
+    """For text that does not pass through a template, such as a notice kept in a cookie."""
+    return language().say(text)
+
+
+def printed(value: object) -> object:
+    """Applied to all that a template prints. A value that is sent back opts out with `|e`."""
+    if not isinstance(value, str) or isinstance(value, Markup):
+        return value
+    return isolated(value.said_in(language()) if isinstance(value, Words) else value)
+
+
+def _filled(speaking: Language, message: str, values: dict[str, object]) -> Markup:
+    """A catalogue's text is trusted, as a template's is. Its values are escaped."""
+    if not values and "%" not in message:
+        return Markup(message)
+    return Markup(message) % {
+        name: value if isinstance(value, Markup) else isolated(speaking.say(value))
+        for name, value in values.items()
+    }
+
+
+def _gettext(message: str, /, **values: object) -> Markup:
+    speaking = language()
+    return _filled(speaking, speaking.catalogue.gettext(message), values)
+
+
+def _ngettext(one: str, several: str, num: int, /, **values: object) -> Markup:
+    speaking = language()
+    message = speaking.catalogue.ngettext(one, several, abs(num))
+    return _filled(speaking, message, {"num": num} | values)
+
+
+def _pgettext(context: str, message: str, /, **values: object) -> Markup:
+    speaking = language()
+    return _filled(speaking, speaking.catalogue.pgettext(context, message), values)
+
+
+def listed(items: Iterable[object]) -> Words:
+    """Ann, Bob and Cy."""
+    kept = list(items)
+
+    def said_in(speaking: Language) -> str:
+        locale = "en_GB" if speaking is ENGLISH else speaking.code
+        return format_list([isolated(speaking.say(each)) for each in kept], locale=locale)
+
+    return Words(said_in)
+
+
+def _for_printing(caller: Callable[[], str]) -> Markup:
+    """Paper is read by the whole room, whoever prints it."""
+    with force_locale(banks_language()):
+        return Markup('<div class="printed" lang="{}">{}</div>').format(language_tag(), caller())
+
+
+def language_tag() -> str:
+    return language().code.replace("_", "-")
+
+
+def install(app: Flask) -> None:
+    babel.init_app(app, locale_selector=_choose)
+    app.jinja_env.finalize = printed
+    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.filters.update(said=said, listed=listed)
+    # Flask-Babel's own read only compiled files, and would put values in as English.
+    app.jinja_env.globals.update(
+        _=_gettext,
+        gettext=_gettext,
+        ngettext=_ngettext,
+        pgettext=_pgettext,
+        for_printing=_for_printing,
+        language_tag=language_tag,
+        language_names=language_names,
+    )

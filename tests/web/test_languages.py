@@ -1,0 +1,45 @@
+"""Which language a page takes, and what stays the same in all of them."""
+
+import pytest
+
+from bank.accounts import Role
+from bank.cashier.settings import revise_settings
+from tests.support.club import PASSWORD
+
+
+def language_of(visitor, path, browser=None):
+    headers = {"Accept-Language": browser} if browser else {}
+    html = visitor.client.get(path, headers=headers, follow_redirects=True).text
+    return html.partition('<html lang="')[2].partition('"')[0]
+
+
+@pytest.mark.parametrize(
+    ("browser", "expected"),
+    [
+        (None, "de"),
+        ("ja, *;q=0.1", "de"),
+        ("es-MX, en;q=0.8", "es"),
+        ("ja, fr-CA;q=0.9, es;q=0.5", "fr"),
+        ("fr;q=0, en-GB;q=0.3", "en"),
+    ],
+)
+def test_a_page_follows_the_browser_and_then_the_bank(club, visit, browser, expected):
+    club.do(revise_settings, {"language": "de"}, club.banker, club.now)
+    assert language_of(visit(), "/rules", browser) == expected
+
+
+def test_one_tap_at_the_door_comes_before_the_browser_and_outlasts_signing_in(club, visit):
+    phone = visit()
+    assert phone.press("Français", at="/").path == "/"
+    assert language_of(phone, "/rules", "es") == "fr"
+    phone.post("/sign-in", name=club.player().name, password=PASSWORD)
+    assert language_of(phone, "/statement", "es") == "fr"
+
+
+def test_the_scoreboard_takes_the_banks_language_and_the_bankers_pages_english(club, visit):
+    club.do(revise_settings, {"language": "de"}, club.banker, club.now)
+    banker, auditor = visit(club.banker), visit(club.person("Audrey", Role.AUDITOR))
+    assert language_of(visit(), "/board", "es") == "de"
+    assert language_of(banker, "/house", "es") == language_of(auditor, "/audit", "es") == "en"
+    assert language_of(banker, "/desk", "es") == "es"
+    assert language_of(visit(club.player()), "/house", "es") == "es"
