@@ -37,6 +37,7 @@ from bank.store.models import Game, Seat, Status
 from bank.tables.invitations import invited_to, require_invited
 from bank.tables.publishing import keep_price, price_if_new
 from bank.tables.state import TableState, require_open, touch_room
+from bank.words import _, ngettext
 
 MOST_GAMES_WAITED_FOR = 5
 # Each of a player's pages reads them all.
@@ -109,19 +110,23 @@ def _require_agent(session: Session, game: GameState, player: Person, actor: Per
     if actor.id != player.id:
         actor.require(*DESK)
         if not game.uses_real_dice and get_account(session, player.id).is_claimed:
-            raise NotAllowed(f"{player.name} can sign in, and must pay for this game themselves.")
+            raise NotAllowed(
+                _("%(name)s can sign in, and must pay for this game themselves.", name=player.name)
+            )
     elif game.uses_real_dice:
-        raise RealDice("This table uses real dice. Ask at the desk for a seat.")
+        raise RealDice(_("This table uses real dice. Ask the cashier for a seat."))
 
 
 def _require_a_seat_for(session: Session, game: GameState, player: Person) -> None:
     if game.seat_of(player.id) and not game.is_over:
-        raise AlreadySeated(f"{player.name} has already paid for this game.")
+        raise AlreadySeated(_("%(name)s has already paid for this game.", name=player.name))
     game.require_gathering()
     require_open(game.table)
     game.table.require_running()
     if is_outdated(game):
-        raise OddsChanged("The odds at this table have changed. Look at them again in the lobby.")
+        raise OddsChanged(
+            _("The odds at this table have changed. Look at them again in the lobby.")
+        )
     require_admitted(session, game, player)
 
 
@@ -130,12 +135,20 @@ def _require_few_unfinished(session: Session, game: GameState, player: Person) -
     unfinished = session.scalars(select(Game.status).join(Seat).where(*theirs)).all()
     if len(unfinished) >= MOST_GAMES_UNFINISHED:
         raise TooManyGames(
-            f"You can be in {MOST_GAMES_UNFINISHED} games at once. Finish one first."
+            ngettext(
+                "You can be in %(num)s game at once. Finish it first.",
+                "You can be in %(num)s games at once. Finish one first.",
+                MOST_GAMES_UNFINISHED,
+            )
         )
     would_wait = len(game.seats) + 1 < game.table.seats
     if would_wait and unfinished.count(Status.GATHERING) >= MOST_GAMES_WAITED_FOR:
         raise TooManyWaiting(
-            f"You can wait for {MOST_GAMES_WAITED_FOR} games at once. Leave one first."
+            ngettext(
+                "You can wait for %(num)s game at once. Leave it first.",
+                "You can wait for %(num)s games at once. Leave one first.",
+                MOST_GAMES_WAITED_FOR,
+            )
         )
 
 
@@ -146,26 +159,53 @@ def fixed_fee(game: GameState) -> int | None:
 
 def _require_fee(game: GameState, fee: int) -> None:
     game.odds.require_fee(ledger.require_amount(fee, "fee"))
-    if (agreed := fixed_fee(game)) not in (None, fee):
-        raise FeeOutOfRange(f"Everyone in this pot pays {agreed:,} chips.", "fee")
+    if (agreed := fixed_fee(game)) is not None and agreed != fee:
+        raise FeeOutOfRange(
+            ngettext(
+                "Everyone in this pot pays %(num)s chip.",
+                "Everyone in this pot pays %(num)s chips.",
+                agreed,
+            ),
+            "fee",
+        )
 
 
 def _require_funds(balance: Callable[[str], int], game: GameState, entrant: Entrant) -> None:
     chips = balance(player_account(entrant.player.id))
     if chips < entrant.fee:
-        left = f"only {chips:,}" if chips else "none"
-        raise NotEnoughChips(f"Not enough chips for a fee of {entrant.fee:,}: {left} left.", "fee")
+        message = (
+            ngettext(
+                "Not enough chips for a fee of %(fee)s: only %(num)s left.",
+                "Not enough chips for a fee of %(fee)s: only %(num)s left.",
+                chips,
+                fee=entrant.fee,
+            )
+            if chips
+            else _("Not enough chips for a fee of %(fee)s: none left.", fee=entrant.fee)
+        )
+        raise NotEnoughChips(message, "fee")
     bankroll = balance(HOUSE)
     if not game.seats and bankroll < (added := game.odds.terms.added):
         raise HouseCannotCover(
-            f"The house does not have the {added:,} chips that it adds. Tell the banker.", "fee"
+            ngettext(
+                "The house does not have the %(num)s chip that it adds. Tell the banker.",
+                "The house does not have the %(num)s chips that it adds. Tell the banker.",
+                added,
+            ),
+            "fee",
         )
     if bankroll < game.odds.reserve(entrant.fee):
         largest = game.odds.largest_fee_covered(bankroll)
-        advice = f"The largest fee it can cover is {largest:,}." if largest else "Tell the banker."
-        raise HouseCannotCover(
-            f"The house could not pay the top prize at that fee. {advice}", "fee"
+        message = (
+            _(
+                "The house could not pay the top prize at that fee. "
+                "The largest fee it can cover is %(fee)s.",
+                fee=largest,
+            )
+            if largest
+            else _("The house could not pay the top prize at that fee. Tell the banker.")
         )
+        raise HouseCannotCover(message, "fee")
 
 
 def _new_seat(
@@ -252,7 +292,7 @@ def require_starter(session: Session, game: GameState, actor: Person) -> None:
     game.require_seat(actor.id)
     require_invited(session, game.table, actor)
     if game.table.final_of and len(game.seats) < len(invited_to(session, game.table.id)):
-        raise NotAllowed("Only the desk can start a final without all of its players.")
+        raise NotAllowed(_("Only the cashier can start a final without all of its players."))
 
 
 def start_game(
@@ -265,10 +305,12 @@ def start_game(
     if not has_enough_players(game):
         fewest = game.odds.terms.fewest_players
         raise TooFewPlayers(
-            f"This game needs {fewest} players." if game.seats else "Nobody is seated yet."
+            ngettext("This game needs %(num)s player.", "This game needs %(num)s players.", fewest)
+            if game.seats
+            else _("Nobody is seated yet.")
         )
     if len(game.seats) < players_seen:
-        raise TooFewPlayers("Someone has just left, so the game was not started.")
+        raise TooFewPlayers(_("Someone has just left, so the game was not started."))
     game = begin(session, game, actor.id, now)
     touch_room(session)
     return game

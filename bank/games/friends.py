@@ -21,6 +21,7 @@ from bank.refusals import GameNotOver, InvitationLapsed, NoFriendsGame, NotFound
 from bank.store.models import Game, Guest, Seat, Status, Table
 from bank.tables.managing import lock_table
 from bank.tables.state import TableState, require_open
+from bank.words import _
 
 _CODE_BYTES = 12
 
@@ -47,7 +48,7 @@ def game_for(
     """Call under the table's lock. It takes the place of any of theirs in which nobody waits."""
     require_open(table)
     if not suits_friends(table):
-        raise NoFriendsGame(f"{table.name} has no games among friends.")
+        raise NoFriendsGame(_("%(table)s has no games among friends.", table=table.name))
     empty = (Game.status == Status.GATHERING, Game.table_id == table.id, Game.deadline.is_(None))
     session.execute(delete(Game).where(*empty, Game.offered_to == host.id))
     game = new_game(session, table, host.id, now, invite_code=secrets.token_urlsafe(_CODE_BYTES))
@@ -60,11 +61,11 @@ def game_linked(session: Session, game_id: int, code: str) -> GameState:
     game = find_game(session, game_id)
     is_its_own = game and secrets.compare_digest((game.invite_code or "").encode(), code.encode())
     if not (game and code and is_its_own):
-        raise InvitationLapsed("That link leads to no game. Ask your friend for it again.")
+        raise InvitationLapsed(_("That link leads to no game. Ask your friend for it again."))
     if game.status is Status.PLAYING:
-        raise InvitationLapsed("That game has started. Ask your friend for a link to the next.")
+        raise InvitationLapsed(_("That game has started. Ask your friend for a link to the next."))
     if game.is_over or not game.seats:
-        raise InvitationLapsed("That game is over. Ask your friend for a link to the next.")
+        raise InvitationLapsed(_("That game is over. Ask your friend for a link to the next."))
     return game
 
 
@@ -103,7 +104,7 @@ def offer_rematch(session: Session, game_id: int, player: Person, now: datetime)
     played = lock_game(session, game_id)
     played.require_seat(player.id)
     if not played.is_over:
-        raise GameNotOver("Finish this game before you offer a rematch.")
+        raise GameNotOver(_("Finish this game before you offer a rematch."))
     standing = standing_rematch(session, played, now)
     if not played.is_among_friends:
         offered = offer_game(session, table.id, player, now)
@@ -121,7 +122,7 @@ def offer_rematch(session: Session, game_id: int, player: Person, now: datetime)
 def join_rematch(session: Session, game_id: int, now: datetime) -> GameState:
     rematch = standing_rematch(session, get_game(session, game_id), now)
     if rematch is None:
-        raise RematchLapsed("That offer of a rematch has lapsed.")
+        raise RematchLapsed(_("That offer of a rematch has lapsed."))
     return rematch.game
 
 

@@ -17,6 +17,7 @@ from bank.store.statements import dialect_of, upsert
 from bank.tables.invitations import require_invited
 from bank.tables.managing import lock_table
 from bank.tables.state import require_open
+from bank.words import _
 
 
 def offer_game(
@@ -77,9 +78,9 @@ def require_admitted(session: Session, game: GameState, player: Person) -> None:
     require_invited(session, game.table, player)
     if game.is_among_friends:
         if session.get(Guest, (game.id, player.id)) is None:
-            raise NotInvited("This game is among friends. Ask one of them for its link.")
+            raise NotInvited(_("This game is among friends. Ask one of them for its link."))
     elif game.offered_to not in (None, player.id):
-        raise NotAllowed("This game was offered to another player.")
+        raise NotAllowed(_("This game was offered to another player."))
 
 
 def pass_on_invitations(session: Session, old_id: int, kept_id: int) -> None:

@@ -18,6 +18,7 @@ from bank.ledger.journal import Filter, read_page
 from bank.odds.solver import best_move
 from bank.refusals import GameNotOver, NotSeated
 from bank.store.models import StoredRecord
+from bank.words import _
 
 
 def record_text(session: Session, game_id: int) -> str:
@@ -30,7 +31,7 @@ def record_text(session: Session, game_id: int) -> str:
     body = session.scalar(newest.limit(1))
     if body is None:
         get_game(session, game_id)
-        raise GameNotOver("A game's record opens when the game is over.")
+        raise GameNotOver(_("A game's record opens when the game is over."))
     return body
 
 
@@ -59,7 +60,7 @@ def read_latest_entry(session: Session, game_id: int, account_id: int) -> Entry:
     ]:
         return max(entries, key=lambda entry: entry.number)
     get_game(session, game_id)
-    raise NotSeated("Only a game's players have receipts for it.")
+    raise NotSeated(_("Only a game's players have receipts for it."))
 
 
 def was_paid_by(session: Session, game_id: int, account_id: int) -> bool:

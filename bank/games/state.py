@@ -22,6 +22,7 @@ from bank.rules import HouseRules, Move, Pace, Play, Sheet, parse_move
 from bank.rules.point import POINTS
 from bank.store.models import DiceKind, Hold, Status
 from bank.tables.state import TableState
+from bank.words import _
 
 # One object for a game, since it is a key of `replayed`.
 dice_source = lru_cache(maxsize=512)(DiceSource)
@@ -193,24 +194,24 @@ class GameState:
 
     def require_seat(self, account_id: int) -> SeatState:
         if (seat := self.seat_of(account_id)) is None:
-            raise NotSeated("You have no seat in this game.")
+            raise NotSeated(_("You have no seat in this game."))
         return seat
 
     def require_unfinished(self) -> None:
         if self.is_over:
-            raise GameOver("This game is over.")
+            raise GameOver(_("This game is over."))
 
     def require_gathering(self) -> None:
         self.require_unfinished()
         if self.status is not Status.GATHERING:
-            raise GameStarted("This game has started.")
+            raise GameStarted(_("This game has started."))
 
     def require_playing(self) -> None:
         self.require_unfinished()
         if self.status is Status.GATHERING:
-            raise GameNotStarted("This game has not started.")
+            raise GameNotStarted(_("This game has not started."))
         if self.uses_real_dice:
-            raise RealDice("This game is played with real dice, and staff enter the frames.")
+            raise RealDice(_("This game is played with real dice, and staff enter the frames."))
 
     def with_seats(self, *changed: SeatState) -> Self:
         by_number = {seat.number: seat for seat in changed}
@@ -222,9 +223,9 @@ class GameState:
         self.require_playing()
         self.table.require_running()
         if turn.step != seat.step:
-            raise StaleMove("The game has moved on since then.", "step")
+            raise StaleMove(_("The game has moved on since then."), "step")
         if not self.is_to_move(seat):
-            raise NotYourTurn("It is not your turn.")
+            raise NotYourTurn(_("It is not your turn."))
         return self.with_moves(seat, [turn.move], Mover.PLAYER).with_clocks_wound(now)
 
     def with_moves(self, seat: SeatState, moves: list[Move], by: Mover) -> Self:

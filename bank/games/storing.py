@@ -30,6 +30,7 @@ from bank.store.models import Account, Game, OddsVersion, Seat, Status, Table
 from bank.store.models.games import parsed_odds
 from bank.store.statements import PreparedStatement, Row, dialect_of, last_id_given
 from bank.tables.state import TABLE_COLUMNS, TableState
+from bank.words import _
 
 # The fields that are stored just as they are, each in the column of its name.
 _PLAIN_IN_GAME = (
@@ -68,7 +69,7 @@ def games_query(*of_seats: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
 def states_in(rows: Iterable[Row], *, of_every_seat: bool = True) -> list[GameState]:
     """In the order of their ids."""
     by_game = groupby(sorted(rows, key=itemgetter(0)), key=itemgetter(0))
-    return [_state(list(its_rows), of_every_seat) for _, its_rows in by_game]
+    return [_state(list(its_rows), of_every_seat) for _game_id, its_rows in by_game]
 
 
 def _state(rows: list[Row], of_every_seat: bool) -> GameState:
@@ -197,7 +198,10 @@ def find_game(session: Session, game_id: int, only_for: int | None = None) -> Ga
 def get_game(session: Session, game_id: int, only_for: int | None = None) -> GameState:
     if (game := find_game(session, game_id, only_for)) is None:
         raise NotFound(
-            f"There is no game {game_id}. Its table may have closed or changed its odds."
+            _(
+                "There is no game %(number)s. Its table may have closed or changed its odds.",
+                number=str(game_id),
+            )
         )
     return game
 

@@ -23,6 +23,7 @@ from bank.rules import Move
 from bank.store.models import Account, Game, Login, Purpose, Seat, Status, Tablet
 from bank.tables.managing import lock_table
 from bank.tables.state import touch_room
+from bank.words import _
 
 
 def issue_tablet_code(session: Session, table_id: int, actor: Person, now: datetime) -> str:
@@ -30,7 +31,7 @@ def issue_tablet_code(session: Session, table_id: int, actor: Person, now: datet
     actor.require(*DESK)
     table = lock_table(session, table_id)
     if table.uses_real_dice:
-        raise RealDice(f"{table.name} uses real dice, so it needs no tablet.")
+        raise RealDice(_("%(table)s uses real dice, so it needs no tablet.", table=table.name))
     session.add(session.get(Tablet, table_id) or Tablet(table_id=table_id))
     return new_code(session, Purpose.TABLET, table_id, now)
 
@@ -38,7 +39,7 @@ def issue_tablet_code(session: Session, table_id: int, actor: Person, now: datet
 def tablet_awaiting(session: Session, code: str, now: datetime) -> Tablet:
     tablet = _find(session, Tablet.table_id.in_(subjects_of(session, Purpose.TABLET, code, now)))
     if tablet is None:
-        raise WrongCode("That code has been used, or is too old. Ask at the desk for another.")
+        raise WrongCode(_("That code has been used, or is too old. Ask the cashier for another."))
     return tablet
 
 
@@ -81,7 +82,7 @@ def lock_tablet(session: Session, key: str) -> Tablet:
         lock_table(session, tablet.table_id)
         tablet = find_tablet(session, key)
     if tablet is None:
-        raise NotTheTablet("This device is not a table's tablet now, so nothing was done.")
+        raise NotTheTablet(_("This device is not a table's tablet now, so nothing was done."))
     return tablet
 
 
@@ -189,7 +190,7 @@ def move_on_tablet(
     queue = queue_of(session, lock_tablet(session, key), lock_game)
     mover = _who_tapped(queue, tap)
     if mover is not queue.holder:
-        raise NotYourTurn(f"{mover.seat.name} has not taken the tablet yet.")
+        raise NotYourTurn(_("%(name)s has not taken the tablet yet.", name=mover.seat.name))
     _put_in_hand(queue.tablet, mover)
     # The others cannot move while the tablet is in use, so their time must not run out.
     _restart_clocks(session, [each for each in queue.waiting if each is not mover], now)
@@ -202,7 +203,7 @@ def _who_tapped(queue: TabletQueue, tap: Tap) -> WalkIn:
         if each.is_at(tap.game_id, tap.seat) and each.seat.step == tap.step:
             each.game.table.require_running()
             return each
-    raise StaleMove("The game has moved on since then.", "step")
+    raise StaleMove(_("The game has moved on since then."), "step")
 
 
 def _put_in_hand(tablet: Tablet, holder: WalkIn) -> None:

@@ -17,6 +17,7 @@ from bank.seasons.counting import recount_game
 from bank.store.models import Night, Tally
 from bank.store.statements import dialect_of, upsert
 from bank.tables.publishing import best_play_costs
+from bank.words import _
 
 _TONIGHT = (
     select(Night).order_by(Night.id.desc()).limit(1).execution_options(populate_existing=True)
@@ -37,9 +38,9 @@ def seconds_to_last_games(night: Night, now: datetime) -> int | None:
 def require_taking_fees(night: Night, now: datetime) -> None:
     """The time's passing is not stored, so a fast clock stops fees only while it is fast."""
     if night.is_stopped:
-        raise GamesStopped("The bank is taking no new games just now.")
+        raise GamesStopped(_("The bank is taking no new games just now."))
     if seconds_to_last_games(night, now) == 0:
-        raise GamesStopped("The time for last games has passed, so no new game can be paid for.")
+        raise GamesStopped(_("The time for last games has passed, so no new game can be paid for."))
 
 
 def admit_game(session: Session, now: datetime) -> None:
@@ -62,7 +63,7 @@ def count_game(session: Session, night: Night, game: GameState, record: Record) 
         night.variance += variance * _company(game)
         night.payouts += seat.payout or 0
         _add_to_tally(session, game, seat.fee, sheets=1, payout=priced)
-    for _, into_jackpot in settling_legs(game, record):
+    for _account, into_jackpot in settling_legs(game, record):
         night.payouts += into_jackpot
         night.expected += into_jackpot
 

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from bank.refusals import NotFound
 from bank.store.models import Game, Night, Season
+from bank.words import _
 
 # A night that runs past midnight stays with the day on which it began for this long.
 SMALL_HOURS = timedelta(hours=6)
@@ -24,7 +25,7 @@ def day_of_night(began_at: datetime, zone: tzinfo) -> date:
 def get_season(session: Session, season_id: int) -> Season:
     season = session.get(Season, season_id)
     if season is None:
-        raise NotFound(f"There is no season {season_id}.")
+        raise NotFound(_("There is no season %(number)s.", number=str(season_id)))
     return season
 
 
