@@ -38,8 +38,6 @@ def odds(file: Path, as_json: bool, as_csv: bool) -> None:
         raise BadOdds(f"{click.format_filename(file)}: {refusal.message}") from None
     for line in reading.skipped:
         click.echo(line, err=as_json or as_csv)
-    for doubt in reading.warnings:
-        _warn(doubt)
     if as_csv:
         click.echo(odds_to_csv(reading.odds), nl=False)
         return

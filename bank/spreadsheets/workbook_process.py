@@ -22,13 +22,16 @@ from python_calamine import (
 
 _MOST_MEMORY = 256 * 1024 * 1024
 _ERROR_CELL = re.compile(rb' (?:t="e"|calcext:value-type="error")')
+# An .xls file's BOOLERR record that holds an error, or FORMULA record whose result is one.
+_OLD_ERROR_CELL = re.compile(
+    rb"(?s)\x05\x02\x08\x00.{7}\x01|\x06\x00.\x00.{6}\x02\x00.\x00{3}\xff\xff"
+)
 _answering = threading.Lock()
 
 
 def main(most_unpacked: int, most_cells: int) -> NoReturn:
     threading.Thread(target=_watch_memory, daemon=True).start()
     data = sys.stdin.buffer.read()
-    has_errors = False
     if data.startswith(b"PK"):
         parts = zipfile.ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in parts.infolist()) > most_unpacked:
@@ -37,6 +40,8 @@ def main(most_unpacked: int, most_cells: int) -> NoReturn:
     # calamine does not know a locked .xlsx, which is an older kind of file with this part.
     elif "EncryptedPackage".encode("utf-16-le") in data:
         _answer("locked")
+    else:
+        has_errors = bool(_OLD_ERROR_CELL.search(data))
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:

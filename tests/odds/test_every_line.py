@@ -25,7 +25,7 @@ def test_all_that_is_passed_over_is_listed():
         "Friday\nSum,Pays,Edge\n# 110+,50 to 1\n75-84,evens,3%\n85+,500 chips\n"
         "29 or less,Loss\nAll other,0\nAsk the banker"
     )
-    assert (reading.odds, reading.warnings) == (read_odds(CLEAN), ())
+    assert reading.odds == read_odds(CLEAN)
     assert reading.skipped == (
         "The column 'Edge' was not read.",
         "Line 1 ('Friday') is not a band, so it was skipped.",
@@ -114,10 +114,11 @@ def test_two_sheets_of_odds_are_refused_unless_one_is_hidden():
     assert read_odds(xlsx(sheets, hidden=["Old"])) == read_odds(CLEAN)
 
 
-def test_a_row_of_errors_does_not_vanish_unremarked():
-    assert read_odds_file(xlsx({"Odds": ROWS})).warnings == ()
-    [warning] = read_odds_file(xlsx({"Odds": [*ROWS, ["#REF!"] * 3]})).warnings
-    assert "#REF!" in warning
+@pytest.mark.parametrize("workbook", [xlsx, xls])
+def test_a_row_of_errors_does_not_vanish(workbook):
+    assert read_odds(workbook({"Odds": ROWS})) == read_odds(CLEAN)
+    with pytest.raises(BadOdds, match="shows an error, such as #REF!"):
+        read_odds(workbook({"Odds": [*ROWS, ["#REF!"] * 3]}))
 
 
 def test_cells_that_a_workbook_converted_are_refused():

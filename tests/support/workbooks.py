@@ -31,7 +31,9 @@ def xls(sheets):
         sheet = workbook.add_sheet(name)
         for line, row in enumerate(rows):
             for column, value in enumerate(row):
-                if value is not None:
+                if value == "#REF!":
+                    sheet.row(line).set_cell_error(column, value)
+                elif value is not None:
                     sheet.write(line, column, value)
     return saved(workbook)
 

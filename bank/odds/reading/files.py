@@ -115,7 +115,6 @@ class Reading:
 
     odds: Odds
     skipped: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
 
     @property
     def is_bands_alone(self) -> bool:
@@ -138,7 +137,7 @@ def read_odds_file(data: bytes | str, *, name: str | None = None) -> Reading:
         found.document.setdefault("name", name)
     odds = odds_from_document(found.document, found.lines)
     _refuse_backwards_odds(found)
-    return Reading(odds, found.skipped, found.warnings)
+    return Reading(odds, found.skipped)
 
 
 def _refuse_backwards_odds(found: Contents) -> None:

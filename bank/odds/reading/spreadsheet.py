@@ -117,8 +117,8 @@ def _gaps(bands: list[BandRow]) -> Iterator[str]:
 
 
 _HIDDEN_ERRORS = (
-    "Some cells of this workbook show an error, such as #REF!, and were read as empty. "
-    "Check that no band is missing."
+    "A cell of this workbook shows an error, such as #REF!, so a prize may be missing. "
+    "Mend or delete it, or paste just the cells that hold the odds."
 )
 
 
@@ -126,7 +126,6 @@ class Contents(NamedTuple):
     document: dict[str, Any]
     lines: KeyLines
     skipped: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
 
 
 def read_spreadsheet(sheets: list[Sheet]) -> Contents:
@@ -136,7 +135,8 @@ def read_spreadsheet(sheets: list[Sheet]) -> Contents:
     document, lines = read_settings(settings[1:])
     document.setdefault("kind", Kind.PAY_TABLE.value)
     skipped = [f"The sheet '{excerpt(s.name)}' was not read." for s in sheets if s is not sheet]
-    warnings = (_HIDDEN_ERRORS,) if sheet.may_hide_errors else ()
+    if sheet.may_hide_errors:
+        raise BadOdds(_HIDDEN_ERRORS)
     unread = {row.line: (row, "is a comment") for row in sheet.comments if row.cells != ("#",)}
     if settings and not holds_odds(table):
         others = table
@@ -151,7 +151,7 @@ def read_spreadsheet(sheets: list[Sheet]) -> Contents:
         skipped += [f"The column '{excerpt(name)}' was not read." for name in layout.columns.unread]
     unread |= {row.line: (row, "is not a band") for row in others}
     skipped += [f"{_named(row)} {why}, so it was skipped." for row, why in sorted(unread.values())]
-    return Contents(document, KeyLines(lines, bool(settings)), tuple(skipped), warnings)
+    return Contents(document, KeyLines(lines, bool(settings)), tuple(skipped))
 
 
 def _sheet_of_odds(sheets: list[Sheet]) -> Sheet:

@@ -77,8 +77,8 @@ class PricedOdds(Odds):
 
 
 class PublishedOdds(PricedOdds):
-    """`skipped` names each line of the text that was not read, and `warnings` each that may not
-    mean what was intended."""
+    """`skipped` names each line of the text that was not read. `warnings` is empty, since what is
+    doubtful is refused."""
 
     skipped: list[str]
     warnings: list[str]
@@ -202,7 +202,7 @@ def publish(body: OddsBody) -> PublishedOdds:
 
     def run(session: Session) -> PublishedOdds:
         version = publishing.publish(session, read.odds, me(), now(), accept_risk=body.accept_risk)
-        return {**_priced(version), "skipped": [*read.skipped], "warnings": [*read.warnings]}
+        return {**_priced(version), "skipped": [*read.skipped], "warnings": []}
 
     return perform(run)
 

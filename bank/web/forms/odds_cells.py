@@ -45,7 +45,7 @@ def bring_into(form: OddsForm | None, reading: Reading) -> Change:
     if form and reading.is_bands_alone:
         typed = form.with_bands(_cells_of(odds)) | {"kind": typed["kind"]}
         said = "The bands were read. The rest of your draft is as it was."
-    return Change(typed, [said, *reading.warnings, *reading.skipped])
+    return Change(typed, [said, *reading.skipped])
 
 
 def _is_cell(line: str, column: str) -> bool:
@@ -83,7 +83,7 @@ def _with_table(rows: list[BandRow], start: int, reading: Reading) -> tuple[list
     above, below = kept(rows[:start]), kept(rows[start + 1 :]) if len(pasted) == 1 else []
     lost = sum(not row.is_blank for row in rows) - len(above) - len(below)
     said = f"The paste replaced {lost} of your bands." if lost else "The cells were pasted."
-    return above + _cells_of(reading.odds) + below, [said, *reading.warnings, *reading.skipped]
+    return above + _cells_of(reading.odds) + below, [said, *reading.skipped]
 
 
 def _cells_of(odds: Odds) -> list[Cells]:
