@@ -56,7 +56,7 @@ def test_the_api_gives_a_held_win_to_its_player_and_to_staff(club, api):
         assert (game["seats"][0]["fee"], game["seats"][0]["hold"]) == (10, "waiting")
         assert api(person, f"{path}/record").status_code == 200
     hidden = game["seats"][0] | {"fee": None, "payout": None, "hold": None}
-    assert api(bob, path).json == game | {"seats": [hidden]}
+    assert api(bob, path).json == game | {"seats": [hidden], "status": "settled"}
     assert api(bob, f"{path}/record").status_code == 403
 
 

@@ -85,12 +85,15 @@ def game_json(game: GameState) -> Game:
         _seat(game, seat, seat.number in to_move, opening.get(seat.number, []))
         for seat in game.seats
     ]
+    status = game.status
     if not may_see_stakes(me(), game):
+        # Only a large payout is held, so that would tell of the stake.
+        status = Status.SETTLED if status is Status.HELD else status
         for shown in seats:
             shown["fee"] = shown["payout"] = shown["hold"] = None
     return {
         "id": game.id,
-        "status": game.status,
+        "status": status,
         "table": game.table.id,
         "odds": game.odds_id,
         "pace": game.table.pace,
