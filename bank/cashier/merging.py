@@ -69,6 +69,7 @@ def merge(
         back = transfer_draft(EntryKind.WITHDRAWAL, kept.id, take_back, Method.FREE)
         books.post(replace(back, note="A second lot of starting chips, taken back"), actor.id)
     _impose(session, kept, stricter_limits(session, old.id, kept.id, books.now))
+    kept.has_more_time |= old.has_more_time
     session.execute(update(Break).where(Break.account_id == old.id).values(account_id=kept.id))
     for carry_over in (_games, _names, _sign_ins, _cards, _requests):
         carry_over(session, old, kept)

@@ -76,6 +76,12 @@ def test_limits_are_never_looser_than_either_accounts(club, old, kept, keeps_the
     assert (today.own, tomorrow.own, tomorrow.excluded_until) == (10, 40, until)
 
 
+def test_a_player_who_was_given_more_time_keeps_it(club, old, kept):
+    club.store.write(lambda session: setattr(get_account(session, old.id), "has_more_time", True))
+    club.do(merge, old.id, kept.id, "Signed up twice", club.banker, club.now)
+    assert club.read(lambda session: get_account(session, kept.id).has_more_time)
+
+
 def test_a_phone_stays_signed_in_only_if_its_pin_survives(club, old, kept):
     listed = club.do(add_account, "Mrs A Lee", Role.PLAYER, None, None, club.now)
     old_phone, phone = (club.do(open_login, each, club.now) for each in (old, kept))
