@@ -89,13 +89,16 @@ def edit() -> ResponseReturnValue:
     return submit(form, save) or page("banker/settings.html", form=form)
 
 
+def _new_join_code() -> str:
+    """Wrong guesses are not counted, so it has too many forms to try. The QR code carries it."""
+    return "".join(secrets.choice("acdefhjkmnprtuvwxy347") for _place in range(9))
+
+
 @blueprint.route("/poster", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def poster() -> ResponseReturnValue:
     bank, banker = settings(), me()
-    form = DoorForm(
-        data=bank.model_dump() | {"join_code": bank.join_code or f"{secrets.randbelow(10**6):06}"}
-    )
+    form = DoorForm(data=bank.model_dump() | {"join_code": bank.join_code or _new_join_code()})
 
     def save(session: Session) -> Done:
         typed = {name: text(form[name]) for name in ("join_code", "wifi_name", "wifi_password")}
