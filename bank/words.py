@@ -6,8 +6,11 @@ command line and the exports. It also keeps its message and values, which `web` 
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from gettext import NullTranslations
 from typing import Any, Self
+
+from babel import Locale
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +19,14 @@ class Language:
     catalogue: NullTranslations = field(default_factory=NullTranslations)
     # For `str.translate`: its own marks for the commas and point of an English number.
     marks: Mapping[int, str] = field(default_factory=dict)
+
+    @cached_property
+    def locale(self) -> Locale:
+        return Locale.parse(self.code)
+
+    @property
+    def has_decimal_comma(self) -> bool:
+        return self.marks.get(ord(".")) == ","
 
     def say(self, value: object) -> str:
         """A whole number is a quantity, so give an id as a string."""
@@ -71,6 +82,16 @@ def pgettext(context: str, message: str, /, **values: object) -> Words:
 def figure(english: str) -> Words:
     """A number with a decimal point, such as "1,234.5"."""
     return Words(lambda language: english.translate(language.marks))
+
+
+def percentage(english: str) -> Words:
+    """A figure, or a range of them, with its % where the language puts it."""
+
+    def said_in(language: Language) -> str:
+        pattern = language.locale.percent_formats[None]
+        return f"{pattern.prefix[0]}{english.translate(language.marks)}{pattern.suffix[0]}"
+
+    return Words(said_in)
 
 
 def joined(parts: Iterable[object], between: str = " ") -> Words:

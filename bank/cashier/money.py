@@ -22,8 +22,9 @@ from babel.numbers import (
 from bank.ledger import MOST_CHIPS
 from bank.refusals import BadAmount
 from bank.store.text import plain_number
+from bank.words import ENGLISH, Language, Words, _, figure
 
-# 1,234.50 as the pages write it, 1.234,50 and 1,00,000.
+# 1,234.50 as English pages write it, 1.234,50 and 1,00,000.
 _WAYS_OF_WRITING = ("en", "de", "en_IN")
 _FIGURES = re.compile(r"[0-9., ]{0,24}[0-9]")
 _TOO_MUCH = 10**12
@@ -40,12 +41,42 @@ _NOTES = {
 }
 
 
-def money(amount: Decimal | str, currency: str | None) -> str:
-    """Never rounded: a chip may be worth half a yen. With no currency, the amount is in chips."""
+def money(amount: Decimal | str, currency: str | None, *, whole: bool = False) -> Words:
+    """Never rounded: a chip may be worth half a yen. With no currency, the amount is in chips.
+
+    A banknote is `whole`, and has no decimal places.
+    """
     if currency is None:
-        return f"{Decimal(amount):,f}".replace("-", "−")
-    shown = format_currency(Decimal(amount), currency, locale="en", decimal_quantization=False)
-    return shown.replace("-", "−")
+        return figure(f"{Decimal(amount):,f}".replace("-", "−"))
+    english = format_currency(Decimal(amount), currency, locale="en", decimal_quantization=False)
+    # The sign is the same in every language, and the minus comes first, for `read_money`.
+    sign = get_currency_symbol(currency, "en")
+    minus, figures = "−" * english.startswith("-"), english.replace(sign, "").lstrip("-")
+    if whole:
+        figures = figures.partition(".")[0]
+
+    def said_in(language: Language) -> str:
+        pattern = language.locale.currency_formats["standard"]
+        shown = (
+            pattern.prefix[0] + language.say(money_figure(figures, currency)) + pattern.suffix[0]
+        )
+        return f"{minus}{shown}".replace("¤", sign)
+
+    return Words(said_in)
+
+
+def money_figure(english: str, currency: str | None) -> Words:
+    """Dinars keep their point in every language, since 1,500 of them would be refused."""
+    if most_decimals(currency) == 2:
+        return figure(english)
+    return Words(
+        lambda language: ".".join(language.say(figure(part)) for part in english.split("."))
+    )
+
+
+def currency_name(currency: str) -> Words:
+    """In the plural."""
+    return Words(lambda language: get_currency_name(currency, 2, language.locale))
 
 
 def local_currency(time_zone: str, languages: Iterable[str]) -> str | None:
@@ -60,24 +91,27 @@ def most_decimals(currency: str | None) -> int:
     return max(2, get_currency_precision(currency)) if currency else 2
 
 
-def read_money(text: str, currency: str | None) -> Decimal:
-    """Reads whatever `money` shows. What could mean two amounts is refused."""
+def read_money(text: str, currency: str | None, language: Language = ENGLISH) -> Decimal:
+    """Reads whatever `money` shows. What could mean two amounts is refused.
+
+    The language of the page never changes an amount. It can only cause a refusal.
+    """
     typed = plain_number(text)
     figures = _without_sign(typed.removeprefix("-"), currency)
     readings = _readings(figures)
     if not readings:
-        unit = get_currency_name(currency, count=2, locale="en") if currency else "chips"
-        raise BadAmount(f"Type an amount in {unit}, like 120 or 120.50.")
+        raise _unreadable(currency)
     decimals = most_decimals(currency)
-    # Only a lone mark before three digits has two readings. The pages' own use of it stands:
-    # dinars are shown as 1.500, and yen as 1,500.
-    if len(set(readings)) > 1 and ("," in figures) == (decimals > 2):
-        raise _ambiguous(figures, min(readings), max(readings), decimals)
+    # Only a lone mark before three digits has two readings. The page's own use of it stands:
+    # dinars are shown as 1.500, and in English yen are shown as 1,500.
+    own_mark = "." if decimals > 2 else None if language.has_decimal_comma else ","
+    if len(set(readings)) > 1 and not (own_mark and own_mark in figures):
+        raise _ambiguous(figures, min(readings), max(readings), currency)
     amount = readings[0]
     if -int(amount.as_tuple().exponent) > decimals:
-        raise BadAmount(f"Use at most {decimals} decimal places.")
+        raise BadAmount(_("Use at most %(places)s decimal places.", places=decimals))
     if amount >= _TOO_MUCH:
-        raise BadAmount(f"Type an amount below {_TOO_MUCH:,}.")
+        raise BadAmount(_("Type an amount below %(limit)s.", limit=_TOO_MUCH))
     return -amount if typed.startswith("-") else amount
 
 
@@ -85,36 +119,70 @@ def usual_notes(currency: str) -> tuple[int, ...]:
     return next((notes for notes, used in _NOTES.items() if currency in used), (5, 10, 20, 50))
 
 
-def chips_for(text: str, chip_value: Decimal, currency: str, least: int = 1) -> int:
+def chips_for(
+    text: str, chip_value: Decimal, currency: str, least: int = 1, language: Language = ENGLISH
+) -> int:
     """Never rounded: money that is no whole number of chips is refused."""
-    amount = read_money(text, currency)
+    amount = read_money(text, currency, language)
 
     def cost(chips: int) -> str:
         return money(chips * chip_value, currency)
 
     if amount < least * chip_value:
-        raise BadAmount(f"Type at least {cost(least)}.")
+        raise BadAmount(_("Type at least %(amount)s.", amount=cost(least)))
     if amount > MOST_CHIPS * chip_value:
-        raise BadAmount(f"Type at most {cost(MOST_CHIPS)}.")
+        raise BadAmount(_("Type at most %(amount)s.", amount=cost(MOST_CHIPS)))
     chips = int(amount // chip_value)
     if change := amount % chip_value:
         raise BadAmount(
-            f"{money(amount, currency)} is not a whole number of chips. Type {cost(chips)}, "
-            f"which leaves {money(change, currency)} over, or {cost(chips + 1)}."
+            _(
+                "%(amount)s is not a whole number of chips. Type %(less)s, "
+                "which leaves %(change)s over, or %(more)s.",
+                amount=money(amount, currency),
+                less=cost(chips),
+                change=money(change, currency),
+                more=cost(chips + 1),
+            )
         )
     return chips
 
 
-def _ambiguous(figures: str, less: Decimal, more: Decimal, decimals: int) -> BadAmount:
-    if less != round(less, decimals):
-        return BadAmount(
-            f"{figures} is ambiguous. Type {more}, or use at most {decimals} decimal places."
+def _unreadable(currency: str | None) -> BadAmount:
+    example = money_figure("120.50", currency)
+    if currency is None:
+        return BadAmount(_("Type an amount in chips, like 120 or %(example)s.", example=example))
+    return BadAmount(
+        # Translators: The currency is a plural, such as "euros".
+        _(
+            "Type an amount in %(currency)s, like 120 or %(example)s.",
+            currency=currency_name(currency),
+            example=example,
         )
-    return BadAmount(f"{figures} is ambiguous. Type {less.normalize():f} or {more}.")
+    )
+
+
+def _ambiguous(typed: str, less: Decimal, more: Decimal, currency: str | None) -> BadAmount:
+    if less != round(less, places := most_decimals(currency)):
+        return BadAmount(
+            _(
+                "%(typed)s is ambiguous. Type %(more)s, or use at most %(places)s decimal places.",
+                typed=typed,
+                more=str(more),
+                places=places,
+            )
+        )
+    return BadAmount(
+        _(
+            "%(typed)s is ambiguous. Type %(less)s or %(more)s.",
+            typed=typed,
+            less=money_figure(f"{less.normalize():f}", currency),
+            more=str(more),
+        )
+    )
 
 
 def _readings(figures: str) -> list[Decimal]:
-    """The pages' own comes first."""
+    """The English one comes first."""
     if not _FIGURES.fullmatch(figures):
         return []
     readings = []

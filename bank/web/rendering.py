@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from babel.dates import format_date
 from flask import Flask, current_app, g, url_for
 
 from bank import ledger
@@ -40,28 +41,42 @@ from bank.web.views.game import chances_to_win, sheet_rows
 from bank.web.views.news import news_for
 from bank.web.views.rulings import is_owed_the_reason, rulings
 from bank.web.views.stakes import may_see_stakes
+from bank.words import ENGLISH, Words, joined
 
 
-def day(moment: date) -> str:
-    return f"{moment.day} {moment:%b %Y}"
+def day(moment: date) -> Words:
+    """The English is our own, since CLDR's puts the month first."""
+    return Words(
+        lambda language: (
+            f"{moment.day} {moment:%b %Y}"
+            if language is ENGLISH
+            else format_date(moment, language.locale.datetime_skeletons["yMMMd"], language.locale)
+        )
+    )
 
 
-def when(moment: datetime, zone: tzinfo | None = None) -> str:
+def when(moment: datetime, zone: tzinfo | None = None) -> Words:
     local = moment.astimezone(zone or settings().zone)
-    return f"{day(local)}, {local:%H:%M}"
+    return joined([day(local), f"{local:%H:%M}"], ", ")
 
 
-def in_full(moment: datetime) -> str:
+def in_full(moment: datetime) -> Words:
     """For someone who is checking a clock."""
     local = moment.astimezone(settings().zone)
-    return f"{local:%A} {local.day} {local:%B %Y, %H:%M}"
+    return joined([long_day(local), f"{local:%H:%M}"], ", ")
 
 
-def long_day(moment: date) -> str:
-    return f"{moment:%A} {moment.day} {moment:%B %Y}"
+def long_day(moment: date) -> Words:
+    return Words(
+        lambda language: (
+            f"{moment:%A} {moment.day} {moment:%B %Y}"
+            if language is ENGLISH
+            else format_date(moment, "full", language.locale)
+        )
+    )
 
 
-def night_name(moment: datetime) -> str:
+def night_name(moment: datetime) -> Words:
     return long_day(day_of_night(moment, settings().zone))
 
 

@@ -18,7 +18,14 @@ from wtforms.widgets import TextInput
 
 from bank import ledger
 from bank.accounts import Person
-from bank.cashier.money import chips_for, money, read_money, usual_notes
+from bank.cashier.money import (
+    chips_for,
+    currency_name,
+    money,
+    money_figure,
+    read_money,
+    usual_notes,
+)
 from bank.cashier.settings import value_terms
 from bank.cashier.transfers import Method, Transfer, deposit, withdraw
 from bank.ledger import CASH, Entry
@@ -27,13 +34,15 @@ from bank.store.models import Table
 from bank.store.settings import Chips, Settings, read_settings
 from bank.web.context import settings
 from bank.web.forms.base import Form, WholeField, options
-from bank.web.views.figures import counted
+from bank.web.languages import language, said
+from bank.web.views import figures
+from bank.words import Words, _, joined, ngettext, pgettext
 
 
 def worth(chips: int) -> str:
     """What chips are worth, in brackets; nothing where they have no cash value."""
     value = settings().cash_value
-    return f"({money(chips * value, settings().currency)})" if value else ""
+    return joined(["(", money(chips * value, settings().currency), ")"], "") if value else ""
 
 
 @cache
@@ -73,51 +82,65 @@ class MoneyField(Field):
         typed = self._value()
         if self.optional and not typed.strip():
             return
-        field = self.currency_field
+        currency = (
+            form[self.currency_field].data if self.currency_field else settings().box_currency
+        )
         try:
-            amount = read_money(typed, form[field].data if field else settings().box_currency)
+            amount = read_money(typed, currency, language())
         except BadAmount as refusal:
             raise StopValidation(refusal.message) from None
         if amount.is_signed():
-            raise StopValidation("Type an amount of 0 or more.")
+            raise StopValidation(_("Type an amount of 0 or more."))
         self.data = amount
 
 
-def in_money(chips: int) -> str:
+def _chips(chips: int) -> Words:
+    return ngettext("%(num)s chip", "%(num)s chips", chips, num=figures.chips(chips))
+
+
+def in_money(chips: int) -> Words:
     """The money first, where chips have a value: $20.00 (40 chips)."""
-    value, number = settings().cash_value, counted(chips, "chip")
-    return f"{money(chips * value, settings().currency)} ({number})" if value else number
+    if not (value := settings().cash_value):
+        return _chips(chips)
+    return joined([money(chips * value, settings().currency), " (", _chips(chips), ")"], "")
 
 
 class AmountField(WholeField):
     """Chips, typed as money where they have a value. The `amount` macro draws it."""
 
-    def __init__(self, label: str = "Amount", **options: Any) -> None:
+    def __init__(self, label: str = _("Amount"), **options: Any) -> None:
         super().__init__(label, **options)
         self.chip_value, self.currency = settings().cash_value, settings().currency
         self.rate = _rate(settings())
         if self.chip_value:
-            self.label.text = f"{label} in {get_currency_name(self.currency, 2, 'en')}"
+            unit = currency_name(self.currency)
+            # Translators: The label of a box, such as "Amount in euros".
+            self.label.text = _("%(label)s in %(currency)s", label=label, currency=unit)
             self.render_kw = {"inputmode": "decimal", "autocomplete": "off"}
         else:
-            self.label.text = f"{label} in chips"
+            # Translators: The label of a box, such as "Amount in chips".
+            self.label.text = _("%(label)s in chips", label=label)
 
     def written(self, chips: int) -> str:
         """As it would be typed here."""
-        return money(chips * self.chip_value, self.currency) if self.chip_value else f"{chips:,}"
+        return (
+            money(chips * self.chip_value, self.currency)
+            if self.chip_value
+            else figures.chips(chips)
+        )
 
     @property
     def notes(self) -> dict[int, str]:
         """Those that buy whole chips, each with its label."""
         return {
-            note: money(Decimal(note), self.currency).partition(".")[0]
+            note: money(Decimal(note), self.currency, whole=True)
             for note in usual_notes(self.currency)
             if self.chip_value and not note % self.chip_value
         }
 
     def _value(self) -> str:
         if self.chip_value and self.data and not self.raw_data:
-            return f"{self.data * self.chip_value:f}"
+            return said(money_figure(f"{self.data * self.chip_value:f}", self.currency))
         return super()._value()
 
     def process_formdata(self, valuelist: list[Any]) -> None:
@@ -131,7 +154,9 @@ class AmountField(WholeField):
         try:
             self._require_rate_shown(settings())
             if self.chip_value:
-                self.data = chips_for(self._value(), self.chip_value, self.currency, self.least)
+                self.data = chips_for(
+                    self._value(), self.chip_value, self.currency, self.least, language()
+                )
         except BadAmount as refusal:
             raise StopValidation(refusal.message) from None
         super().pre_validate(form)
@@ -146,8 +171,10 @@ class AmountField(WholeField):
     def _require_rate_shown(self, bank: Settings) -> None:
         if not request.form.get(f"{self.name}_rate", "") == self.rate == _rate(bank):
             raise BadAmount(
-                "The value of a chip has just changed, so nothing was done. "
-                "Check the amount, and press again.",
+                _(
+                    "The value of a chip has just changed, so nothing was done. "
+                    "Check the amount, and press again."
+                ),
                 self.short_name,
             )
 
@@ -156,12 +183,16 @@ def _rate(bank: Settings) -> str:
     return " ".join(value_terms(bank).values())
 
 
-METHODS = {Method.CASH: "Cash", Method.CARD: "Debit/credit", Method.FREE: "No charge"}
+METHODS = {
+    Method.CASH: pgettext("way of paying", "Cash"),
+    Method.CARD: pgettext("way of paying", "Debit/credit"),
+    Method.FREE: pgettext("way of paying", "No charge"),
+}
 
 
 class TransferForm(Form):
     amount = AmountField()
-    method = RadioField("Paid by", choices=options(METHODS), default=Method.CASH.value)
+    method = RadioField(_("Paid by"), choices=options(METHODS), default=Method.CASH.value)
 
     def carry_out(
         self, session: Session, player_id: int | None, actor: Person, now: datetime
@@ -178,35 +209,54 @@ class TransferForm(Form):
 def chips_in(entry: Entry) -> str:
     """What to tell whoever booked it, with any sum that they should have taken."""
     chips, method = -entry.amount(CASH), entry.data["method"]
-    added = counted(chips, "chip")
     if not (value := settings().cash_value):
-        return f"{added} added."
+        return ngettext("%(num)s chip added.", "%(num)s chips added.", chips)
     paid = money(chips * value, settings().currency)
-    return {
-        Method.CASH: f"{added} added, for {paid} in cash.",
-        Method.CARD: f"{added} added, for {paid} by debit/credit.",
-        Method.FREE: f"{added} added, at no charge.",
-    }[method]
+    if method == Method.CASH:
+        return ngettext(
+            "%(num)s chip added, for %(paid)s in cash.",
+            "%(num)s chips added, for %(paid)s in cash.",
+            chips,
+            paid=paid,
+        )
+    if method == Method.CARD:
+        return ngettext(
+            "%(num)s chip added, for %(paid)s by debit/credit.",
+            "%(num)s chips added, for %(paid)s by debit/credit.",
+            chips,
+            paid=paid,
+        )
+    return ngettext(
+        "%(num)s chip added, at no charge.", "%(num)s chips added, at no charge.", chips
+    )
 
 
 def chips_out(withdrawal: Entry) -> str:
     """What to tell whoever booked it, with any sum that they must now pay."""
     chips, method = withdrawal.amount(CASH), withdrawal.data["method"]
-    taken, value = counted(chips, "chip"), settings().cash_value
     if method == Method.FREE:
-        return f"{taken} out, with nothing to pay."
+        return ngettext(
+            "%(num)s chip out, with nothing to pay.",
+            "%(num)s chips out, with nothing to pay.",
+            chips,
+        )
     if withdrawal.data["player"] is None:
         return f"{in_money(chips)} taken out of the bankroll."
-    due = money(chips * value, settings().currency) if value else "for these"
-    if method == Method.CASH:
-        return f"{taken} out. Pay them {due} in cash."
-    return f"{taken} out. Pay them {due} by debit/credit."
+    taken = ngettext("%(num)s chip out.", "%(num)s chips out.", chips)
+    if value := settings().cash_value:
+        due = money(chips * value, settings().currency)
+        in_cash = _("Pay them %(due)s in cash.", due=due)
+        by_card = _("Pay them %(due)s by debit/credit.", due=due)
+    else:
+        in_cash = _("Pay them for these in cash.")
+        by_card = _("Pay them for these by debit/credit.")
+    return joined([taken, in_cash if method == Method.CASH else by_card])
 
 
 def pressed_method() -> Method:
     """For a row of buttons, one for each way of paying."""
     if (pressed := request.form.get("method")) not in list(Method):
-        raise BadInput("Say how it was paid.")
+        raise BadInput(_("Say how it was paid."))
     return Method(str(pressed))
 
 

@@ -6,65 +6,90 @@ from math import lcm
 from bank.odds import Odds
 from bank.odds.solver import best_outlook
 from bank.odds.solver.pricing import LEAST_USUAL_RETURN, MOST_USUAL_RETURN
-from bank.rules import Declare, Keep, Move
+from bank.rules import Declare, Keep, Move, Pass
 from bank.tables.publishing import published_return
-from bank.words import figure
+from bank.words import ENGLISH, Words, _, figure, ngettext, percentage, pgettext
 
 _SMALL = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
-def chips(amount: float) -> str:
-    return f"{round(amount):,}".replace("-", "−")
+def chips(amount: float) -> Words:
+    return figure(f"{round(amount):,}".replace("-", "−"))
 
 
-def signed(amount: float) -> str:
-    return f"+{chips(amount)}" if round(amount) > 0 else chips(amount)
+def signed(amount: float) -> Words:
+    return figure(f"+{chips(amount)}") if round(amount) > 0 else chips(amount)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """For pages that are always in English."""
     return f"{chips(number)} {noun if abs(number) == 1 else plural or noun + 's'}"
 
 
-def ordinal(place: int) -> str:
-    return chips(place) + ("th" if 10 < place % 100 < 14 else _ENDINGS.get(place % 10, "th"))
+def ordinal(place: int) -> Words:
+    forms = {
+        # Translators: 1st. The context names one of CLDR's ordinal forms. Where your language
+        # does not have that form, repeat what you give for "other".
+        "one": pgettext("ordinal, one", "%(place)sst", place=place),
+        # Translators: 2nd.
+        "two": pgettext("ordinal, two", "%(place)snd", place=place),
+        # Translators: 3rd.
+        "few": pgettext("ordinal, few", "%(place)srd", place=place),
+        # Translators: English does not have this form. Italian does, for 8 and 11.
+        "many": pgettext("ordinal, many", "%(place)sth", place=place),
+    }
+    # Translators: 4th.
+    other = pgettext("ordinal, other", "%(place)sth", place=place)
+    return Words(
+        lambda language: language.say(forms.get(language.locale.ordinal_form(place), other))
+    )
 
 
-def decimals(amount: float, places: int) -> str:
+def decimals(amount: float, places: int) -> Words:
     return figure(f"{amount:z,.{places}f}".replace("-", "−"))
 
 
-def per_hundred(share: float, decimals: int = 1) -> str:
-    return f"{share * 100:z,.{decimals}f}".replace("-", "−")
+def per_hundred(share: float, places: int = 1) -> Words:
+    return decimals(share * 100, places)
 
 
-def percent(share: float, decimals: int = 1) -> str:
-    return f"{per_hundred(share, decimals)}%"
+def percent(share: float, places: int = 1) -> Words:
+    return percentage(per_hundred(share, places))
 
 
-def how_often(chance: float, noun: str = "game") -> str:
+def how_often(chance: float, noun: str | None = None) -> str:
+    """In games. Another noun is for pages that are always in English."""
+    if noun:
+        return how_often(chance).replace("game", noun)
     if chance <= 0:
-        return "never"
+        return _("never")
     if chance > 1 - 1e-9:
-        return f"every {noun}"
+        return _("every game")
     if chance < 1e-6:
-        return f"less than one {noun} in a million"
+        return _("less than one game in a million")
     if chance > 0.36:
-        return f"about {min(round(chance * 100), 99)} {noun}s in 100"
+        games = min(round(chance * 100), 99)
+        return ngettext("about %(num)s game in 100", "about %(num)s games in 100", games)
     one_in = round(float(f"{1 / chance:.2g}"))
-    return f"about one {noun} in {_SMALL[one_in - 2] if one_in <= 10 else chips(one_in)}"
+    spelt = _SMALL[one_in - 2] if one_in <= 10 else one_in
+    number = Words(lambda language: language.say(spelt if language is ENGLISH else one_in))
+    # Translators: How often something happens. It stands inside other sentences.
+    return _("about one game in %(number)s", number=number)
 
 
-def move_words(move: Move) -> str:
+def move_words(move: Move) -> Words:
     if isinstance(move, Keep):
-        return f"Keep {', '.join(map(str, move.faces)) or 'none'}"
-    return f"Declare {move.point}" if isinstance(move, Declare) else str(move).capitalize()
+        faces = ", ".join(map(str, move.faces))
+        return _("Keep %(faces)s", faces=faces) if faces else _("Keep none")
+    if isinstance(move, Declare):
+        return _("Declare %(point)s", point=str(move.point))
+    return pgettext("move", "Pass") if isinstance(move, Pass) else pgettext("move", "Throw")
 
 
-def return_range(odds: Odds) -> str:
+def return_range(odds: Odds) -> Words:
     ends = published_return(odds), published_return(odds, odds.max_fee)
     least, most = map(per_hundred, sorted(ends))
-    return f"{most}%" if least == most else f"{least}–{most}%"
+    return percentage(most if least == most else f"{least}–{most}")
 
 
 def payback(odds: Odds) -> str:
@@ -80,14 +105,17 @@ def payback(odds: Odds) -> str:
 
 
 @lru_cache(maxsize=1024)
-def return_at_fee(odds: Odds, fee: int | None) -> str:
+def return_at_fee(odds: Odds, fee: int | None) -> Words:
     """In whole chips. It fits one line of a phone, so that a new figure moves nothing below it."""
     if fee is None or not odds.min_fee <= fee <= odds.max_fee:
-        return "That is not a fee at this table."
+        return _("That is not a fee at this table.")
     if (outlook := best_outlook(odds, fee)) is None:
-        return f"At a fee of {chips(fee)}: {percent(published_return(odds, fee))} for two."
-    paid, _ = outlook.at_fee(fee)
-    return f"At a fee of {chips(fee)}: {percent(paid / fee)} back."
+        share = percent(published_return(odds, fee))
+        # Translators: What comes back when two people play. Keep it to one line of a phone.
+        return _("At a fee of %(fee)s: %(percent)s for two.", fee=fee, percent=share)
+    paid = outlook.at_fee(fee)[0]
+    # Translators: Keep it to one line of a phone.
+    return _("At a fee of %(fee)s: %(percent)s back.", fee=fee, percent=percent(paid / fee))
 
 
 def telling_fee(odds: Odds) -> int:
