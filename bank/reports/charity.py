@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from functools import reduce
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -15,6 +16,7 @@ from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.ledger.journal import head, paid_by, with_leg
 from bank.store.models import JournalEntry, JournalLeg
 from bank.store.settings import Chips, read_settings
+from bank.words import _
 
 
 class _Appeal(NamedTuple):
@@ -39,7 +41,12 @@ def amount_raised(session: Session, after: int, through: int) -> str | None:
             if appeal.after < gift.data.get("reverses", gift.number) <= appeal.through:
                 amounts[gift.data["currency"]] += money_gained(gift)
     shown = [each for each in amounts.items() if each[1]] or list(amounts.items())[-1:]
-    return " and ".join(_in_words(amount, currency) for currency, amount in shown) or None
+    sums = [_in_words(amount, currency) for currency, amount in shown]
+    return reduce(_both, sums) if sums else None
+
+
+def _both(first: str, second: str) -> str:
+    return _("%(first)s and %(second)s", first=first, second=second)
 
 
 class Raised(NamedTuple):
@@ -57,7 +64,8 @@ def raised_so_far(session: Session) -> Raised | None:
 
 
 def _in_words(amount: Decimal, currency: str | None) -> str:
-    return money(amount, currency) + ("" if currency else " chips' worth")
+    written = money(amount, currency)
+    return written if currency else _("%(amount)s chips' worth", amount=written)
 
 
 def _appeals(session: Session, through: int) -> list[_Appeal]:

@@ -15,6 +15,7 @@ from bank.store.text import plain_number
 from bank.tables.managing import MOST_SEATS
 from bank.web.context import settings
 from bank.web.forms.base import ConfirmedForm, Form, WholeField, options, text
+from bank.words import _
 
 _RANKINGS = {
     RankedBy.AVERAGE: "Average total",
@@ -81,9 +82,9 @@ class SeasonForm(ConfirmedForm):
 
 
 class FinalForm(Form):
-    players = WholeField("Players", least=2, most=MOST_SEATS, default=FinalPlan.players)
-    prize = WholeField("Prize", least=0, most=MAX_PRIZE, default=FinalPlan.prize)
-    fee = WholeField("Fee", most=MAX_FEE, default=FinalPlan.fee)
+    players = WholeField(_("Players"), least=2, most=MOST_SEATS, default=FinalPlan.players)
+    prize = WholeField(_("Prize"), least=0, most=MAX_PRIZE, default=FinalPlan.prize)
+    fee = WholeField(_("Fee"), most=MAX_FEE, default=FinalPlan.fee)
 
     def plan(self) -> FinalPlan:
         return FinalPlan(self.players.value, self.prize.value, self.fee.value)

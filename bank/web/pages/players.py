@@ -17,6 +17,7 @@ from bank.web.context import now, reading
 from bank.web.limits import id_argument
 from bank.web.views.charts import form_chart
 from bank.web.views.stakes import is_player_or_staff
+from bank.words import _
 
 blueprint = Blueprint("players", __name__, url_prefix="/players")
 
@@ -32,7 +33,7 @@ def show(account_id: int) -> ResponseReturnValue:
         return go(url_for(".show", account_id=heir))
     player, career = get_account(session, account_id), career_of(session, account_id)
     if player.role in STAFF and not career.games:
-        raise NotFound(f"There is no player {account_id}.")
+        raise NotFound(_("There is no player %(number)s.", number=str(account_id)))
     season, before = current_season(session, now()), id_argument("before")
     totals = recent_totals(session, account_id, GAMES_IN_THE_CHART)
     return page(

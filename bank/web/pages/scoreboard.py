@@ -37,6 +37,7 @@ from bank.web.pages.live import follow
 from bank.web.views.featured_frame import Records, featured_frame
 from bank.web.views.game import chances_to_win
 from bank.web.views.stakes import are_winnings_public
+from bank.words import _
 
 CELEBRATED_FOR = timedelta(seconds=20)
 
@@ -64,13 +65,13 @@ def celebration(night: int) -> Celebration | None:
         return Celebration(feat.game_id, cheer, feat.name, feat.total, won, left)
 
     if jackpot := jackpot_win_since(session, night, since, until):
-        return of("Jackpot!", jackpot)
+        return of(_("Jackpot!"), jackpot)
     best = best_since(session, since, until)
     if best and best.is_club_record:
-        return of("Club record!", best)
+        return of(_("Club record!"), best)
     if win := big_win_since(session, night, since, until):
-        return of("Big win!", win)
-    return of("Personal best!", best) if best else None
+        return of(_("Big win!"), win)
+    return of(_("Personal best!"), best) if best else None
 
 
 blueprint = Blueprint("scoreboard", __name__)
@@ -135,8 +136,8 @@ def _play(night: int) -> ResponseReturnValue:
     # If some must be left out, it is those who have finished, and then the worst totals.
     shown = sorted(playing, key=lambda row: (row[1].sheet.is_full, -_merit(row)))[: layout.rows]
     shown.sort(key=lambda row: -_merit(row))
-    pots = {game.id: game for game, _ in shown if game.odds.terms.is_among_players}
-    if layout.columns > 1 and any(game.id not in pots for game, _ in shown):
+    pots = {game.id: game for game, _seat in shown if game.odds.terms.is_among_players}
+    if layout.columns > 1 and any(game.id not in pots for game, _seat in shown):
         # In narrow columns, the names need the room more than a few rows need their chances.
         pots = {}
     tables = list_tables(session)

@@ -35,6 +35,7 @@ from bank.web.forms.base import Form
 from bank.web.forms.seasons import FinalForm, SeasonForm
 from bank.web.limits import id_argument
 from bank.web.responses import download
+from bank.words import _
 
 blueprint = Blueprint("seasons", __name__, url_prefix="/seasons")
 
@@ -50,7 +51,7 @@ def current() -> ResponseReturnValue:
         return go(url_for(".standings", season_id=season.id))
     if me().role is Role.BANKER:
         return go(url_for(".new"))
-    return go(url_for("sign_in.home"), "The banker has not named a season yet.", "missed")
+    return go(url_for("sign_in.home"), _("The banker has not named a season yet."), "missed")
 
 
 @blueprint.get("/<id:season_id>")

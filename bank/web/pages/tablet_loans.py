@@ -12,6 +12,7 @@ from bank.web.auth import allow, me
 from bank.web.context import now, reading
 from bank.web.forms.base import Form
 from bank.web.pages.live import follow
+from bank.words import _
 
 blueprint = Blueprint("tablet_loans", __name__, url_prefix="/desk/tablets")
 
@@ -55,16 +56,15 @@ def take_back(table_id: int) -> ResponseReturnValue:
 
     def revoke(session: Session) -> Done:
         take_back_tablet(session, table_id, actor, now())
-        return Done(url_for(".tablets"), f"{name} has no tablet now.")
+        return Done(url_for(".tablets"), _("%(table)s has no tablet now.", table=name))
 
     if done := submit(form, revoke):
         return done
     if table_id not in tables_with_tablets(reading()):
         return go(url_for(".tablets"))
-    intro = (
+    intro = _(
         "It stops working at once, and the computer finishes its walk-ins' games for them. "
         "If they should go on playing, go back and replace the tablet instead."
     )
-    return form_page(
-        form, f"Take back the tablet at {name}?", "Take it back", intro=intro, grave=True
-    )
+    title = _("Take back the tablet at %(table)s?", table=name)
+    return form_page(form, title, _("Take it back"), intro=intro, grave=True)

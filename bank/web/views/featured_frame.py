@@ -13,14 +13,27 @@ from bank.odds.kinds.totals import Totals
 from bank.odds.solver import chance_of_counts
 from bank.rules import Frame, HouseRules, Pace, Point, Sheet
 from bank.rules.dice import DICE_IN_HAND
+from bank.web.views.figures import percent
 from bank.web.views.game import GameView
+from bank.words import _, figure, ngettext, pgettext
 
 # A game in which nobody has moved for this long gives way to any other.
 IDLE_AFTER = timedelta(seconds=30)
 # A need that is less likely than this is not worth a room's attention.
 LEAST_CHANCE = 1 / 1000
 NEARLY_FIVE = 2
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {
+    1: pgettext("a number of dice", "one"),
+    2: pgettext("a number of dice", "two"),
+    3: pgettext("a number of dice", "three"),
+    4: pgettext("a number of dice", "four"),
+    5: pgettext("a number of dice", "five"),
+    6: pgettext("a number of dice", "six"),
+    7: pgettext("a number of dice", "seven"),
+    8: pgettext("a number of dice", "eight"),
+    9: pgettext("a number of dice", "nine"),
+    10: pgettext("a number of dice", "ten"),
+}
 
 
 class Records(NamedTuple):
@@ -31,6 +44,7 @@ class Records(NamedTuple):
 class Goal(NamedTuple):
     # How much the room cares, beside the other goals.
     weight: int
+    # It ends a sentence that begins "Needs two more 5s".
     purpose: str
     point: Point
     counts: range
@@ -44,9 +58,11 @@ class Need(NamedTuple):
     def odds(self) -> str:
         """Rounding never makes a chance look certain."""
         if self.chance > 1 / 2:
-            return f"{min(self.chance, 0.99):.0%}"
+            return percent(min(self.chance, 0.99), 0)
         one_in = 1 / self.chance
-        return f"1 in {round(one_in, 1 if one_in < 10 else None):g}"
+        rounded = figure(f"{round(one_in, 1 if one_in < 10 else None):g}")
+        # Translators: a chance, such as 1 in 9.
+        return _("1 in %(number)s", number=rounded)
 
 
 class Featured(NamedTuple):
@@ -85,12 +101,16 @@ def featured_frame(games: Iterable[GameState], records: Records, now: datetime) 
     if frame.point is None or game.odds.terms.lowest_wins:
         return _featured(game, seat, None)
     if frame.point is Point.H:
-        goal = Goal(0, f"for {game.odds.rules.hooligan_points} points", Point.H, range(1, 2))
+        # Translators: ends “Needs a straight …”.
+        purpose = ngettext(
+            "for %(num)s point", "for %(num)s points", game.odds.rules.hooligan_points
+        )
+        goal = Goal(0, purpose, Point.H, range(1, 2))
     elif frame.count < NEARLY_FIVE:
         return _featured(game, seat, None)
     else:
         five_or_more = range(DICE_IN_HAND, game.odds.rules.most_in_a_frame + 1)
-        goal = Goal(0, "for five of a kind", frame.point, five_or_more)
+        goal = Goal(0, pgettext("Needs two 5s…", "for five of a kind"), frame.point, five_or_more)
     return _featured(game, seat, _need(frame, goal))
 
 
@@ -132,19 +152,35 @@ def _targets(
 ) -> Iterator[tuple[int, str, Totals]]:
     terms = game.odds.terms
     if terms.jackpot:
-        yield 1000, "for the jackpot", terms.jackpot
+        yield 1000, pgettext("Needs two 5s…", "for the jackpot"), terms.jackpot
     if records.club is not None:
-        yield 100, "for a club record", Totals(records.club + 1, None)
+        yield 100, pgettext("Needs two 5s…", "for a club record"), Totals(records.club + 1, None)
     if terms.is_among_players:
         rivals = [each.sheet for each in game.seats if each is not seat]
         ahead = Totals(max(sheet.total for sheet in rivals) + 1, None)
         is_last, is_final = all(sheet.is_full for sheet in rivals), game.table.final_of is not None
-        win = "to win the final" if is_final else "to win"
-        yield 10_000 if is_final else 20, win if is_last else "to take the lead", ahead
+        win = (
+            pgettext("Needs two 5s…", "to win the final")
+            if is_final
+            else pgettext("Needs two 5s…", "to win")
+        )
+        yield (
+            10_000 if is_final else 20,
+            win if is_last else pgettext("Needs two 5s…", "to take the lead"),
+            ahead,
+        )
     if records.tonight is not None and records.tonight != records.club:
-        yield 30, "for tonight's best total", Totals(records.tonight + 1, None)
+        yield (
+            30,
+            pgettext("Needs two 5s…", "for tonight's best total"),
+            Totals(records.tonight + 1, None),
+        )
     for rank, band in enumerate(terms.bands, 1):
-        yield rank, f"to reach {band.low}", Totals(band.low, None)
+        yield (
+            rank,
+            pgettext("Needs two 5s…", "to reach %(total)s", total=band.low),
+            Totals(band.low, None),
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -161,15 +197,49 @@ def _need(frame: Frame, goal: Goal) -> Need | None:
     if least <= 0 or not LEAST_CHANCE <= chance < 1:
         return None
     if goal.point is Point.H:
-        return Need(f"Needs a straight {goal.purpose}", chance)
-    amount, dice = _in_words(least), f"{goal.point}s" if least > 1 else str(goal.point)
-    if goal.counts[-1] < frame.sheet.rules.most_in_a_frame:
-        if most > least:
-            amount, dice = f"{amount} to {_in_words(most)}", f"{goal.point}s"
-        else:
-            amount = f"exactly {amount}"
-    return Need(f"Needs {amount}{' more' if have else ''} {dice} {goal.purpose}", chance)
+        # Translators: the purpose is a phrase such as “for the jackpot” or “to win”.
+        return Need(_("Needs a straight %(purpose)s", purpose=goal.purpose), chance)
+    has_ceiling = goal.counts[-1] < frame.sheet.rules.most_in_a_frame
+    return Need(_dice_needed(goal, least, most if has_ceiling else None, have > 0), chance)
+
+
+def _dice_needed(goal: Goal, least: int, most: int | None, has_some: bool) -> str:
+    values = {"num": _in_words(least), "face": goal.point, "purpose": goal.purpose}
+    if most is None:
+        if has_some:
+            # Translators: such as “Needs two more 5s for the jackpot”. The face is a die's number.
+            return ngettext(
+                "Needs %(num)s more %(face)s %(purpose)s",
+                "Needs %(num)s more %(face)ss %(purpose)s",
+                least,
+                **values,
+            )
+        # Translators: such as “Needs two 5s for the jackpot”. The face is a die's number.
+        return ngettext(
+            "Needs %(num)s %(face)s %(purpose)s",
+            "Needs %(num)s %(face)ss %(purpose)s",
+            least,
+            **values,
+        )
+    if most == least:
+        if has_some:
+            return ngettext(
+                "Needs exactly %(num)s more %(face)s %(purpose)s",
+                "Needs exactly %(num)s more %(face)ss %(purpose)s",
+                least,
+                **values,
+            )
+        return ngettext(
+            "Needs exactly %(num)s %(face)s %(purpose)s",
+            "Needs exactly %(num)s %(face)ss %(purpose)s",
+            least,
+            **values,
+        )
+    values["most"] = _in_words(most)
+    if has_some:
+        return _("Needs %(num)s to %(most)s more %(face)ss %(purpose)s", **values)
+    return _("Needs %(num)s to %(most)s %(face)ss %(purpose)s", **values)
 
 
 def _in_words(number: int) -> str:
-    return _NUMBERS[number] if number < len(_NUMBERS) else str(number)
+    return _NUMBERS.get(number, str(number))
