@@ -14,6 +14,7 @@ from bank.odds.kinds.terms import Kind, Stake, Terms
 from bank.odds.limits import DEFAULT_MAX_FEE, DEFAULT_MIN_FEE
 from bank.refusals import FeeOutOfRange
 from bank.rules import HouseRules, Sheet
+from bank.words import ngettext
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,20 @@ class Odds:
     def require_fee(self, fee: int) -> None:
         if type(fee) is int and self.min_fee <= fee <= self.max_fee:
             return
-        allowed = f"from {self.min_fee:,} to {self.max_fee:,} chips"
         if self.min_fee == self.max_fee:
-            allowed = "1 chip" if self.min_fee == 1 else f"{self.min_fee:,} chips"
-        raise FeeOutOfRange(f"The fee at this table is {allowed}.", field="fee")
+            problem = ngettext(
+                "The fee at this table is %(num)s chip.",
+                "The fee at this table is %(num)s chips.",
+                self.min_fee,
+            )
+        else:
+            problem = ngettext(
+                "The fee at this table is from %(least)s to %(num)s chip.",
+                "The fee at this table is from %(least)s to %(num)s chips.",
+                self.max_fee,
+                least=self.min_fee,
+            )
+        raise FeeOutOfRange(problem, field="fee")
 
     def payouts(
         self, stakes: Sequence[Stake], bank: Sheet | None = None, jackpot_held: int = 0

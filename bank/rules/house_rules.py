@@ -1,6 +1,7 @@
 """The rules that a banker may change. Files, forms and pages all follow from this declaration."""
 
 import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from bank.rules.dice import (
     straights_with,
 )
 from bank.rules.point import Point
+from bank.words import _
 
 # Published documents have always held these. Later rules are left out while at their default,
 # so that the same odds keep the same bytes.
@@ -27,8 +29,8 @@ class Rule(NamedTuple):
     default: bool | int | tuple[str, ...]
     label: str
     """For the banker."""
-    on: str = ""
-    """For players. A number or the choices made stand in for `{}`."""
+    on: str | Callable[[object], str] = ""
+    """For players. A function is given the number, or the choices made."""
     off: str = ""
     most: int | None = None
     """For a number, which starts at 1."""
@@ -40,8 +42,10 @@ class Rule(NamedTuple):
         return isinstance(self.default, bool)
 
     def sentence(self, value: bool | int | tuple[str, ...]) -> str:
+        if not value:
+            return self.off
         told = ", ".join(value) if isinstance(value, tuple) else value
-        return self.on.format(told) if value else self.off
+        return self.on(told) if callable(self.on) else self.on
 
 
 def _declared(default: bool | int | tuple[str, ...], **wording: Any) -> Any:
@@ -50,36 +54,44 @@ def _declared(default: bool | int | tuple[str, ...], **wording: Any) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class HouseRules:
-    hooligan_points: int = _declared(20, label="H scores", on="H, a straight, scores {}.", most=100)
+    hooligan_points: int = _declared(
+        20,
+        label="H scores",
+        on=lambda points: _("H, a straight, scores %(points)s.", points=points),
+        most=100,
+    )
     passing: bool = _declared(
         True,
         label="Players may pass the first throw",
-        on="You may pass the first throw.",
-        off="No passing.",
+        on=_("You may pass the first throw."),
+        off=_("No passing."),
     )
     fresh_dice: bool = _declared(
         True,
         label="Five set aside earn fresh dice",
-        on="Set all five dice aside, and you get five fresh ones.",
-        off="No fresh dice.",
+        on=_("Set all five dice aside, and you get five fresh ones."),
+        off=_("No fresh dice."),
     )
     fixed_order: bool = _declared(
         False,
         label="Points are shot in order, 1 to 6 and then H",
-        on="You must collect in order: 1 to 6, then H.",
+        on=_("You must collect in order: 1 to 6, then H."),
     )
     fresh_dice_at_once: bool = _declared(
         False,
         label="Only five in one throw earn fresh dice",
-        on="Only five in one throw earn fresh dice: five gathered over two end the frame.",
+        on=_("Only five in one throw earn fresh dice: five gathered over two end the frame."),
     )
     holding: bool = _declared(
         True,
         label="Dice may be set aside for H",
-        off="Nothing is set aside for H: each throw is of all five dice.",
+        off=_("Nothing is set aside for H: each throw is of all five dice."),
     )
     extra_straights: tuple[str, ...] = _declared(
-        (), label="More straights that make H", on="H is also made by {}.", choices=OTHER_STRAIGHTS
+        (),
+        label="More straights that make H",
+        on=lambda straights: _("H is also made by %(straights)s.", straights=straights),
+        choices=OTHER_STRAIGHTS,
     )
 
     def __post_init__(self) -> None:

@@ -10,6 +10,7 @@ from bank.accounts.membership import can_hold_chips
 from bank.refusals import BadTable, FinalPlayed, NotInvited
 from bank.store.models import Account, Game, Invitation, Status, Table
 from bank.tables.state import TableState
+from bank.words import _
 
 MOST_INVITED = 500
 
@@ -43,9 +44,15 @@ def _require_invitable(session: Session, account_id: int) -> None:
 
 def require_invited(session: Session, table: Table | TableState, player: Person) -> None:
     if table.is_by_invitation and session.get(Invitation, (table.id, player.id)) is None:
-        raise NotInvited(f"{table.name} is for invited players, and {player.name} is not one.")
+        raise NotInvited(
+            _(
+                "%(table)s is for invited players, and %(name)s is not one.",
+                table=table.name,
+                name=player.name,
+            )
+        )
     if table.final_of and final_game_id(session, table.id):
-        raise FinalPlayed("A final is played only once.")
+        raise FinalPlayed(_("A final is played only once."))
 
 
 def final_game_id(session: Session, table_id: int) -> int | None:

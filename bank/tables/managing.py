@@ -21,6 +21,7 @@ from bank.store.text import require_text
 from bank.tables.invitations import store_invited
 from bank.tables.publishing import get_version, publish_once
 from bank.tables.state import USUAL_TURN_SECONDS, touch_room
+from bank.words import _
 
 MOST_SEATS = 100
 USUAL_SHARED_SEATS = 6
@@ -229,7 +230,7 @@ def lock_table(session: Session, table_id: int) -> Table:
 
 def _found(table: Table | None, table_id: int) -> Table:
     if table is None:
-        raise NotFound(f"There is no table {table_id}.")
+        raise NotFound(_("There is no table %(number)s.", number=str(table_id)))
     return table
 
 

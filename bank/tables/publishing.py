@@ -19,6 +19,7 @@ from bank.refusals import NotFound, RiskNotAccepted
 from bank.store.models import FeePrice, OddsPrice, OddsVersion
 from bank.store.resources import resource_folder
 from bank.store.statements import dialect_of, upsert
+from bank.words import _
 
 DEFAULT_PRESET = "saturday"
 
@@ -120,7 +121,7 @@ def predecessor(session: Session, version: OddsVersion) -> OddsVersion | None:
 def get_version(session: Session, odds_id: int) -> OddsVersion:
     version = session.get(OddsVersion, odds_id)
     if version is None:
-        raise NotFound(f"There is no odds version {odds_id}.", "odds")
+        raise NotFound(_("There is no odds version %(version)s.", version=str(odds_id)), "odds")
     return version
 
 

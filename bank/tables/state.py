@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from bank.refusals import TableClosed, TablePaused
 from bank.rules import Pace
 from bank.store.models import Room, Table
+from bank.words import _
 
 USUAL_TURN_SECONDS = 60
 # A player who has been given more time gets this many times as long.
@@ -38,7 +39,7 @@ class TableState(NamedTuple):
     def require_running(self) -> None:
         if self.is_stopped:
             raise TablePaused(
-                "The banker has paused play. Nothing is lost; it will go on from here."
+                _("The banker has paused play. Nothing is lost; it will go on from here.")
             )
 
     def turn(self, has_more_time: bool = False) -> timedelta:
@@ -62,7 +63,7 @@ TABLE_COLUMNS = [getattr(Table, name) for name in TableState._fields]
 
 def require_open(table: Table | TableState) -> None:
     if not table.is_open:
-        raise TableClosed(f"{table.name} is closed.")
+        raise TableClosed(_("%(table)s is closed.", table=table.name))
 
 
 def get_room(session: Session) -> Room:

@@ -154,6 +154,12 @@ def _for_printing(caller: Callable[[], str]) -> Markup:
         return Markup('<div class="printed" lang="{}">{}</div>').format(language_tag(), caller())
 
 
+def _in_english(caller: Callable[[], str]) -> Markup:
+    """For the banker's and auditor's own part of a page that guests can open too."""
+    with force_locale(ENGLISH.code):
+        return Markup('<div lang="en">{}</div>').format(caller())
+
+
 def language_tag() -> str:
     return language().code.replace("_", "-")
 
@@ -170,6 +176,7 @@ def install(app: Flask) -> None:
         ngettext=_ngettext,
         pgettext=_pgettext,
         for_printing=_for_printing,
+        in_english=_in_english,
         language_tag=language_tag,
         language_names=language_names,
     )

@@ -43,3 +43,14 @@ def test_the_scoreboard_takes_the_banks_language_and_the_bankers_pages_english(c
     assert language_of(banker, "/house", "es") == language_of(auditor, "/audit", "es") == "en"
     assert language_of(banker, "/desk", "es") == "es"
     assert language_of(visit(club.player()), "/house", "es") == "es"
+
+
+def test_the_analysis_of_odds_is_the_bankers_and_is_in_english(club, visit):
+    club.table()
+    guest = visit(club.player()).get("/odds/1").text
+    assert "95.0 of every 100 chips" in guest
+    assert "You may pass the first throw." in guest
+    assert "95.0000%" not in guest
+    banker = visit(club.banker).client.get("/odds/1", headers={"Accept-Language": "de"}).text
+    assert '<html lang="de"' in banker
+    assert "95.0000%" in banker.partition('<div lang="en">')[2]

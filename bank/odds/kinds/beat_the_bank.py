@@ -23,6 +23,7 @@ from bank.odds.reading.section import Section, Spelling
 from bank.odds.reading.spelling import parse_returns, plain
 from bank.odds.wording import returns_wording
 from bank.rules import HouseRules, Sheet
+from bank.words import _
 
 # Free to choose, the bank must take something from its first throw: at the least, a pair of 1s.
 _LOWEST_BANK_TOTAL = 2
@@ -46,7 +47,7 @@ _A_TIE = {Ties.LOSE: "loses", Ties.PUSH: "gives the fee back", Ties.WIN: "wins"}
 @dataclass(frozen=True)
 class BeatTheBank(Terms):
     kind = Kind.BEAT_THE_BANK
-    title = "Beat the bank"
+    title = _("Beat the bank")
     sections: ClassVar = {"bank": BankSection, "bonus": BonusSection}
     main_sections = ("bank",)
     needs_bank_sheet = True

@@ -21,6 +21,7 @@ from bank.odds.reading.section import Prize, Section, Spelling
 from bank.odds.reading.spelling import parse_prize, parse_totals
 from bank.odds.wording import excerpt
 from bank.rules import HouseRules, Sheet
+from bank.words import _
 
 
 class JackpotSection(Section):
@@ -34,7 +35,7 @@ class PayTable(Terms):
     """Bands stand lowest first and never overlap."""
 
     kind = Kind.PAY_TABLE
-    title = "Pay table"
+    title = _("Pay table")
     sections: ClassVar = {
         "pays": dict[str, Spelling],
         "bonus": BonusSection,

@@ -17,6 +17,7 @@ from bank.odds.reading.spelling import parse_share, plain
 from bank.odds.wording import share_wording
 from bank.refusals import BadTable
 from bank.rules import HouseRules, Pace, Sheet
+from bank.words import _
 
 
 class PotSection(Section):
@@ -32,7 +33,7 @@ class Pot(Terms):
     """`split` is in per cent, first place first. `rake` is a share of the pot."""
 
     kind = Kind.POT
-    title = "Pot"
+    title = _("Pot")
     sections: ClassVar = {"pot": PotSection}
     main_sections = ("pot",)
     fewest_players = 2
@@ -81,8 +82,8 @@ class Pot(Terms):
         return rake if self.rake_cap is None else min(rake, self.rake_cap)
 
     def payouts(self, stakes: Sequence[Stake], bank: Sheet | None) -> list[int]:
-        fees = sum(fee for fee, _ in stakes)
-        merits = [self.merit(sheet.total) for _, sheet in stakes]
+        fees = sum(fee for fee, _sheet in stakes)
+        merits = [self.merit(sheet.total) for _fee, sheet in stakes]
         return _share_out(fees - self.rake_from(fees) + self.added, self.split, merits)
 
     def top_prize(self, rules: HouseRules, fee: int, players: int) -> int:
@@ -121,7 +122,7 @@ def _share_out(prize: int, split: Sequence[int], merits: Sequence[int]) -> list[
     places = split[: len(merits)]
     payouts = [0] * len(merits)
     winners: list[int] = []
-    for _, group in groupby(ranking, key=lambda player: merits[player]):
+    for _merit, group in groupby(ranking, key=lambda player: merits[player]):
         tied = list(group)
         pooled = sum(places[len(winners) : len(winners) + len(tied)])
         if not pooled:

@@ -13,6 +13,7 @@ from bank.tables.publishing import DEFAULT_PRESET, presets
 from bank.web.actions import go, page
 from bank.web.auth import public
 from bank.web.views.dice import DiceView, pressed_moves, prizes
+from bank.words import _
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 
@@ -37,7 +38,7 @@ def show() -> ResponseReturnValue:
         moves = _moves_so_far()
         dice_view = DiceView(_replay(moves))
     except Refusal:
-        return go(url_for(".show"), "That address is not a practice game. Here is a new one.")
+        return go(url_for(".show"), _("That address is not a practice game. Here is a new one."))
     odds, frame = presets()[DEFAULT_PRESET].odds, dice_view.play.frame
     return page(
         "player/practice.html",
