@@ -48,9 +48,9 @@ def test_the_scoreboard_takes_the_banks_language_and_the_bankers_pages_english(c
 def test_the_analysis_of_odds_is_the_bankers_and_is_in_english(club, visit):
     club.table()
     guest = visit(club.player()).get("/odds/1").text
-    assert "95.0 of every 100 chips" in guest
+    assert "of every 100 chips paid here come back" in guest
     assert "You may pass the first throw." in guest
-    assert "95.0000%" not in guest
+    assert "Standard deviation" not in guest
     banker = visit(club.banker).client.get("/odds/1", headers={"Accept-Language": "de"}).text
     assert '<html lang="de"' in banker
-    assert "95.0000%" in banker.partition('<div lang="en">')[2]
+    assert "Standard deviation" in banker.partition('<div lang="en">')[2]
