@@ -55,10 +55,13 @@ def language_of(locale: Locale) -> Language:
         return ENGLISH
     write_mo(compiled := BytesIO(), read_catalogue(code))
     compiled.seek(0)
+    return Language(code, Translations(compiled), marks_of(locale))
+
+
+def marks_of(locale: Locale) -> dict[int, str]:
     # A typed 1.500 is refused, since it has two readings, so no page may print one.
     group = get_group_symbol(locale).replace(".", _NARROW_SPACE)
-    marks = str.maketrans({",": group, ".": get_decimal_symbol(locale)})
-    return Language(code, Translations(compiled), marks)
+    return str.maketrans({",": group, ".": get_decimal_symbol(locale)})
 
 
 def language() -> Language:
@@ -81,13 +84,18 @@ def _choose() -> str:
         return banks_language()
     if (chosen := session.get("language")) in language_names():
         return str(chosen)
+    return browsers_language() or banks_language()
+
+
+def browsers_language() -> str | None:
+    """The first that it asks for and that the bank has."""
     # Not `best_match`, which would prefer a later "en" to a first "es-MX".
     for wanted, quality in request.accept_languages:
         first, *rest = re.split("[-_]", wanted)
         for code in ("_".join([first.lower(), *rest]), first.lower()):
             if quality and code in language_names():
                 return code
-    return banks_language()
+    return None
 
 
 def _is_in_english() -> bool:

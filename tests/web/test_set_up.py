@@ -104,3 +104,16 @@ def test_a_game_costs_a_whole_number_of_chips(founder, store, cost, value, fee):
 )
 def test_the_currency_is_that_of_the_browsers_place(zone, languages, currency):
     assert local_currency(zone, languages) == currency
+
+
+@pytest.mark.parametrize(("browser", "language"), [("es-MX, en;q=0.8", "es"), ("ja", "en")])
+def test_the_banks_language_comes_from_the_browser_and_is_changed_in_settings(
+    founder, store, browser, language
+):
+    founder.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = browser
+    open_bank(founder)
+    founder.press("Save", at="/settings", crowd="50")
+    with store.read() as session:
+        assert read_settings(session).language == language
+    founder.press("Save", at="/settings", language="de")
+    assert founder.get("/board").document.one("html")["lang"] == "de"

@@ -14,6 +14,8 @@ from bank.fairness import sha256_hex
 from bank.ledger import MOST_CHIPS
 from bank.refusals import NotConfirmed, Refusal
 from bank.store.text import plain_number
+from bank.web.languages import language
+from bank.words import _
 
 if TYPE_CHECKING:
     _FlaskForm = wtforms.Form
@@ -37,7 +39,7 @@ class Form(_FlaskForm):
 
 
 class ReasonForm(Form):
-    reason = StringField("Reason", description="The player and the auditor will see this.")
+    reason = StringField(_("Reason"), description=_("The player and the auditor will see this."))
 
 
 class ConfirmedForm(Form):
@@ -87,6 +89,8 @@ class HidingForm(Form):
 _WHOLE_NUMBER = re.compile(
     r"[0-9]+|[1-9][0-9]{0,2}(?:[, ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 )
+# Where the comma is the decimal mark, 1,500 is one and a half as well.
+_LONE_COMMA = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 
 
 class WholeField(Field):
@@ -118,6 +122,10 @@ class WholeField(Field):
     def _typed(self) -> str:
         return plain_number(self.raw_data[0] if self.raw_data else "")
 
+    @property
+    def _is_ambiguous(self) -> bool:
+        return bool(_LONE_COMMA.fullmatch(self._typed)) and language().has_decimal_comma
+
     def _value(self) -> str:
         if self.raw_data:
             return str(self.raw_data[0])
@@ -125,10 +133,22 @@ class WholeField(Field):
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         is_whole = len(self._typed) < 50 and _WHOLE_NUMBER.fullmatch(self._typed)
-        self.data = int(re.sub(r"\D", "", self._typed)) if is_whole else None
+        self.data = (
+            int(re.sub(r"\D", "", self._typed)) if is_whole and not self._is_ambiguous else None
+        )
 
     def pre_validate(self, form: wtforms.form.BaseForm) -> None:
         if self.optional and not self._typed:
             return
+        if self._is_ambiguous:
+            raise StopValidation(
+                _("%(typed)s is ambiguous. Type a whole number, with no comma.", typed=self._typed)
+            )
         if self.data is None or not self.least <= self.data <= self.most:
-            raise StopValidation(f"Type a whole number from {self.least:,} to {self.most:,}.")
+            raise StopValidation(
+                _(
+                    "Type a whole number from %(least)s to %(most)s.",
+                    least=self.least,
+                    most=self.most,
+                )
+            )

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from babel.core import get_global
-from babel.numbers import get_currency_name, get_territory_currencies
+from babel.numbers import get_currency_name, get_currency_symbol, get_territory_currencies
 from flask import request
 from sqlalchemy.orm import Session
 from wtforms import Field, RadioField, StringField
@@ -23,6 +23,7 @@ from bank.cashier.money import (
     currency_name,
     money,
     money_figure,
+    most_decimals,
     read_money,
     usual_notes,
 )
@@ -112,6 +113,8 @@ class AmountField(WholeField):
         super().__init__(label, **options)
         self.chip_value, self.currency = settings().cash_value, settings().currency
         self.rate = _rate(settings())
+        self.sign = get_currency_symbol(self.currency, "en")
+        self.decimals = most_decimals(self.currency)
         if self.chip_value:
             unit = currency_name(self.currency)
             # Translators: The label of a box, such as "Amount in euros".

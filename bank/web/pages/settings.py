@@ -22,6 +22,7 @@ from bank.web.auth import allow, me
 from bank.web.context import now, reading, service, settings
 from bank.web.forms.base import HidingForm, WholeField, options, text
 from bank.web.forms.money import MoneyField, currencies
+from bank.web.languages import language_names
 from bank.web.pages.live import follow
 from bank.web.pages.setup import BankForm
 from bank.web.public_url import follows_the_network, public_url
@@ -42,6 +43,11 @@ class SettingsForm(BankForm):
     )
     currency = SelectField("Currency", choices=lambda: options(currencies()))
     time_zone = SelectField("Time zone", choices=_time_zones)
+    language = SelectField(
+        "Language",
+        choices=lambda: options(language_names()),
+        description="For the scoreboard and all that you print. Each phone uses its own.",
+    )
     buy_in_cap = WholeField("Most a player may buy", optional=True)
     loss_cap = WholeField("Most a player may lose", optional=True)
 
@@ -49,7 +55,15 @@ class SettingsForm(BankForm):
         return {"chip_value"} if self.chips.data == Chips.PLAY else {"welcome_chips"}
 
     def chosen(self) -> dict[str, Any]:
-        as_typed = ("crowd", "welcome_chips", "currency", "time_zone", "buy_in_cap", "loss_cap")
+        as_typed = (
+            "crowd",
+            "welcome_chips",
+            "currency",
+            "time_zone",
+            "language",
+            "buy_in_cap",
+            "loss_cap",
+        )
         answers = {
             "name": self.club_name(),
             "chips": Chips(self.chips.data),

@@ -25,6 +25,7 @@ from bank.web.auth import public
 from bank.web.context import now, reading, service, settings, write
 from bank.web.forms.base import HidingForm, WholeField, options, text
 from bank.web.forms.money import MoneyField, currencies
+from bank.web.languages import browsers_language
 from bank.web.pages.sign_in import new_password_field
 
 blueprint = Blueprint("setup", __name__)
@@ -118,6 +119,7 @@ class SetUpForm(BankForm):
             "crowd": self.crowd.value,
             "currency": self.currency.data,
             "time_zone": self.time_zone.data,
+            "language": browsers_language() or blank.language,
         }
         night = FirstNight(self.crowd.value, fee, self.dice.data == "cup", most_to_lose)
         return blank.model_copy(update=answers), night

@@ -2,6 +2,10 @@
 "use strict";
 
 (() => {
+  // 1,500 has two readings where the comma is the decimal mark, so the server refuses it there.
+  const LONE_COMMA = /^\d{1,3},\d{3}$/;
+  const hasDecimalComma = figure(1.5).includes(",");
+
   const feeForm = document.querySelector("[data-fee-form]");
   if (feeForm) {
     const { fee, seed: typed, drawn_seed: drawn } = feeForm.elements;
@@ -25,6 +29,7 @@
       const plain = text.replace(/\p{Cf}/gu, "").replace(/\P{N}/gu, (mark) => mark.normalize("NFKC"))
         .replace(/\p{Nd}/gu, plainDigit).replace(/['’\u066c]/g, " ").trim();
       const isWhole = /^(\d+|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})$/.test(plain);
+      if (hasDecimalComma && LONE_COMMA.test(plain)) return null;
       const digits = plain.replace(/\D/g, "");
       return isWhole && digits.length <= 10 ? BigInt(digits) : null;
     };
@@ -35,13 +40,13 @@
       const asked = String(chips ?? "");
       if (!returnLine || returnLine.dataset.shownFor === asked) return;
       returnLine.dataset.shownFor = asked;
-      returnLine.textContent = "Working out the return…";
+      returnLine.textContent = _("Working out the return…");
       clearTimeout(typing);
       typing = setTimeout(async () => {
         const words = await fetch(`${returnLine.dataset.returnFrom}?fee=${asked}`)
           .then((response) => (response.ok && !response.redirected ? response.text() : null)).catch(() => null);
         if (returnLine.dataset.shownFor !== asked) return;
-        returnLine.textContent = words ?? "The return is not known just now.";
+        returnLine.textContent = words ?? _("The return is not known just now.");
         if (!words) delete returnLine.dataset.shownFor;
       }, 400);
     };
@@ -53,12 +58,12 @@
         offer.hidden = offer.dataset.potFee === String(chips);
         feeForm.querySelector("[data-pay]").hidden = !offer.hidden;
       }
-      for (const label of feeForm.querySelectorAll("[data-fee]")) label.textContent = chips?.toLocaleString("en") ?? "";
+      for (const label of feeForm.querySelectorAll("[data-fee]")) label.textContent = figure(chips ?? "");
       for (const cell of feeForm.querySelectorAll("[data-returns]")) {
         const [above, below] = cell.dataset.returns.split("/").map(BigInt);
         const back = chips === null ? null : chips * above / below;
         const cap = cell.dataset.cap && BigInt(cell.dataset.cap);
-        cell.textContent = (cap && back > cap ? cap : back)?.toLocaleString("en") ?? "?";
+        cell.textContent = figure((cap && back > cap ? cap : back) ?? "?");
       }
       showReturn(chips);
     };
@@ -80,15 +85,24 @@
     const [whole, part = ""] = figures.split(/[.,]/);
     return BigInt(whole + part.padEnd(6, "0"));
   };
+  function readMoney(text, { sign, decimals }) {
+    // People leave the CA off CA$.
+    const parts = text.trim().split(text.includes(sign) ? sign : sign.replace(/^[A-Z]+(?=[$£¥])/, ""));
+    if (parts.length > 2 || (parts[0] && parts[1])) return null;
+    const typed = parts.join("").trim();
+    if (LONE_COMMA.test(typed) && (hasDecimalComma || decimals > 2)) return null;
+    const isGrouped = /^[1-9]\d{0,2}((,\d{3})+(\.\d+)?|(\s\d{3})+([.,]\d+)?)$/.test(typed);
+    const figures = isGrouped ? typed.replace(/\s/.test(typed) ? /\s/g : /,/g, "") : typed;
+    const readable = decimals > 2 ? /^(0|[1-9]\d{0,11})(\.\d{1,3}|,\d\d?)?$/ : /^(0|[1-9]\d{0,11})([.,]\d\d?)?$/;
+    return readable.test(figures) ? millionths(figures) : null;
+  }
   function showChips() {
     for (const line of document.querySelectorAll("[data-chip-value]")) {
-      const typed = document.getElementById(line.htmlFor.value).value.trim().replace(/^\p{Sc}/u, "");
-      const figures = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(typed) ? typed.replace(/,/g, "") : typed;
-      const amount = /^\d{1,12}([.,]\d\d?)?$/.test(figures) && millionths(figures);
+      const amount = readMoney(document.getElementById(line.htmlFor.value).value, line.dataset);
       const value = millionths(line.dataset.chipValue);
       if (!amount) line.value = "";
-      else if (amount % value) line.value = "Not whole chips";
-      else line.value = amount === value ? "1 chip" : `${(amount / value).toLocaleString("en")} chips`;
+      else if (amount % value) line.value = _("Not whole chips");
+      else line.value = ngettext("%(num)s chip", "%(num)s chips", Number(amount / value));
     }
   }
   for (const change of ["input", "pageshow"]) addEventListener(change, showChips);

@@ -11,7 +11,8 @@ function keepRowsInPlace(oldList, list, mayCloseGaps) {
     let row = unplaced.get(old.dataset.row);
     unplaced.delete(old.dataset.row);
     if (!row) {
-      row = Object.assign(document.createElement("li"), { className: "gap", textContent: "Dealt with" });
+      // Translators: In place of a request that someone has just answered.
+      row = Object.assign(document.createElement("li"), { className: "gap", textContent: _("Dealt with") });
       row.dataset.row = old.dataset.row;
       row.since = old.since ?? Date.now();
       if (mayCloseGaps && Date.now() - row.since > GAP_STAYS) continue;
