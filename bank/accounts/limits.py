@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from babel.dates import format_datetime
 from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
@@ -17,6 +18,7 @@ from bank.ledger.wrong_clock import note_time
 from bank.refusals import BadAmount, Excluded, LimitReached, OnDuty
 from bank.store.models import Account, Break, Hold, Role, Seat
 from bank.store.settings import read_settings
+from bank.words import Words, _, joined, ngettext
 
 # Any 24 hours, so that midnight does not hand a player a second limit in one night.
 DAY = timedelta(hours=24)
@@ -77,7 +79,7 @@ def exclude(session: Session, days: int, player: Person, now: datetime) -> datet
     """Returns when it ends. Nobody can shorten it, the banker included."""
     player.require(Role.PLAYER)
     if type(days) is not int or not 1 <= days <= LONGEST_EXCLUSION_DAYS:
-        raise BadAmount(f"Choose from 1 to {LONGEST_EXCLUSION_DAYS:,} days.", "days")
+        raise BadAmount(_("Choose from 1 to %(most)s days.", most=LONGEST_EXCLUSION_DAYS), "days")
     now = ledger.lock(session, now).now
     account = get_account(session, player.id)
     session.add(Break(account_id=account.id, began_at=now, ends_at=now + days * DAY))
@@ -119,20 +121,29 @@ def fee_room(session: Session, account_id: int, now: datetime) -> int | None:
 def require_fee_room(session: Session, account_id: int, fee: int, now: datetime) -> None:
     limits = _require_welcome(session, account_id, now)
     if (account := get_account(session, account_id)).on_duty:
-        raise OnDuty(f"{account.name} is on desk duty, and cannot play until that ends.")
+        raise OnDuty(
+            _("%(name)s is on desk duty, and cannot play until that ends.", name=account.name)
+        )
     if (limit := limits.daily_loss) is None:
         return
     room = limit - lost_today(session, account_id, now)
     if fee <= room:
         return
-    message = f"The limit on losses, {limit:,} chips in 24 hours, has been reached."
+    chips = ngettext("%(num)s chip", "%(num)s chips", limit)
+    message = _("The limit on losses, %(chips)s in 24 hours, has been reached.", chips=chips)
     if room > 0:
-        message = (
-            f"The fee can be {room:,} at most, because losses are limited to {limit:,} chips "
-            "in 24 hours."
+        message = _(
+            "The fee can be %(most)s at most, because losses are limited to %(chips)s in 24 hours.",
+            most=room,
+            chips=chips,
         )
     if again := _room_again(session, account_id, limits, fee, now):
-        message += f" A fee of {fee:,} is possible again from {_in_words(session, again)}."
+        hope = _(
+            "A fee of %(fee)s is possible again from %(date_and_time)s.",
+            fee=fee,
+            date_and_time=_in_words(session, again),
+        )
+        message = joined([message, hope])
     raise LimitReached(message, "fee")
 
 
@@ -146,7 +157,7 @@ def _room_again(
     )
     changes = [(at + DAY, chips) for at, chips in session.execute(today)]
     changes += [(limits.upcoming_at, 0)] if limits.upcoming_at else []
-    still_lost = sum(chips for _, chips in changes)
+    still_lost = sum(chips for _at, chips in changes)
     for at, chips in sorted(changes):
         still_lost -= chips
         is_looser = limits.upcoming_at and at >= limits.upcoming_at
@@ -170,10 +181,17 @@ def require_buy_in_room(session: Session, account_id: int, amount: int, now: dat
     _require_welcome(session, account_id, now)
     room = buy_in_room(session, account_id, now)
     if room is not None and amount > room:
-        cap = read_settings(session).buy_in_cap
-        rule = f"A player may buy {cap:,} chips in 24 hours."
-        left = f"Only {room:,} more can be bought now." if room else "That limit has been reached."
-        raise LimitReached(f"{rule} {left}", "amount")
+        rule = ngettext(
+            "A player may buy %(num)s chip in 24 hours.",
+            "A player may buy %(num)s chips in 24 hours.",
+            read_settings(session).buy_in_cap or 0,
+        )
+        left = ngettext(
+            "Only %(num)s more can be bought now.", "Only %(num)s more can be bought now.", room
+        )
+        raise LimitReached(
+            joined([rule, left if room else _("That limit has been reached.")]), "amount"
+        )
 
 
 def _require_welcome(session: Session, account_id: int, now: datetime) -> PlayerLimits:
@@ -183,10 +201,16 @@ def _require_welcome(session: Session, account_id: int, now: datetime) -> Player
     limits = limits_of(session, account_id, now)
     if limits.excluded_until:
         until = _in_words(session, limits.excluded_until)
-        raise Excluded(f"{account.name} is taking a break from playing until {until}.")
+        raise Excluded(
+            _(
+                "%(name)s is taking a break from playing until %(date_and_time)s.",
+                name=account.name,
+                date_and_time=until,
+            )
+        )
     return limits
 
 
 def _in_words(session: Session, moment: datetime) -> str:
     local = moment.astimezone(read_settings(session).zone)
-    return f"{local.day} {local:%b %Y, %H:%M}"
+    return Words(lambda language: format_datetime(local, "d MMM y, HH:mm", locale=language.code))

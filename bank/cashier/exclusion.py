@@ -11,6 +11,7 @@ from bank.games.storing import lock_game, unfinished_game_ids
 from bank.refusals import TryAgain
 from bank.store.models import DeskRequest, Status
 from bank.tables.state import touch_room
+from bank.words import _
 
 
 def exclude_player(session: Session, days: int, player: Person, now: datetime) -> datetime:
@@ -20,7 +21,7 @@ def exclude_player(session: Session, days: int, player: Person, now: datetime) -
     until = limits.exclude(session, days, player, now)
     # No game may be locked after the ledger, so one paid for meanwhile means starting again.
     if not set(unfinished_game_ids(session, player.id)) <= set(seated):
-        raise TryAgain("You paid for a game at that very moment. Please try again.")
+        raise TryAgain(_("You paid for a game at that very moment. Please try again."))
     for game in games:
         if game.status is Status.GATHERING and game.seat_of(player.id):
             leave(session, game.id, player.id, player, now)

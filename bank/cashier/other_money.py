@@ -15,6 +15,7 @@ from bank.ledger import Draft, Entry, EntryKind
 from bank.refusals import BadAmount, BadInput
 from bank.store.settings import Settings, read_settings
 from bank.store.text import LONGEST_REASON, require_text
+from bank.words import _
 
 MOST_MONEY = 10**12
 
@@ -45,15 +46,15 @@ def book_money(session: Session, payment: Payment, actor: Person, now: datetime)
     books = ledger.lock(session, now)
     currency = require_currency(read_settings(session))
     if not (amount.is_finite() and 0 < amount < MOST_MONEY):
-        raise BadAmount(f"Type an amount above 0 and below {MOST_MONEY:,}.", "amount")
+        raise BadAmount(_("Type an amount above 0 and below %(most)s.", most=MOST_MONEY), "amount")
     if amount != round(amount, decimals := most_decimals(currency)):
-        raise BadAmount(f"Use at most {decimals} decimal places.", "amount")
+        raise BadAmount(_("Use at most %(places)s decimal places.", places=decimals), "amount")
     if purpose is Purpose.BANKED and payment.method is not Method.CASH:
-        raise BadInput("Only cash can be taken to the bank.", "method")
+        raise BadInput(_("Only cash can be taken to the bank."), "method")
     if payment.method is Method.FREE:
-        raise BadInput("Say how it was paid.", "method")
+        raise BadInput(_("Say how it was paid."), "method")
     if purpose is Purpose.EXPENSE and not payment.note.strip():
-        raise BadInput("Say what the expense was for.", "note")
+        raise BadInput(_("Say what the expense was for."), "note")
     note = None
     if payment.note.strip():
         note = require_text(payment.note, field="note", longest=LONGEST_REASON)
@@ -65,8 +66,10 @@ def book_money(session: Session, payment: Payment, actor: Person, now: datetime)
 def require_currency(settings: Settings) -> str:
     if settings.box_currency is None:
         raise BadInput(
-            "The cash box is counted in chips, so money cannot be booked yet. "
-            "The banker must first say what a chip is worth, in Settings."
+            _(
+                "The cash box is counted in chips, so money cannot be booked yet. "
+                "The banker must first say what a chip is worth, in Settings."
+            )
         )
     return settings.box_currency
 

@@ -13,6 +13,7 @@ from bank.refusals import NoCashOut, NotEnoughChips, RequestGone, why_not
 from bank.store.models import DeskRequest
 from bank.store.settings import Chips, read_settings
 from bank.tables.state import touch_room
+from bank.words import _, ngettext
 
 _WAITING = select(DeskRequest).where(~DeskRequest.is_dropped)
 
@@ -34,9 +35,16 @@ def require_bookable(
     if is_buy_in:
         limits.require_buy_in_room(session, account_id, amount, now)
     elif read_settings(session).chips is not Chips.SOLD:
-        raise NoCashOut("Chips are never cashed out here.")
+        raise NoCashOut(_("Chips are never cashed out here."))
     elif amount > (chips := ledger.balance(session, player_account(account_id))):
-        raise NotEnoughChips(f"That is more than the {chips:,} chips in the account.", "amount")
+        raise NotEnoughChips(
+            ngettext(
+                "That is more than the %(num)s chip in the account.",
+                "That is more than the %(num)s chips in the account.",
+                chips,
+            ),
+            "amount",
+        )
 
 
 def obstacle_to(session: Session, asked: DeskRequest, now: datetime) -> str | None:
@@ -73,7 +81,9 @@ def _lock_request(session: Session, request_id: int, actor: Person, now: datetim
     ledger.lock(session, now)
     request = session.get(DeskRequest, request_id)
     if request is None or (request.is_dropped and request.account_id != actor.id):
-        raise RequestGone("Nothing was done: that request has already been dealt with, or changed.")
+        raise RequestGone(
+            _("Nothing was done: that request has already been dealt with, or changed.")
+        )
     return request
 
 

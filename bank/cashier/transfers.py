@@ -15,6 +15,7 @@ from bank.ledger.journal import Filter, read_page
 from bank.refusals import NoCashOut
 from bank.store.models import DeskRequest
 from bank.store.settings import Chips, read_settings
+from bank.words import _
 
 
 class Method(StrEnum):
@@ -74,7 +75,7 @@ def _draft(session: Session, kind: EntryKind, transfer: Transfer, actor: Person)
     is_play = read_settings(session).chips is Chips.PLAY
     method = Method.FREE if is_play else transfer.method or Method.CASH
     if method not in methods_for(session, kind, transfer.player_id):
-        raise NoCashOut("Chips are never cashed out here. Choose No charge to take them back.")
+        raise NoCashOut(_("Chips are never cashed out here. Choose No charge to take them back."))
     return transfer_draft(kind, transfer.player_id, transfer.amount, method)
 
 

@@ -38,6 +38,7 @@ from bank.rules.bank_play import require_bank_result
 from bank.store.models import Status, StoredRecord
 from bank.store.text import require_reason
 from bank.tables.state import touch_room
+from bank.words import _
 
 
 def sheets_of(game: GameState) -> dict[int, Sheet]:
@@ -48,7 +49,7 @@ def sheets_of(game: GameState) -> dict[int, Sheet]:
 
 def sheet_at(game: GameState, seat: int) -> Sheet:
     if (sheet := sheets_of(game).get(seat)) is None:
-        raise NotFound(f"This game has no seat {seat}.")
+        raise NotFound(_("This game has no seat %(seat)s.", seat=str(seat)))
     return sheet
 
 
@@ -120,13 +121,13 @@ def _next_for_the_bank(sheet: Sheet, left: list[FrameResult]) -> FrameResult:
         if not why_not(require_bank_result, sheet, result):
             return result
     raise ImpossibleFrame(
-        "The bank takes the open number showing most, so no dice could give it this sheet."
+        _("The bank takes the open number showing most, so no dice could give it this sheet.")
     )
 
 
 def _require_banks_turn(game: GameState) -> None:
     if not all(seat.sheet.is_full for seat in game.seats):
-        raise ImpossibleFrame("The bank plays only when every player's sheet is full.")
+        raise ImpossibleFrame(_("The bank plays only when every player's sheet is full."))
 
 
 def undo_frame(
@@ -134,7 +135,7 @@ def undo_frame(
 ) -> GameState:
     game = _lock_for_scoring(session, game_id, version, actor)
     if not game.scored:
-        raise StaleMove("There is no frame to undo.")
+        raise StaleMove(_("There is no frame to undo."))
     seat = game.scored[-1].seat
     undone = with_sheet(game, seat, Sheet(game.odds.rules, sheets_of(game)[seat].frames[:-1]))
     return save(session, game, replace(undone, scored=game.scored[:-1], deadline=now + SILENCE))
@@ -145,7 +146,7 @@ def confirm_sheets(
 ) -> GameState:
     game = _lock_for_scoring(session, game_id, version, actor)
     if next_to_score(game) is not None:
-        raise GameNotOver("Every sheet must be full before it is confirmed.")
+        raise GameNotOver(_("Every sheet must be full before it is confirmed."))
     return settle(session, game, actor.id, now)
 
 
@@ -161,11 +162,11 @@ def _lock_for_scoring(session: Session, game_id: int, version: int, actor: Perso
     game = lock_game(session, game_id)
     game.require_unfinished()
     if not game.uses_real_dice:
-        raise RealDice("The computer throws this game's dice, so its frames cannot be entered.")
+        raise RealDice(_("The computer throws this game's dice, so its frames cannot be entered."))
     if game.status is Status.GATHERING:
-        raise GameNotStarted("This game has not started.")
+        raise GameNotStarted(_("This game has not started."))
     if version != game.version:
-        raise StaleMove("The sheet has changed since then. Look again.")
+        raise StaleMove(_("The sheet has changed since then. Look again."))
     return game
 
 

@@ -15,6 +15,7 @@ from bank.ledger.rows import rows_for
 from bank.refusals import NotEnoughChips
 from bank.store.models import Balance, EntryTime, Note
 from bank.store.transactions import POSTED
+from bank.words import ngettext
 
 
 def balance(session: Session, account: str) -> int:
@@ -102,9 +103,21 @@ class Books:
         for account, amount in amounts.items():
             has = self._balances[account]
             if has + amount < 0 and account != CASH:
-                who = "The bankroll" if account == HOUSE else "The player"
-                raise NotEnoughChips(
-                    f"{who} has only {has:,} chips available, and this needs {-amount:,}.",
-                    "amount",
-                )
+                raise NotEnoughChips(_too_few(account, has, -amount), "amount")
         return {account: self._balances[account] + amount for account, amount in amounts.items()}
+
+
+def _too_few(account: str, has: int, needs: int) -> str:
+    if account == HOUSE:
+        return ngettext(
+            "The bankroll has only %(num)s chip available, and this needs %(needed)s.",
+            "The bankroll has only %(num)s chips available, and this needs %(needed)s.",
+            has,
+            needed=needs,
+        )
+    return ngettext(
+        "The player has only %(num)s chip available, and this needs %(needed)s.",
+        "The player has only %(num)s chips available, and this needs %(needed)s.",
+        has,
+        needed=needs,
+    )

@@ -10,6 +10,7 @@ import orjson
 from bank.fairness import sha256_hex
 from bank.ledger.kinds import EntryKind
 from bank.refusals import BadAmount
+from bank.words import _
 
 MOST_CHIPS = 1_000_000_000
 NO_HASH = "0" * 64
@@ -79,5 +80,12 @@ def note_hash(salt: str, text: str) -> str:
 
 def require_amount(amount: object, field: str = "amount", *, least: int = 1) -> int:
     if type(amount) is not int or not least <= amount <= MOST_CHIPS:
-        raise BadAmount(f"Use a whole number of chips from {least} to {MOST_CHIPS:,}.", field)
+        raise BadAmount(
+            _(
+                "Use a whole number of chips from %(least)s to %(most)s.",
+                least=least,
+                most=MOST_CHIPS,
+            ),
+            field,
+        )
     return amount

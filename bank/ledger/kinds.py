@@ -4,10 +4,12 @@ Its audit rule stands apart, in `bank.audit.entries`.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from enum import Enum, Flag, StrEnum, auto
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from bank.ledger.names import HOUSE, held_account, player_account
+from bank.words import _, joined, ngettext
 
 
 class Heading(Enum):
@@ -35,80 +37,127 @@ class Trait(Flag):
     ROUTINE = auto()
 
 
-class Facts(NamedTuple):
+@dataclass(frozen=True)
+class Facts:
     data: Mapping[str, Any]
     legs: Mapping[str, int]
     # The player whose statement it is on, if any.
     reader: int | None
+    show: Callable[[str], str]
+
+    def __getitem__(self, name: str) -> str:
+        """Any field of the data as a page shows it, or "person" for its account, "into_name",
+        "table_name", "to_name", "price" for its chip value, or "sum" for its amount of money."""
+        return self.show(name)
 
 
-# A format string, or a function that chooses one. It may name any field of the entry's data, and
-# {person} for its account, {into_name}, {table_name}, {to_name}, {price} for its chip value, and
-# {sum} for its amount of money. {method} is in words.
+# Use `_` for whatever a player's statement or the desk can show.
 Wording = str | Callable[[Facts], str]
 
 
 def _deposit(entry: Facts) -> str:
     if entry.data["player"] is None:
-        return "Into the bankroll ({method})"
-    return "Chips given" if entry.data["method"] == "free" else "Buy-in ({method})"
+        return f"Into the bankroll ({entry['method']})"
+    if entry.data["method"] == "free":
+        return _("Chips given")
+    return _("Buy-in (%(method)s)", method=entry["method"])
 
 
 def _withdrawal(entry: Facts) -> str:
     if entry.data["player"] is None:
-        return "Out of the bankroll ({method})"
-    return "Chips given back" if entry.data["method"] == "free" else "Cash-out ({method})"
+        return f"Out of the bankroll ({entry['method']})"
+    if entry.data["method"] == "free":
+        return _("Chips given back")
+    return _("Cash-out (%(method)s)", method=entry["method"])
+
+
+def _fee(entry: Facts) -> str:
+    return _("Fee for game %(game)s", game=entry["game"])
+
+
+def _leave(entry: Facts) -> str:
+    return _("Left game %(game)s, fee returned", game=entry["game"])
 
 
 def _settlement(entry: Facts) -> str:
+    game = entry["game"]
     if entry.reader is None:
-        return "Game {game} settled"
+        return f"Game {game} settled"
     if held := entry.legs.get(held_account(entry.data["game"], entry.reader)):
-        return f"Game {{game}}: {held:,} held for the banker's release"
-    is_paid = entry.legs.get(player_account(entry.reader))
-    return "Game {game}: payout" if is_paid else "Game {game}: no prize"
+        return ngettext(
+            "Game %(game)s: %(num)s held for the banker's release",
+            "Game %(game)s: %(num)s held for the banker's release",
+            held,
+            game=game,
+        )
+    if entry.legs.get(player_account(entry.reader)):
+        return _("Game %(game)s: payout", game=game)
+    return _("Game %(game)s: no prize", game=game)
+
+
+def _void(entry: Facts) -> str:
+    return _("Game %(game)s voided, fees returned", game=entry["game"])
+
+
+def _release(entry: Facts) -> str:
+    return _("Payout from game %(game)s released", game=entry["game"])
+
+
+def _decline(entry: Facts) -> str:
+    return _("Win in game %(game)s declined, fee returned", game=entry["game"])
+
+
+def _correction(entry: Facts) -> str:
+    return _("Game %(game)s's sheet corrected", game=entry["game"])
+
+
+def _merge(entry: Facts) -> str:
+    return _("%(old_name)s merged into %(name)s", old_name=entry["person"], name=entry["into_name"])
 
 
 def _odds(entry: Facts) -> str:
+    published = f"Odds version {entry['odds']} published"
     if not entry.data["risk_accepted"]:
-        return "Odds version {odds} published"
+        return published
     best_return = float(entry.data["best_return"])
     # The entry has only the return at the smallest fee, and this one needed no warning.
     if 0.75 < best_return < 1:
-        return (
-            "Odds version {odds} published, though warned of a return under 75% at the largest fee"
-        )
-    return f"Odds version {{odds}} published, though warned of a {best_return:.1%} return"
+        return f"{published}, though warned of a return under 75% at the largest fee"
+    return f"{published}, though warned of a {best_return:.1%} return"
 
 
 def _table(entry: Facts) -> str:
+    table, odds = entry["table_name"], entry["odds"]
     if "was" in entry.data:
-        return "{table_name} re-priced from odds version {was} to {odds}"
-    return "{table_name} opened with odds version {odds}"
+        return f"{table} re-priced from odds version {entry['was']} to {odds}"
+    return f"{table} opened with odds version {odds}"
 
 
 def _access(entry: Facts) -> str:
     what = "card" if entry.data.get("by") == "card" else "one-time code"
-    return f"A {what} was made for {{person}}"
+    return f"A {what} was made for {entry['person']}"
 
 
 def _chips(entry: Facts) -> str:
     purpose = {"play": "for play", "sold": "sold", "charity": "sold for charity"}
     words = f"Chips are {purpose[entry.data['chips']]}"
-    return words + ", at {price} each" if "chip_value" in entry.data else words
+    return f"{words}, at {entry['price']} each" if "chip_value" in entry.data else words
 
 
 def _money(entry: Facts) -> str:
+    amount, method = entry["sum"], entry["method"]
     return {
-        "donation": "Donation of {sum} ({method})",
-        "ticket": "Ticket money of {sum} ({method})",
-        "expense": "Expense of {sum} ({method})",
-        "banked": "{sum} taken to the bank",
+        "donation": _("Donation of %(amount)s (%(method)s)", amount=amount, method=method),
+        "ticket": _("Ticket money of %(amount)s (%(method)s)", amount=amount, method=method),
+        "expense": _("Expense of %(amount)s (%(method)s)", amount=amount, method=method),
+        # Translators: a high-street bank, not the house.
+        "banked": _("%(amount)s taken to the bank", amount=amount),
     }[entry.data["purpose"]]
 
 
 def _reversal(entry: Facts) -> str:
-    return "Entry {reverses} reversed" + (f": {_money(entry)}" if "purpose" in entry.data else "")
+    undone = _("Entry %(number)s reversed", number=entry["reverses"])
+    return joined([undone, _money(entry)], ": ") if "purpose" in entry.data else undone
 
 
 def _difference(entry: Facts) -> str:
@@ -120,12 +169,12 @@ def _difference(entry: Facts) -> str:
 
 
 def _jackpot(entry: Facts) -> str:
-    whither = "the house" if entry.data["to"] is None else "the jackpot at {to_name}"
-    return f"Jackpot chips moved from {{table_name}} to {whither}"
+    whither = "the house" if entry.data["to"] is None else f"the jackpot at {entry['to_name']}"
+    return f"Jackpot chips moved from {entry['table_name']} to {whither}"
 
 
 def _duty(entry: Facts) -> str:
-    return "{person} went on desk duty" if entry.data["on"] else "{person} came off desk duty"
+    return f"{entry['person']} {'went on' if entry.data['on'] else 'came off'} desk duty"
 
 
 def _backup(entry: Facts) -> str:
@@ -158,22 +207,22 @@ class EntryKind(StrEnum):
     WITHDRAWAL = "withdrawal", _withdrawal, Heading.CHIPS_OUT, Trait.REVERSIBLE
     MONEY = "money", _money, None, Trait.REVERSIBLE
     REVERSAL = "reversal", _reversal, Heading.REVERSALS, Trait.NOTABLE
-    FEE = "fee", "Fee for game {game}", Heading.FEES, Trait.ROUTINE
-    LEAVE = "leave", "Left game {game}, fee returned", Heading.FEES, Trait.ROUTINE
+    FEE = "fee", _fee, Heading.FEES, Trait.ROUTINE
+    LEAVE = "leave", _leave, Heading.FEES, Trait.ROUTINE
     SETTLEMENT = "settlement", _settlement, Heading.PAYOUTS, Trait.ROUTINE
-    VOID = "void", "Game {game} voided, fees returned", Heading.FEES, _RULING
-    RELEASE = "release", "Payout from game {game} released", Heading.PAYOUTS
-    DECLINE = "decline", "Win in game {game} declined, fee returned", Heading.PAYOUTS, _RULING
+    VOID = "void", _void, Heading.FEES, _RULING
+    RELEASE = "release", _release, Heading.PAYOUTS
+    DECLINE = "decline", _decline, Heading.PAYOUTS, _RULING
     ODDS = "odds", _odds
     TABLE = "table", _table
     CHIPS = "chips", _chips
-    ROLE = "role", "{person} made {role}"
+    ROLE = "role", lambda entry: f"{entry['person']} made {entry['role']}"
     ACCESS = "access", _access
-    ERASURE = "erasure", "Account {account}'s name was erased"
-    RENAME = "rename", "{person} was renamed"
-    MERGE = "merge", "{person} merged into {into_name}", Heading.MERGES, Trait.NOTABLE
+    ERASURE = "erasure", lambda entry: f"Account {entry['account']}'s name was erased"
+    RENAME = "rename", lambda entry: f"{entry['person']} was renamed"
+    MERGE = "merge", _merge, Heading.MERGES, Trait.NOTABLE
     DUTY = "duty", _duty
-    CORRECTION = "correction", "Game {game}'s sheet corrected", Heading.PAYOUTS, _RULING
+    CORRECTION = "correction", _correction, Heading.PAYOUTS, _RULING
     JACKPOT = "jackpot", _jackpot, Heading.PAYOUTS, Trait.NOTABLE
     DIFFERENCE = (
         "difference",
@@ -181,7 +230,7 @@ class EntryKind(StrEnum):
         Heading.CASH_DIFFERENCES,
         Trait.NOTABLE | Trait.REVERSIBLE,
     )
-    NIGHT = "night", "Night {night} closed"
+    NIGHT = "night", lambda entry: f"Night {entry['night']} closed"
     BACKUP = "backup", _backup, None, Trait.NOTABLE
     RESTORE = "restore", "The bank was restored from a backup"
 

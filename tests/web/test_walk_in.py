@@ -51,8 +51,31 @@ def test_money_goes_to_a_known_name_only_once_the_cashier_is_sure(club, desk):
     assert club.balance(sam) == 100 + 10 - 10 and len(club.read(find_players)) == 1
 
 
+def test_a_walk_in_sits_at_the_real_dice_unless_told_otherwise(club, desk):
+    page = desk.press("Add them", at="/desk/walk-in", name="Al", amount="20")
+    assert "Al is seated" in page.notices and chips_of(club, "Al") == 30
+
+
+def test_a_walk_in_is_not_given_to_the_computer_unasked(club, visit):
+    club.table(POT, seats=6)
+    page = visit(club.banker).press("Add them", at="/desk/walk-in", name="Al")
+    assert page.path.startswith("/desk/players/")
+
+
+def test_a_walk_in_who_buys_nothing_is_asked_for_an_amount(club, desk):
+    page = desk.press("Add them", at="/desk/walk-in", name="Al")
+    assert "Not enough chips" in page.error_beside("amount")
+    assert page.typed_in("name") == "Al" and club.read(find_players) == []
+
+
+def test_a_walk_in_does_not_take_a_seat_on_a_namesakes_chips(club, desk):
+    sam = club.player("Sam")
+    page = desk.press("Add them", at="/desk/walk-in", name="Sam")
+    assert "Sam already has an account" in page.text and club.balance(sam) == 100
+
+
 def test_a_walk_in_needs_no_seat(club, desk):
-    page = desk.press("Add them", at="/desk/walk-in", name="Al", amount="5", fee="")
+    page = desk.press("Add them", at="/desk/walk-in", name="Al", amount="5", table="0")
     assert page.path.startswith("/desk/players/") and chips_of(club, "Al") == 10
 
 

@@ -31,6 +31,7 @@ from bank.web.forms.base import Form, WholeField
 from bank.web.forms.money import AmountField
 from bank.web.pages.live import follow
 from bank.web.views.rulings import held_wins
+from bank.words import _
 
 blueprint = Blueprint("chips", __name__, url_prefix="/chips")
 
@@ -41,12 +42,12 @@ class AskForm(Form):
 
 class LimitForm(Form):
     daily_loss = AmountField(
-        "My limit", least=0, optional=True, description="Leave it empty for no limit."
+        _("My limit"), least=0, optional=True, description=_("Leave it empty for no limit.")
     )
 
 
 class ExclusionForm(Form):
-    days = WholeField("For how many days?", most=LONGEST_EXCLUSION_DAYS)
+    days = WholeField(_("For how many days?"), most=LONGEST_EXCLUSION_DAYS)
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -105,15 +106,15 @@ def limit() -> ResponseReturnValue:
     def save(session: Session) -> Done:
         chips = form.daily_loss.chips(session, now())
         set_loss_limit(session, None if form.daily_loss.data is None else chips, player, now())
-        return Done(url_for(".purse"), "Your limit is saved.")
+        return Done(url_for(".purse"), _("Your limit is saved."))
 
     if done := submit(form, save):
         return done
-    intro = (
+    intro = _(
         "Choose the most that you are willing to lose in 24 hours. What you win in that time can "
         "be lost again on top of it. A lower limit starts at once. A higher one starts a day later."
     )
-    return form_page(form, "Your loss limit", "Set my limit", intro=intro)
+    return form_page(form, _("Your loss limit"), _("Set my limit"), intro=intro)
 
 
 @blueprint.route("/break", methods=["GET", "POST"])
@@ -129,11 +130,11 @@ def take_a_break() -> ResponseReturnValue:
         until = now() + form.days.value * DAY
         already = limits_of(reading(), player.id, now()).excluded_until
         return page("player/exclude.html", form=form, until=max(until, already or until))
-    intro = (
+    intro = _(
         "During a break you cannot get chips or join a game, and nobody can end it early. "
         "Your fee comes back from any game that has not started. "
         "You can still finish a running game and cash out."
     )
     return submit(form, save) or form_page(
-        form, "Take a break", "Start my break…", intro=intro, grave=True
+        form, _("Take a break"), _("Start my break…"), intro=intro, grave=True
     )

@@ -22,6 +22,7 @@ from bank.web.forms.base import text
 from bank.web.forms.money import TransferForm, chips_in, chips_out, in_money, pressed_method
 from bank.web.pages.live import follow
 from bank.web.views.journal import Names, statement_page
+from bank.words import _, joined
 
 blueprint = Blueprint("desk", __name__, url_prefix="/desk")
 
@@ -40,17 +41,21 @@ class CounterForm(TransferForm):
         self.shown_transfer.data = str(last.number) if last else ""
         if last and transfer_was != self.shown_transfer.data:
             names = Names([last])
-            return (
-                f"This was already dealt with by {names.person(last.actor)} at "
-                f"{last.dated.astimezone(settings().zone):%H:%M}: {names.describe(last)}, "
-                f"{in_money(abs(last.amount(ledger.CASH)))}. Nothing more was booked. "
-                "Press again only if this is a separate payment."
+            return _(
+                "This was already dealt with by %(name)s at %(time)s: %(what)s, %(amount)s. "
+                "Nothing more was booked. Press again only if this is a separate payment.",
+                name=names.person(last.actor),
+                time=last.dated.astimezone(settings().zone).strftime("%H:%M"),
+                what=names.describe(last),
+                amount=in_money(abs(last.amount(ledger.CASH))),
             )
         if request_was and request_was != self.shown_request.data:
-            return (
-                f"Their request has just been {'changed' if asked else 'cancelled'}, so nothing "
-                "was booked. Check the amount with them, and press again."
+            change = (
+                _("Their request has just been changed, so nothing was booked.")
+                if asked
+                else _("Their request has just been cancelled, so nothing was booked.")
             )
+            return joined([change, _("Check the amount with them, and press again.")])
         return None
 
 
@@ -81,7 +86,7 @@ def confirm(request_id: int) -> ResponseReturnValue:
     def hand_over(session: Session) -> Done:
         entry = queue.confirm(session, request_id, pressed_method(), actor, now())
         said = chips_in(entry) if entry.kind is ledger.EntryKind.DEPOSIT else chips_out(entry)
-        return Done(back, f"{get_account(session, entry.data['player']).name}: {said}")
+        return Done(back, joined([get_account(session, entry.data["player"]).name, said], ": "))
 
     return press(hand_over, back)
 

@@ -23,26 +23,30 @@ from bank.web.context import now, reading, settings
 from bank.web.forms.base import Form, options, text
 from bank.web.forms.money import METHODS, MoneyField
 from bank.web.views.journal import Names
+from bank.words import _
 
 blueprint = Blueprint("other_money", __name__, url_prefix="/desk/money")
 
 _PURPOSES = {
-    Purpose.DONATION: "In: a donation",
-    Purpose.TICKET: "In: ticket money, apart from any chips",
-    Purpose.EXPENSE: "Out: an expense",
-    Purpose.BANKED: "Out: cash taken to the bank",
+    Purpose.DONATION: _("In: a donation"),
+    Purpose.TICKET: _("In: ticket money, apart from any chips"),
+    Purpose.EXPENSE: _("Out: an expense"),
+    # Translators: a high-street bank, not the house.
+    Purpose.BANKED: _("Out: cash taken to the bank"),
 }
 
 
 class PaymentForm(Form):
-    purpose = RadioField("What is it?", default=Purpose.DONATION.value)
-    amount = MoneyField("Amount")
+    purpose = RadioField(_("What is it?"), default=Purpose.DONATION.value)
+    amount = MoneyField(_("Amount"))
     method = RadioField(
-        "Paid by",
+        _("Paid by"),
         choices=options({way: METHODS[way] for way in (Method.CASH, Method.CARD)}),
         default=Method.CASH.value,
     )
-    note = StringField("What was it for?", description="Such as “The jar on the bar” or “Pizza”.")
+    note = StringField(
+        _("What was it for?"), description=_("Such as “The jar on the bar” or “Pizza”.")
+    )
     shown_currency = HiddenField()
 
 
@@ -57,11 +61,15 @@ def book() -> ResponseReturnValue:
     def save(session: Session) -> Done:
         ledger.lock(session, now())
         if (currency := require_currency(read_settings(session))) != form.shown_currency.data:
-            raise BadInput(f"The currency is now {currency}. Check the amount.", "amount")
+            raise BadInput(
+                _("The currency is now %(currency)s. Check the amount.", currency=currency),
+                "amount",
+            )
         amount, method = form.amount.data or Decimal(0), Method(form.method.data)
         payment = Payment(Purpose(form.purpose.data), amount, method, text(form.note))
         entry = book_money(session, payment, actor, now())
-        return Done(back or url_for(".book"), f"Booked: {Names([entry]).describe(entry)}.")
+        what = Names([entry]).describe(entry)
+        return Done(back or url_for(".book"), _("Booked: %(what)s.", what=what))
 
     if done := submit(form, save):
         return done

@@ -7,7 +7,7 @@ from wtforms import RadioField, SelectField, StringField
 
 from bank.accounts import DESK, Person, Role
 from bank.accounts.people import find_players
-from bank.cashier.joining import Arrival, admit
+from bank.cashier.joining import Admitted, Arrival, admit
 from bank.cashier.transfers import Method
 from bank.games.entering import has_enough_players, leave
 from bank.games.real_dice import (
@@ -25,9 +25,9 @@ from bank.games.records import read_record
 from bank.games.storing import get_game, lock_game
 from bank.games.tablets import tables_with_tablets
 from bank.odds import Odds
-from bank.refusals import ImpossibleFrame, NotConfirmed, RealDice, StaleMove
+from bank.refusals import ImpossibleFrame, NotConfirmed, NotEnoughChips, RealDice, StaleMove
 from bank.rules import FrameResult, Point
-from bank.store.models import Hold, Status
+from bank.store.models import Hold, Status, Table
 from bank.tables.managing import list_tables, odds_on_offer
 from bank.tables.publishing import price_ahead
 from bank.web.actions import Done, go, page, press_and_return, submit
@@ -36,10 +36,12 @@ from bank.web.context import now, reading
 from bank.web.forms.base import ConfirmedForm, ReasonForm, WholeField, options, text
 from bank.web.forms.games import SheetForm, boxes, only_fee
 from bank.web.forms.money import METHODS, AmountField, chips_in
+from bank.web.languages import said
 from bank.web.limits import id_argument
 from bank.web.pages.live import follow
 from bank.web.pages.sign_in import waiting_for
 from bank.web.views.rulings import changes_between
+from bank.words import _, joined
 
 blueprint = Blueprint("scoring", __name__, url_prefix="/desk")
 _NO_TABLE = 0
@@ -47,17 +49,17 @@ _NO_TABLE = 0
 
 class SeatForm(ConfirmedForm):
     name = StringField(
-        "Name",
-        description="A new name, or one from the list.",
+        _("Name"),
+        description=_("A new name, or one from the list."),
         render_kw={"list": "players", "autocomplete": "off"},
     )
     amount = AmountField(
-        "Amount to buy", optional=True, description="Leave it empty if they buy no chips."
+        _("Amount to buy"), optional=True, description=_("Leave it empty if they buy no chips.")
     )
-    method = RadioField("Paid by", choices=options(METHODS), default=Method.CASH.value)
-    table = SelectField("Table", coerce=int)
+    method = RadioField(_("Paid by"), choices=options(METHODS), default=Method.CASH.value)
+    table = SelectField(_("Table"), coerce=int)
     fee = WholeField(
-        "Fee in chips", optional=True, description="Leave it empty for the table's usual fee."
+        _("Fee in chips"), optional=True, description=_("Leave it empty for the table's usual fee.")
     )
 
     @property
@@ -74,12 +76,33 @@ def _usual_fee(odds: Odds) -> int:
     return min(max(10, odds.min_fee), odds.max_fee)
 
 
+def _table_choice(table: Table, fee: int, has_tablet: bool) -> str:
+    if table.uses_real_dice:
+        return _("%(table)s (real dice), fee %(fee)s", table=table.name, fee=fee)
+    if has_tablet:
+        return _("%(table)s (tablet), fee %(fee)s", table=table.name, fee=fee)
+    return _("%(table)s, fee %(fee)s", table=table.name, fee=fee)
+
+
+def _admit(session: Session, arrival: Arrival, actor: Person) -> Admitted:
+    """Someone who buys nothing and cannot pay needs an amount, not another fee."""
+    try:
+        return admit(session, arrival, actor, now())
+    except NotEnoughChips as refusal:
+        if arrival.buy_in:
+            raise
+        advice = _("Type an amount, or choose “No table yet”.")
+        raise NotEnoughChips(joined([refusal.message, advice]), "amount") from None
+
+
 @blueprint.route("/walk-in", methods=["GET", "POST"], endpoint="walk_in")
 @blueprint.route("/seat", methods=["GET", "POST"])
 @allow(*DESK)
 def seat() -> ResponseReturnValue:
     tables = sorted(list_tables(reading()), key=lambda table: not table.uses_real_dice)
-    first = tables[0].id if tables and request.endpoint == "scoring.seat" else _NO_TABLE
+    is_walk_in = request.endpoint == "scoring.walk_in"
+    # Elsewhere the computer would play for a walk-in, which nobody should get unasked.
+    first = next((each.id for each in tables if each.uses_real_dice or not is_walk_in), _NO_TABLE)
     wanted = id_argument("table") or first
     fee = id_argument("fee") or None
     usual = {each: _usual_fee(odds) for each, odds in odds_on_offer(reading(), tables).items()}
@@ -87,12 +110,11 @@ def seat() -> ResponseReturnValue:
         SeatForm(data={"name": request.args.get("name"), "table": wanted, "fee": fee}),
         me(),
     )
-    notes = dict.fromkeys(tables_with_tablets(reading()), " (tablet)")
-    notes |= {each.id: " (real dice)" for each in tables if each.uses_real_dice}
+    tablets = tables_with_tablets(reading())
     names = {
-        each.id: f"{each.name}{notes.get(each.id, '')}, fee {usual[each.id]:,}" for each in tables
+        each.id: said(_table_choice(each, usual[each.id], each.id in tablets)) for each in tables
     }
-    form.table.choices = options(names | {_NO_TABLE: "No table yet"})
+    form.table.choices = options(names | {_NO_TABLE: said(_("No table yet"))})
     if request.method == "POST" and not request.form.get("fee", "").strip():
         form.fee.data = usual.get(form.table.data)
 
@@ -103,19 +125,20 @@ def seat() -> ResponseReturnValue:
 
     def serve(session: Session) -> Done:
         nonlocal known
-        player, is_new, bought, game = admit(session, form.arrival, actor, now())
+        player, is_new, bought, game = _admit(session, form.arrival, actor)
         form.amount.chips(session, now())
         # A second Sam's money must not go to the first Sam.
-        is_chosen = request.endpoint == "scoring.seat" and request.args.get("name") == player.name
-        if not is_new and not is_chosen and (bought or not game) and not form.has_seen(player.id):
+        is_chosen = not is_walk_in and request.args.get("name") == player.name
+        is_in_doubt = not is_new and not is_chosen and (is_walk_in or bought or not game)
+        if is_in_doubt and not form.has_seen(player.id):
             known = player
             raise NotConfirmed("The cashier has not said that this is the same person.")
-        said = [f"{player.name} is a new player."] if is_new else []
-        said += [chips_in(bought)] if bought else []
+        news: list[str] = [_("%(name)s is a new player.", name=player.name)] if is_new else []
+        news += [chips_in(bought)] if bought else []
         if game is None:
-            return Done(url_for("desk.player", account_id=player.id), " ".join(said))
-        said.append(f"{player.name} is seated.")
-        return Done(url_for(".sheets", game_id=game.id), " ".join(said))
+            return Done(url_for("desk.player", account_id=player.id), joined(news))
+        news.append(_("%(name)s is seated.", name=player.name))
+        return Done(url_for(".sheets", game_id=game.id), joined(news))
 
     return submit(form, serve) or page(
         "desk/seat.html",
@@ -183,7 +206,7 @@ def score(game_id: int) -> ResponseReturnValue:
                 session, game_id, version, sent.get("seat", -1, type=int), result, actor, now()
             )
         else:
-            raise ImpossibleFrame("Choose a point first.")
+            raise ImpossibleFrame(_("Choose a point first."))
 
     return press_and_return(note, url_for(".sheets", game_id=game_id))
 
@@ -201,11 +224,14 @@ def whole_sheet(game_id: int, seat: int) -> ResponseReturnValue:
         locked.require_unfinished()
         if not form.has_seen(sheet_at(locked, seat).frames):
             raise StaleMove(
-                "This sheet has changed since you opened it, so nothing was entered. "
-                "To replace what it holds now, send it again."
+                _(
+                    "This sheet has changed since you opened it, so nothing was entered. "
+                    "To replace what it holds now, send it again."
+                )
             )
         entered = enter_sheet(session, game_id, locked.version, seat, form.counts, actor, now())
-        return Done(back, f"The sheet is entered, with a total of {sheet_at(entered, seat).total}.")
+        total = sheet_at(entered, seat).total
+        return Done(back, _("The sheet is entered, with a total of %(total)s.", total=total))
 
     if done := submit(form, copy_in):
         return done
@@ -254,7 +280,7 @@ def correct(game_id: int) -> ResponseReturnValue:
         why_not = "Only a finished game with no win declined can be corrected."
         return go(url_for("games.show", game_id=game_id), why_not, "refused")
     return page(
-        "desk/correct.html",
+        "banker/correct_sheets.html",
         form=form,
         game=game,
         sheets=found,

@@ -1,9 +1,10 @@
 """Journal entries in words, and finding them by any name that they show."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from functools import partial
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlencode
 
 from flask import request
@@ -46,13 +47,18 @@ from bank.web.bidi import isolated
 from bank.web.context import reading
 from bank.web.limits import id_argument
 from bank.web.views.figures import signed
+from bank.words import _, pgettext
 
 _MOST_NAMED = 4
-THE_COMPUTER = "The computer"
+THE_COMPUTER = _("The computer")
 CHIPS_ISSUED = "Chips issued"
 # What the `cash` account stands for in one entry, by that entry's method.
 SOURCES = {"cash": "Cash box", "card": "Debit/credit", "free": "No charge"}
-_METHODS = {"cash": "cash", "card": "debit/credit", "free": "no charge"}
+_METHODS = {
+    "cash": pgettext("how it was paid", "cash"),
+    "card": pgettext("how it was paid", "debit/credit"),
+    "free": pgettext("how it was paid", "no charge"),
+}
 
 
 class ShownLeg(NamedTuple):
@@ -63,7 +69,8 @@ class ShownLeg(NamedTuple):
 
 
 def as_booked(transfer: Entry) -> str:
-    return f"{abs(transfer.amount(CASH)):,} ({_METHODS[transfer.data['method']]})"
+    chips, method = abs(transfer.amount(CASH)), _METHODS[transfer.data["method"]]
+    return _("%(chips)s (%(method)s)", chips=chips, method=method)
 
 
 class Names:
@@ -108,28 +115,33 @@ class Names:
 
     def describe(self, entry: Entry, account: str | None = None) -> str:
         """With a player's account, from that player's side."""
-        data, wording = dict(entry.data), entry.kind.wording
-        if callable(wording):
-            wording = wording(Facts(data, dict(entry.legs), owner_of(account or "")))
-        if "{person}" in wording:
-            data["person"] = self.person(data["account"])
-        if "{into_name}" in wording:
-            data["into_name"] = self.person(data["into"])
-        if "{table_name}" in wording:
-            data["table_name"] = get_table(reading(), data["table"]).name
-        if "{to_name}" in wording:
-            data["to_name"] = get_table(reading(), data["to"]).name
-        if "{price}" in wording:
-            data["price"] = money(data["chip_value"], data["currency"])
-        if "{method}" in wording:
-            data["method"] = _METHODS[data["method"]]
-        if "{sum}" in wording:
-            data["sum"] = money(data["amount"], data["currency"])
-        if entry.kind.is_transfer and "corrects" in data:
-            wording += ", in place of entry {corrects}"
+        words = entry.kind.wording
+        if callable(words):
+            show = partial(self._show, entry.data)
+            words = words(Facts(entry.data, dict(entry.legs), owner_of(account or ""), show))
+        if entry.kind.is_transfer and "corrects" in entry.data:
+            number = str(entry.data["corrects"])
+            return _("%(what)s, in place of entry %(number)s", what=words, number=number)
         if entry.kind is EntryKind.REVERSAL and (right := replacement_for(reading(), entry)):
-            wording += f", to correct it from {as_booked(entry)} to {as_booked(right)}"
-        return wording.format_map(data) or entry.kind.capitalize()
+            return _(
+                "%(what)s, to correct it from %(wrong)s to %(right)s",
+                what=words,
+                wrong=as_booked(entry),
+                right=as_booked(right),
+            )
+        return words or entry.kind.capitalize()
+
+    def _show(self, data: Mapping[str, Any], name: str) -> str:
+        worked_out: dict[str, Callable[[], str]] = {
+            "person": lambda: self.person(data["account"]),
+            "into_name": lambda: self.person(data["into"]),
+            "table_name": lambda: get_table(reading(), data["table"]).name,
+            "to_name": lambda: get_table(reading(), data["to"]).name,
+            "price": lambda: money(data["chip_value"], data["currency"]),
+            "sum": lambda: money(data["amount"], data["currency"]),
+            "method": lambda: _METHODS[data["method"]],
+        }
+        return worked_out[name]() if name in worked_out else str(data[name])
 
     def movements(self, entry: Entry) -> str:
         """Who gained or lost chips, to follow a description. The house is named only if no player
