@@ -6,11 +6,13 @@ command line and the exports. It also keeps its message and values, which `web` 
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import date, datetime
 from functools import cached_property
 from gettext import NullTranslations
 from typing import Any, Self
 
 from babel import Locale
+from babel.dates import format_date
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,3 +100,18 @@ def joined(parts: Iterable[object], between: str = " ") -> Words:
     """Whole sentences, or the items of a plain list."""
     kept = list(parts)
     return Words(lambda language: between.join(map(language.say, kept)))
+
+
+def day(moment: date) -> Words:
+    """The English is our own, since CLDR's puts the month first."""
+    return Words(
+        lambda language: (
+            f"{moment.day} {moment:%b %Y}"
+            if language is ENGLISH
+            else format_date(moment, language.locale.datetime_skeletons["yMMMd"], language.locale)
+        )
+    )
+
+
+def day_and_time(local: datetime) -> Words:
+    return joined([day(local), f"{local:%H:%M}"], ", ")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from babel.dates import format_datetime
 from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
@@ -18,7 +17,7 @@ from bank.ledger.wrong_clock import note_time
 from bank.refusals import BadAmount, Excluded, LimitReached, OnDuty
 from bank.store.models import Account, Break, Hold, Role, Seat
 from bank.store.settings import read_settings
-from bank.words import Words, _, joined, ngettext
+from bank.words import _, day_and_time, joined, ngettext
 
 # Any 24 hours, so that midnight does not hand a player a second limit in one night.
 DAY = timedelta(hours=24)
@@ -212,5 +211,4 @@ def _require_welcome(session: Session, account_id: int, now: datetime) -> Player
 
 
 def _in_words(session: Session, moment: datetime) -> str:
-    local = moment.astimezone(read_settings(session).zone)
-    return Words(lambda language: format_datetime(local, "d MMM y, HH:mm", locale=language.code))
+    return day_and_time(moment.astimezone(read_settings(session).zone))

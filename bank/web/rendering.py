@@ -41,23 +41,11 @@ from bank.web.views.game import chances_to_win, sheet_rows
 from bank.web.views.news import news_for
 from bank.web.views.rulings import is_owed_the_reason, rulings
 from bank.web.views.stakes import may_see_stakes
-from bank.words import ENGLISH, Words, joined
-
-
-def day(moment: date) -> Words:
-    """The English is our own, since CLDR's puts the month first."""
-    return Words(
-        lambda language: (
-            f"{moment.day} {moment:%b %Y}"
-            if language is ENGLISH
-            else format_date(moment, language.locale.datetime_skeletons["yMMMd"], language.locale)
-        )
-    )
+from bank.words import ENGLISH, Words, day, day_and_time, joined
 
 
 def when(moment: datetime, zone: tzinfo | None = None) -> Words:
-    local = moment.astimezone(zone or settings().zone)
-    return joined([day(local), f"{local:%H:%M}"], ", ")
+    return day_and_time(moment.astimezone(zone or settings().zone))
 
 
 def in_full(moment: datetime) -> Words:

@@ -79,6 +79,7 @@ def test_a_night_reconciles_to_the_chip(device, hall):
     desk.get_by_label("Find a player").fill("Walt")
     expect(desk.locator("#found")).to_contain_text("Nobody has those letters")
     follow(desk, "Add a walk-in")
+    desk.get_by_label("Table", exact=True).select_option(label="No table yet")
     press(desk, "Add them")
     buy_in(desk, "600")
     banker.goto(desk.url)

@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 
-from babel.numbers import get_currency_name
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -10,6 +9,7 @@ from wtforms import HiddenField, RadioField, StringField
 
 from bank import ledger
 from bank.accounts import DESK, Role
+from bank.cashier.money import currency_name
 from bank.cashier.other_money import Payment, Purpose, book_money, require_currency
 from bank.cashier.transfers import Method
 from bank.games.tallies import tonight
@@ -74,7 +74,8 @@ def book() -> ResponseReturnValue:
     if done := submit(form, save):
         return done
     form.shown_currency.data = settings().box_currency
-    form.amount.label.text = f"Amount in {get_currency_name(settings().currency, 2, 'en')}"
+    unit = currency_name(settings().currency)
+    form.amount.label.text = _("%(label)s in %(currency)s", label=_("Amount"), currency=unit)
     began = tonight(reading()).after_entry
     lines = [
         line
