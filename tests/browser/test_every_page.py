@@ -19,6 +19,7 @@ NOT_PAGES = {
     "sign_in.health",
     "games.paying",
     "games.return_at",
+    "home_screen.manifest",
     "languages.for_scripts",
     "live.events",
     "live.news",

@@ -23,6 +23,7 @@ BY_BLUEPRINT = {
     "duty": BANKER,
     "friends": PLAYER,
     "games": SIGNED_IN,
+    "home_screen": ANYONE,
     "house": BANKER,
     "journal": OVERSEERS,
     "lab": BANKER,
