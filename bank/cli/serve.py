@@ -45,6 +45,12 @@ SPARE_PORTS = 9
     envvar="HOOLIGAN_PROXY",
     help="Believe the X-Forwarded headers of a proxy at these addresses, such as 127.0.0.1.",
 )
+@click.option(
+    "--log-requests",
+    "logs_requests",
+    is_flag=True,
+    help="Log each request's sender, route, status and time. One-time codes are left out.",
+)
 @data_option
 def serve(
     lan: bool,
@@ -53,6 +59,7 @@ def serve(
     opens_browser: bool,
     workers: int,
     proxy: str | None,
+    logs_requests: bool,
     data: Path | None,
 ) -> None:
     """Run the bank. The first run prints a link at which to set it up.
@@ -110,7 +117,7 @@ def serve(
             from wakepy import keep
 
             bank.may_sleep = not meanwhile.enter_context(keep.presenting(on_fail="pass")).active
-        run(listening.listener, Gateway(app), workers, proxy)
+        run(listening.listener, Gateway(app), workers, proxy, logs_requests)
 
 
 def _first_free(lan: bool, host: str | None, ports: range, folder: Path) -> Listening:

@@ -5,8 +5,9 @@ import os
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
-from flask import Flask
+from flask import Flask, request
 from flask_openapi3.openapi import OpenAPI
 from sqlalchemy import URL
 
@@ -32,7 +33,20 @@ from bank.web.limits import IdConverter
 
 # Windows takes these from its registry, where they are often wrong, and a browser told not to
 # sniff then refuses the file.
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
+
+
+class _App(OpenAPI):
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask would name the address, which can hold a one-time code."""
+        self.logger.error(
+            "Exception on %s [%s]", request.url_rule, request.method, exc_info=exc_info
+        )
 
 
 def create_app(
@@ -44,7 +58,7 @@ def create_app(
     """Opens the bank in `data`, or wherever the environment says, creating it if need be."""
     folder = data_folder(data)
     url = url or database_url(folder)
-    app = OpenAPI("bank.web", template_folder=resource_folder("templates"), doc_ui=False)
+    app = _App("bank.web", template_folder=resource_folder("templates"), doc_ui=False)
     app.config.update(
         SQLALCHEMY_DATABASE_URI=url,
         SQLALCHEMY_ENGINE_OPTIONS=engine_options(url),

@@ -19,6 +19,7 @@ from bank.web.context import service
 from bank.web.factory import create_app
 from bank.web.limits import largest_request
 from bank.web.server.buffering import Message, Receive, Send, buffered, refuse
+from bank.web.server.request_log import logged
 from bank.web.server.streams import Hub
 
 THREADS = 6
@@ -43,7 +44,9 @@ class Gateway:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._live(receive, send)
-        elif scope["method"] == "GET" and (stream := _STREAM.fullmatch(scope["path"])):
+            return
+        send = logged(self._flask, scope, send)
+        if scope["method"] == "GET" and (stream := _STREAM.fullmatch(scope["path"])):
             await self._stream(stream[1], scope, receive, send)
         else:
             threads = self._threads_for(scope["path"])

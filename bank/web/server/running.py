@@ -10,6 +10,7 @@ import uvicorn
 from uvicorn.supervisors import Multiprocess
 
 from bank.refusals import CannotListen
+from bank.web.server import request_log
 from bank.web.server.asgi import Gateway, create_gateway
 from bank.web.server.protocol import WINDOWS_LOOP, BoundedHttp
 from bank.web.server.streams import MOST_IN_ALL
@@ -56,10 +57,15 @@ def create_worker() -> Gateway:
 
 
 def run(
-    listener: socket.socket, gateway: Gateway, workers: int = 1, proxies: str | None = None
+    listener: socket.socket,
+    gateway: Gateway,
+    workers: int = 1,
+    proxies: str | None = None,
+    logs_requests: bool = False,
 ) -> None:
     """`proxies` are the only addresses whose X-Forwarded headers are believed."""
     _allow_enough_connections()
+    loggers = {request_log.log.name: {"level": "INFO"}} if logs_requests else {}
     config = uvicorn.Config(
         gateway if workers == 1 else f"{__name__}:create_worker",
         factory=workers > 1,
@@ -69,9 +75,9 @@ def run(
         loop=WINDOWS_LOOP if sys.platform == "win32" and workers == 1 else "auto",
         ws="none",
         lifespan="on",
-        log_config=LOGGING,
+        log_config=LOGGING | {"loggers": loggers},
         log_level="warning",
-        # Addresses can hold one-time secrets.
+        # uvicorn's own gives whole addresses, which can hold one-time codes.
         access_log=False,
         proxy_headers=bool(proxies),
         forwarded_allow_ips=proxies,
