@@ -48,7 +48,7 @@ def test_the_queue_keeps_its_rows_and_a_changed_row_ignores_a_tap(device, hall):
     club.do(queue.ask, True, 5, club.player("Cy", chips=0), club.now)
     expect(rows).to_have_count(3)
     press(desk, "Cash")
-    expect(desk.locator("#notices")).to_contain_text("Bob: 200 chips in")
+    expect(desk.locator("#notices")).to_contain_text("Bob: 200 chips added")
     assert [row.bounding_box() for row in rows.all()][:2] == places
 
 

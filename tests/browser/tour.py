@@ -42,7 +42,7 @@ def first_night(device, server):
     press(page, "Open the bank")
     yield once_shown(page, ".poster")
     yield from visit(page, "/house", "/desk", "/lobby", "/board", "/audit/luck", "/house/stop")
-    yield from visit(page, "/watch", "/nights/last-games")
+    yield from visit(page, "/watch", "/nights/last-games", "/desk/money")
     page.goto("/house/backups")
     press(page, "Download a copy")
     yield once_shown(page, "text=Save it")
