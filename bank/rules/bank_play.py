@@ -11,6 +11,7 @@ from bank.rules.move import Keep, Move
 from bank.rules.play import Play, Roll
 from bank.rules.point import Point
 from bank.rules.sheet import FrameResult, Sheet
+from bank.words import _
 
 BANK_KEEPS = frozenset({2, 3, 4, 5})
 
@@ -49,7 +50,9 @@ def require_bank_result(sheet: Sheet, result: FrameResult) -> None:
         return
     if point is Point.H:
         if not count:
-            raise ImpossibleFrame("The bank takes H early only on a straight, so it cannot miss.")
+            raise ImpossibleFrame(
+                _("The bank takes H early only on a straight, so it cannot miss.")
+            )
         return
     fewest = min(
         dice.count(int(point))
@@ -58,6 +61,10 @@ def require_bank_result(sheet: Sheet, result: FrameResult) -> None:
     )
     if count < fewest:
         raise ImpossibleFrame(
-            "The bank takes the open number showing most, and the higher in a tie, "
-            f"so here it takes {point} only with at least {fewest} showing."
+            _(
+                "The bank takes the open number showing most, and the higher in a tie, "
+                "so here it takes %(point)s only with at least %(fewest)s showing.",
+                point=point,
+                fewest=fewest,
+            )
         )

@@ -9,6 +9,7 @@ from bank.rules.dice import DICE_IN_HAND, THROWS_IN_A_FRAME, Dice
 from bank.rules.move import Declare, Keep, Move, Pass
 from bank.rules.point import Point
 from bank.rules.sheet import FrameResult, Sheet
+from bank.words import _
 
 NO_DICE = Dice()
 
@@ -37,7 +38,7 @@ class Frame(NamedTuple):
     @classmethod
     def start(cls, sheet: Sheet) -> "Frame":
         if sheet.is_full:
-            raise IllegalMove("The sheet is full.")
+            raise IllegalMove(_("The sheet is full."))
         return cls(sheet, ONLY_THROW)
 
     @property
@@ -127,38 +128,44 @@ class Frame(NamedTuple):
 def _why_not(frame: Frame, move: Move) -> str:
     """Words for a move already found illegal. Nothing is decided here."""
     if frame.is_over:
-        return "The frame is over."
+        return _("The frame is over.")
     if not frame.throws:
-        return "A frame begins with a throw."
+        return _("A frame begins with a throw.")
     match move:
         case Pass() if not frame.sheet.rules.passing:
-            return "The house rules do not allow passing."
+            return _("The house rules do not allow passing.")
         case Pass() | Declare() if frame.point is not None:
-            return f"{frame.point} has been declared, and stands for the rest of the frame."
+            return _(
+                "%(point)s has been declared, and stands for the rest of the frame.",
+                point=frame.point,
+            )
         case Pass():
-            return "Only the first throw can be passed: declare a point."
+            return _("Only the first throw can be passed: declare a point.")
         case Declare(point):
             return frame.sheet.why_not(point)
         case _ if frame.point is None:
-            return "Declare a point first."
+            return _("Declare a point first.")
         case Keep(faces):
             return _why_not_keep(frame, faces)
         case _:
-            return "Choose which dice to keep, or none, before throwing again."
+            return _("Choose which dice to keep, or none, before throwing again.")
 
 
 def _why_not_keep(frame: Frame, faces: tuple[int, ...]) -> str:
     if frame.point is not Point.H:
-        return "Dice are chosen only for H: those showing a number are set aside for you."
+        return _("Dice are chosen only for H: those showing a number are set aside for you.")
     if not frame.sheet.rules.holding:
-        return "The house rules do not allow setting dice aside for H."
+        return _("The house rules do not allow setting dice aside for H.")
     if THROW in frame.legal_moves:
-        return "The dice to keep have been chosen: throw the rest."
+        return _("The dice to keep have been chosen: throw the rest.")
     for face in faces:
         if face not in frame.throws[-1].dice:
-            return f"No {face} was just thrown."
+            return _("No %(face)s was just thrown.", face=face)
         if (frame.kept + faces).count(face) > 1:
-            return f"Dice kept for H must all differ, and that makes more than one {face}."
+            return _(
+                "Dice kept for H must all differ, and that makes more than one %(face)s.", face=face
+            )
     if not frame.sheet.rules.extra_straights:
-        return "No straight has both a 1 and a 6."
-    return f"No straight here has all of {', '.join(map(str, sorted(frame.kept + faces)))}."
+        return _("No straight has both a 1 and a 6.")
+    together = ", ".join(map(str, sorted(frame.kept + faces)))
+    return _("No straight here has all of %(faces)s.", faces=together)

@@ -9,6 +9,7 @@ from bank.rules.frame import Frame
 from bank.rules.house_rules import HouseRules
 from bank.rules.move import Declare, Keep, Move, Pass, Throw
 from bank.rules.sheet import Sheet
+from bank.words import _
 
 Roll = Callable[[int, int, int], Dice]
 """Gives the dice for a frame number, a throw number (both from 1) and a count of dice."""
@@ -39,7 +40,7 @@ class Play(NamedTuple):
     def move(self, move: Move, roll: Roll) -> "Play":
         frame = self.frame
         if frame is None:
-            raise IllegalMove("The sheet is full.", "move")
+            raise IllegalMove(_("The sheet is full."), "move")
         match move:
             case Throw() | Pass():
                 frame.require(move)  # An illegal move must not use up dice.

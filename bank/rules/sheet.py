@@ -7,6 +7,7 @@ from bank.refusals import ImpossibleFrame
 from bank.rules.dice import DICE_IN_HAND
 from bank.rules.house_rules import HouseRules
 from bank.rules.point import POINTS, Point
+from bank.words import _
 
 
 class FrameResult(NamedTuple):
@@ -26,7 +27,13 @@ class Sheet(NamedTuple):
             raise ImpossibleFrame(self.why_not(point), "point")
         most = 1 if point is Point.H else self.rules.most_in_a_frame
         if type(count) is not int or not 0 <= count <= most:
-            raise ImpossibleFrame(f"A frame for {point} counts 0 to {most}, not {count}.", "count")
+            problem = _(
+                "A frame for %(point)s counts 0 to %(most)s, not %(count)s.",
+                point=point,
+                most=most,
+                count=str(count),
+            )
+            raise ImpossibleFrame(problem, "count")
         return Sheet(self.rules, (*self.frames, result))
 
     @property
@@ -41,8 +48,11 @@ class Sheet(NamedTuple):
     def why_not(self, point: Point) -> str:
         """The reason that a point is not declarable."""
         if point in self.open_points:
-            return f"Points are shot for in order here, and {self.declarable[0]} is next."
-        return f"{point} has already been shot for on this sheet."
+            return _(
+                "Points are shot for in order here, and %(point)s is next.",
+                point=self.declarable[0],
+            )
+        return _("%(point)s has already been shot for on this sheet.", point=point)
 
     @property
     def is_full(self) -> bool:
@@ -64,7 +74,7 @@ class Sheet(NamedTuple):
     @property
     def fives(self) -> int:
         """How many frames counted five or more."""
-        return sum(count >= DICE_IN_HAND for _, count in self.frames)
+        return sum(frame.count >= DICE_IN_HAND for frame in self.frames)
 
 
 @cache

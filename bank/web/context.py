@@ -46,8 +46,8 @@ class Service:
     upload_token: str = ""
     # By role: whom the demo's one-click sign-in lets a visitor be. Empty in a real bank.
     demo_accounts: dict[str, int] = field(default_factory=dict)
-    # By game: a version, and its crowd's sheets as they were drawn for it.
-    drawn_sheets: dict[int, tuple[object, list[Any]]] = field(default_factory=dict)
+    # By game and language: a version, and its crowd's sheets as they were drawn for it.
+    drawn_sheets: dict[tuple[int, str], tuple[object, list[Any]]] = field(default_factory=dict)
     # By its closing entry's hash, so that Books reads a closed night only once.
     counted_nights: dict[str, Counted] = field(default_factory=dict)
 

@@ -62,6 +62,19 @@ def test_a_crowds_sheets_are_read_once_for_each_frame_whoever_looks(
     assert sorted(look(phones[2])[0]) != sorted(first)
 
 
+def test_a_crowds_sheets_are_shared_only_among_readers_of_one_language(club, visit):
+    table = club.table(POT, seats=CROWD + 1, pace=Pace.TOGETHER)
+    players = [club.player(f"Player {number}", 1000) for number in range(CROWD + 1)]
+    (game,) = {club.enter(table, player, fee=1000) for player in players}
+    while not club.game(game).is_over:
+        club.move(game)
+    prize = f"{max(seat.payout for seat in club.game(game).seats):,}"
+    phone = visit(players[0])
+    for language, mark in (("en", ","), ("de", "\u202f"), ("en", ",")):
+        page = phone.client.get(f"/games/{game}", headers={"Accept-Language": language})
+        assert "," in prize and f'after-the-bank">{prize.replace(",", mark)}<' in page.text
+
+
 def test_a_move_is_news_to_the_crowd_only_when_it_ends_a_frame(club, crowd):
     game, players = crowd
     seats = {f"seat-{game}-{player.id}" for player in players}

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
+from urllib.parse import parse_qsl
 
 from flask import Flask
 from werkzeug.http import parse_cookie
@@ -17,10 +18,12 @@ from bank.games.topics import TOPIC
 from bank.refusals import TooManyStreams
 from bank.web.context import service
 from bank.web.factory import create_app
+from bank.web.languages import language_names
 from bank.web.limits import largest_request
 from bank.web.server.buffering import Message, Receive, Send, buffered, refuse
 from bank.web.server.request_log import logged
 from bank.web.server.streams import Hub
+from bank.words import ENGLISH
 
 THREADS = 6
 
@@ -80,11 +83,13 @@ class Gateway:
         cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
         cookie = cookies.get(self._flask.config["SESSION_COOKIE_NAME"])
         address = scope["client"][0] if scope.get("client") else ""
+        asked = dict(parse_qsl(scope["query_string"].decode("latin-1"))).get("language", "")
+        language = code if (code := asked.replace("-", "_")) in language_names() else ENGLISH.code
         try:
             # A listener that has stopped reading times out, and is simply dropped.
             with (
                 suppress(TimeoutError),
-                self._hub.stream(topic, address, cookie) as response,
+                self._hub.stream(topic, address, cookie, language) as response,
             ):
                 await response(scope, receive, send)
         except TooManyStreams as refusal:

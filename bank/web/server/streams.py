@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from flask import Flask
+from flask_babel import force_locale
 from sqlalchemy.exc import SQLAlchemyError
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
@@ -53,6 +54,8 @@ class Listener:
     subjects: list[str]
     # The token of whoever was signed in. Without one, only public versions are sent.
     login: str | None
+    # Of its page.
+    language: str
     woken: asyncio.Event = field(default_factory=asyncio.Event)
     part: bytes = b""
     # None until its right to listen has been looked up.
@@ -133,12 +136,17 @@ class Hub:
         if family not in ("game", "sheets") or not any(viewers.values()):
             return
         with suppress(NotFound), self._app.test_request_context():
-            drawn = draw_for(get_game(reading(), int(game_id)), filter(None, viewers.values()))
-            quoted = cache(json.dumps)
+            game, quoted, drawn = get_game(reading(), int(game_id)), cache(json.dumps), {}
+            for language in {listener.language for listener in viewers}:
+                readers = [
+                    who for each, who in viewers.items() if who and each.language == language
+                ]
+                with force_locale(language):
+                    drawn[language] = draw_for(game, readers)
             for listener, viewer in viewers.items():
-                if viewer in drawn:
+                if viewer and (part := drawn[listener.language].get(viewer)):
                     place, version = listener.subjects.index(subject), news.versions[subject]
-                    data = f'[{place},"{version}",{quoted(drawn[viewer])}]'
+                    data = f'[{place},"{version}",{quoted(part)}]'
                     news.parts[listener] = f"event: part\ndata: {data}\n\n".encode()
 
     def _publish(self, news: News) -> None:
@@ -172,7 +180,7 @@ class Hub:
 
     @contextmanager
     def stream(
-        self, topic: str, address: str, browser: str | None
+        self, topic: str, address: str, browser: str | None, language: str
     ) -> Iterator[EventSourceResponse]:
         """`browser` is its session cookie."""
         limits = {"all": MOST_IN_ALL, f"address {address}": MOST_FOR_ONE_ADDRESS}
@@ -180,7 +188,7 @@ class Hub:
             limits[f"browser {browser}"] = MOST_FOR_ONE_BROWSER
         if any(self._open[who] >= most for who, most in limits.items()):
             raise TooManyStreams("Too many live pages are open.")
-        listener = Listener(topic.split(","), login_in(self._app, browser))
+        listener = Listener(topic.split(","), login_in(self._app, browser), language)
         self._open.update(list(limits))
         for subject in listener.subjects:
             self._listeners[subject].add(listener)

@@ -3,7 +3,7 @@
 
 (() => {
   if (!swapper) return;
-  const CALL = "▶ Your turn · ";
+  const CALL = "▶ " + _("Your turn") + " · ";
   const myTurns = () => [...document.querySelectorAll("[data-turn]")].map((each) => each.dataset.turn).filter(Boolean);
   const stage = () => document.querySelector("[data-stage]")?.dataset.stage;
   let lastTurns = myTurns();
@@ -26,13 +26,14 @@
     const left = Math.max(0, Math.ceil((timer.endsAt - Date.now()) / 1000));
     const lastGames = timer.closest("[data-then]");
     if (lastGames && !left) lastGames.textContent = lastGames.dataset.then;
-    timer.textContent = lastGames ? onAClock(left) : `${left} s`;
+    // Translators: Seconds left on a clock.
+    timer.textContent = lastGames ? onAClock(left) : _("%(seconds)s s", { seconds: left });
     timer.classList.toggle("urgent", left <= 10);
   }
 
   document.addEventListener("swapped", () => {
     const turnBegins = myTurns().some((turn) => !lastTurns.includes(turn));
-    document.title = (myTurns().length ? CALL : "") + document.title.replace(CALL, "");
+    document.title = (myTurns().length ? CALL : "") + document.title.replace(/^▶ .*? · /, "");
     if (stage() && (turnBegins || stage() !== lastStage) && scrollY) {
       scrollTo(0, 0);
       taps.startAfresh();

@@ -24,8 +24,19 @@ from bank.rules import (
     parse_move,
 )
 from bank.rules.dice import DICE_IN_HAND
+from bank.words import Words, _, ngettext, pgettext
 
-_NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
+_NUMBERS = {
+    2: pgettext("how many dice", "Two"),
+    3: pgettext("how many dice", "Three"),
+    4: pgettext("how many dice", "Four"),
+    5: pgettext("how many dice", "Five"),
+    6: pgettext("how many dice", "Six"),
+    7: pgettext("how many dice", "Seven"),
+    8: pgettext("how many dice", "Eight"),
+    9: pgettext("how many dice", "Nine"),
+    10: pgettext("how many dice", "Ten"),
+}
 
 
 class Die(NamedTuple):
@@ -87,9 +98,10 @@ class DiceView:
         if not self.aims_high or frame is None or frame.point is None or not frame.count:
             return None
         if frame.point is Point.H:
-            return "Hooligan!"
+            return _("Hooligan!")
         is_five = frame.count % DICE_IN_HAND == 0 and frame.throws[-1].kept
-        return f"{_made(frame.point, frame.count)}!" if is_five else None
+        # Translators: A cheer, such as “Five 4s!”
+        return _("%(dice)s!", dice=_made(frame.point, frame.count)) if is_five else None
 
     @property
     def aside(self) -> list[int]:
@@ -150,21 +162,28 @@ class DiceView:
     def caption(self) -> str:
         frame = self.frame
         if frame is None:
-            return "Throw the dice to begin."
+            return _("Throw the dice to begin.")
         if frame.point is None:
-            return "Pick what to collect, or pass." if self.may_pass else "Pick what to collect."
+            return (
+                _("Pick what to collect, or pass.") if self.may_pass else _("Pick what to collect.")
+            )
         score = frame.sheet.rules.score(frame.point, frame.count)
         if frame.point is Point.H:
             if frame.is_over:
-                return f"Hooligan! That scores {score}." if score else "No straight: H scores 0."
+                return (
+                    _("Hooligan! That scores %(score)s.", score=score)
+                    if score
+                    else _("No straight: H scores 0.")
+                )
             return self._keeping_advice
         made = _made(frame.point, frame.count)
         if frame.is_over:
-            return f"{made}: that scores {score}."
+            # Translators: The dice are such as “Three 4s”.
+            return _("%(dice)s: that scores %(score)s.", dice=made, score=score)
         return (
-            f"{made}! Take five fresh dice."
+            _("%(dice)s! Take five fresh dice.", dice=made)
             if frame.count and not frame.kept
-            else f"{made} so far."
+            else _("%(dice)s so far.", dice=made)
         )
 
     @property
@@ -172,29 +191,44 @@ class DiceView:
         """It tells them nothing to do, since the move is not theirs."""
         frame = self.frame
         if frame is None:
-            return "No dice have been thrown yet."
+            return _("No dice have been thrown yet.")
         if frame.point is None:
-            return "Choosing what to collect."
+            return _("Choosing what to collect.")
         if frame.is_over:
             return self.caption
         if frame.point is Point.H:
-            return "Going for a straight."
-        return f"{_made(frame.point, frame.count)} so far."
+            return _("Going for a straight.")
+        return _("%(dice)s so far.", dice=_made(frame.point, frame.count))
 
     @property
     def _keeping_advice(self) -> str:
         if faces := sorted(die.face for die in self.loose if die.suggested):
-            return f"Keep {', '.join(map(str, faces))}, or tap a die."
+            return _("Keep %(faces)s, or tap a die.", faces=", ".join(map(str, faces)))
         if any(die.may_keep for die in self.loose):
-            return "Tap a die to keep it, or keep none."
+            return _("Tap a die to keep it, or keep none.")
         if not self.play.sheet.rules.holding:
-            return "Throw all five again for a straight."
-        return "None of these helps." if self.phase == "keep" else "Throw the rest for a straight."
+            return _("Throw all five again for a straight.")
+        return (
+            _("None of these helps.")
+            if self.phase == "keep"
+            else _("Throw the rest for a straight.")
+        )
 
 
-def _made(point: Point, count: int) -> str:
-    number = _NUMBERS[count] if count < len(_NUMBERS) else count
-    return f"{number} {point}{'' if count == 1 else 's'}"
+def _made(point: Point, count: int) -> Words:
+    if count == 0:
+        # Translators: No die shows this face, as in “No 4s”.
+        return _("No %(face)ss", face=point)
+    if count == 1:
+        # Translators: One die shows this face, as in “One 4”.
+        return _("One %(face)s", face=point)
+    how_many = _NUMBERS.get(count, count)
+    # Translators: Dice that show the same face, as in “Three 4s”.
+    return ngettext("%(count)s %(face)s", "%(count)s %(face)ss", count, count=how_many, face=point)
+
+
+def _mid_sentence(words: Words) -> Words:
+    return Words(lambda language: (text := language.say(words))[0].lower() + text[1:])
 
 
 def pressed_moves(sent: MultiDict[str, str]) -> list[Move]:
@@ -205,9 +239,9 @@ def pressed_moves(sent: MultiDict[str, str]) -> list[Move]:
 
 
 def bonuses(odds: Odds, sheet: Sheet) -> list[Bonus]:
-    earned = [Bonus("a straight", odds.terms.hooligan_bonus)] if sheet.made_hooligan else []
+    earned = [Bonus(_("a straight"), odds.terms.hooligan_bonus)] if sheet.made_hooligan else []
     earned += [
-        Bonus(_made(point, count).lower(), odds.terms.five_bonus)
+        Bonus(_mid_sentence(_made(point, count)), odds.terms.five_bonus)
         for point, count in sheet.frames
         if count >= DICE_IN_HAND
     ]

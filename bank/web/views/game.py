@@ -18,7 +18,10 @@ from bank.odds.solver import Advice, advise, winning_chances
 from bank.rules import Dice, Pace, Point, Sheet
 from bank.store.models import Status
 from bank.web.context import now, reading, service
+from bank.web.languages import language
 from bank.web.views.dice import Bonus, DiceView, Prize, bonuses, prizes
+from bank.web.views.figures import percent
+from bank.words import joined
 
 # More seats than this do not fit a phone's screen together.
 CROWD = 6
@@ -190,8 +193,8 @@ def chances_to_win(game: GameState) -> dict[int, str]:
 def chance_words(chance: float) -> str:
     """Rounding never calls a game that is still open."""
     if 0 < chance < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < chance < _CERTAIN else f"{chance:.0%}"
+        return joined(["<", percent(0.01, 0)], "")
+    return joined([">", percent(0.99, 0)], "") if 0.99 < chance < _CERTAIN else percent(chance, 0)
 
 
 # After this the crowd has looked, and a name in it may be erased.
@@ -222,13 +225,13 @@ def sheet_rows(view: GameView, is_mine_first: bool = True) -> list[SheetRow]:
 def _shared(game: GameState) -> list[SheetRow]:
     is_by_frames = game.status is Status.PLAYING and not game.uses_real_dice
     version = (game.status, game.frames_played if is_by_frames else game.version)
-    drawn = service().drawn_sheets
-    drawn_for, rows = drawn.get(game.id, (None, []))
+    drawn, key = service().drawn_sheets, (game.id, language().code)
+    drawn_for, rows = drawn.get(key, (None, []))
     if drawn_for != version:
         rows = _drawn(game, rows)
         if len(drawn) >= MOST_GAMES_SHARED:
             drawn.clear()
-        drawn[game.id] = version, rows
+        drawn[key] = version, rows
     return rows
 
 

@@ -7,7 +7,7 @@ from bank.cashier.transfers import Transfer, deposit
 from bank.rules import Pace
 from bank.web.views.shared_parts import draw_for
 from tests.games.company import gather, in_order
-from tests.support.club import SATURDAY
+from tests.support.club import POT, SATURDAY
 from tests.support.markup import parse
 from tests.support.server import Server
 from tests.support.visiting import Visitor
@@ -64,6 +64,27 @@ def test_a_stream_sends_parts_only_to_whoever_is_signed_in_and_ends_with_that(cl
         waiting.press("Sign out")
         club.move(game)
         assert "event: part" not in list(mine)
+
+
+def test_each_listener_is_sent_parts_in_the_language_of_its_page(club, url):  # noqa: F811
+    table = club.table(POT, seats=2, pace=Pace.TURNS)
+    (game,) = {club.enter(table, club.player(name, 1000), fee=500) for name in ("Ann", "Bob")}
+    with Server(url) as server, ExitStack() as stack:
+        Visitor(phone := stack.enter_context(client_of(server))).sign_in(
+            in_order(club, game)[1].name
+        )
+        topics = []
+        for language in ("en", "de"):
+            page = phone.get(f"/games/{game}", headers={"Accept-Language": language})
+            topics.append(parse(page.text).one("main")["data-stream"].removeprefix("/events/"))
+        topics.append(f"{topics[0]}?language=nonsense")
+        streams = [stack.enter_context(listening(phone, topic)) for topic in topics]
+        for stream in streams:
+            next(stream)
+        club.move(game)
+        for stream, pot in zip(streams, ("1,000", "1\u202f000", "1,000"), strict=True):
+            assert next(stream) == "event: part"
+            assert pot in json.loads(next(stream).removeprefix("data: "))[2]
 
 
 def test_a_players_own_news_reaches_only_them_while_they_are_signed_in(club, url):  # noqa: F811
