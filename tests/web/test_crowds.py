@@ -63,7 +63,7 @@ def test_a_crowds_sheets_are_read_once_for_each_frame_whoever_looks(
 
 
 def test_a_crowds_sheets_are_shared_only_among_readers_of_one_language(club, visit):
-    table = club.table(POT, seats=CROWD + 1, pace=Pace.TOGETHER)
+    table = club.table(POT, seats=CROWD + 1, pace=Pace.TURNS)
     players = [club.player(f"Player {number}", 1000) for number in range(CROWD + 1)]
     (game,) = {club.enter(table, player, fee=1000) for player in players}
     while not club.game(game).is_over:
