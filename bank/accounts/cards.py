@@ -17,6 +17,7 @@ from bank.accounts.unclaimed import IS_UNCLAIMED
 from bank.ledger import Draft, EntryKind
 from bank.refusals import CardSpent, NobodyWaiting, WrongCode
 from bank.store.models import Account, Code, Purpose, Role
+from bank.words import _
 
 MOST_AT_ONCE = 200
 _IS_CARD = Code.purpose == Purpose.CARD
@@ -106,16 +107,16 @@ def card_holder(session: Session, code: str, now: datetime) -> Person:
     found = select(Account, Code, IS_UNCLAIMED).where(_IS_THEIRS)
     row = session.execute(found.where(is_code(Purpose.CARD, code))).first()
     if row is None:
-        raise WrongCode("No card has that number, or it was revoked. Ask at the desk.", "code")
+        raise WrongCode(_("No card has that number, or it was revoked. Ask the cashier."), "code")
     account, card, is_waiting = row
     if card.is_spent or not is_waiting:
         raise CardSpent(
-            "That card has been used. Sign in with your PIN, or ask at the desk for a code."
+            _("That card has been used. Sign in with your PIN, or ask the cashier for a code.")
         )
     if card.is_stopped:
-        raise WrongCode("That card was stopped for safety. Ask at the desk.", "code")
+        raise WrongCode(_("That card was stopped for safety. Ask the cashier."), "code")
     if card.expires_at <= now:
-        raise WrongCode("That card is too old. Ask at the desk.", "code")
+        raise WrongCode(_("That card is too old. Ask the cashier."), "code")
     return Person.of(account)
 
 

@@ -21,6 +21,7 @@ from bank.ledger.journal import Filter, duty_of, read_page
 from bank.refusals import NotOnDuty, OnDuty, WrongCode
 from bank.store.models import Account, DeskRequest, Login, Purpose, Role
 from bank.store.transactions import Store
+from bank.words import _
 
 
 def issue_desk_code(session: Session, account_id: int, actor: Person, now: datetime) -> str:
@@ -59,7 +60,9 @@ def open_desk(store: Store, name: str, code: str, address: str, now: datetime) -
 
     if token := store.write(attempt):
         return token
-    raise WrongCode("That code is wrong for that name, used, or too old. Ask the banker.", "code")
+    raise WrongCode(
+        _("That code is wrong for that name, used, or too old. Ask the banker."), "code"
+    )
 
 
 def end_duty(session: Session, account_id: int, actor: Person, now: datetime) -> None:

@@ -7,6 +7,7 @@ import precis_i18n
 from anyascii import anyascii
 
 from bank.refusals import BadName
+from bank.words import _
 
 LONGEST_NAME = 40
 # RFC 8266: case, spacing and Unicode composition make no difference to a name.
@@ -19,13 +20,13 @@ _ALSO_WELCOME = re.compile(
 )
 # Unicode counts these as symbols, but they draw nothing.
 BLANKS = "\u2800\ufffc\U0001d159"
-_UNUSUAL = "That name holds an invisible or unusual character."
+_UNUSUAL = _("That name holds an invisible or unusual character.")
 
 
 def tidy_name(name: str) -> str:
     tidy = unicodedata.normalize("NFC", " ".join(name[: LONGEST_NAME * 8].split()))
     if len(name) > LONGEST_NAME * 8 or not 0 < len(tidy) <= LONGEST_NAME:
-        raise BadName(f"Use a name of 1 to {LONGEST_NAME} characters.", "name")
+        raise BadName(_("Use a name of 1 to %(most)s characters.", most=LONGEST_NAME), "name")
     return tidy
 
 

@@ -24,6 +24,7 @@ from bank.store.models import Account, Code, Login, Purpose, Role
 from bank.store.settings import Chips, read_settings
 from bank.store.statements import dialect_of, upsert
 from bank.store.transactions import Store
+from bank.words import _
 
 # `player_account` in SQL, for joining people to their chips.
 PLAYER_ACCOUNT = literal("player:") + cast(Account.id, Text)
@@ -74,7 +75,10 @@ def add_account(
 
 
 def name_taken(name: str) -> NameTaken:
-    said = f"Someone here is already called {name}. If this is another person, use a fuller name."
+    said = _(
+        "Someone here is already called %(name)s. If this is another person, use a fuller name.",
+        name=name,
+    )
     return NameTaken(said, "name")
 
 
@@ -90,7 +94,9 @@ def set_password(session: Session, account_id: int, password: Password) -> None:
 
 def claim_without_pin(session: Session, account_id: int) -> None:
     if read_settings(session).chips is Chips.SOLD:
-        raise WeakPassword("Choose a six-digit PIN, since chips are worth money here.", "password")
+        raise WeakPassword(
+            _("Choose a six-digit PIN, since chips are worth money here."), "password"
+        )
     get_account(session, account_id).came_without_pin = True
     session.execute(update(Code).where(Code.is_card_of(account_id)).values(is_spent=True))
 
@@ -102,7 +108,7 @@ def add_pin(session: Session, account_id: int, password: Password) -> None:
     )
     account = get_account(session, account_id)
     if account.password_hash or not account.came_without_pin:
-        raise NotAllowed("This account has just been changed. Sign in again.")
+        raise NotAllowed(_("This account has just been changed. Sign in again."))
     set_password(session, account_id, password)
 
 
@@ -135,17 +141,24 @@ def redeem_code(
 
     if person := store.write(attempt):
         return person
-    raise WrongCode("That code is wrong for that name, used, or too old. Ask at the desk.", "code")
+    raise WrongCode(
+        _("That code is wrong for that name, used, or too old. Ask the cashier."), "code"
+    )
 
 
 def get_account(session: Session, account_id: int) -> Account:
     account = session.get(Account, account_id)
     if account and account.merged_into:
         raise NotFound(
-            f"Account {account_id} was merged into account {account.merged_into}.", "account"
+            _(
+                "Account %(old)s was merged into account %(kept)s.",
+                old=str(account_id),
+                kept=str(account.merged_into),
+            ),
+            "account",
         )
     if account is None or account.is_erased:
-        raise NotFound(f"There is no account {account_id}.", "account")
+        raise NotFound(_("There is no account %(number)s.", number=str(account_id)), "account")
     return account
 
 
@@ -158,7 +171,7 @@ def get_player(session: Session, account_id: int) -> Person:
 def account_named(session: Session, name: str) -> Account:
     account = session.scalar(select(Account).where(Account.name_key == name_key(name)))
     if account is None:
-        raise NotFound(f"Nobody here is called {tidy_name(name)}.", "name")
+        raise NotFound(_("Nobody here is called %(name)s.", name=tidy_name(name)), "name")
     return account
 
 

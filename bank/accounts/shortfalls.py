@@ -8,6 +8,7 @@ from bank.ledger import CASH, Leg, balance
 from bank.ledger.names import owner_of
 from bank.refusals import NotEnoughChips
 from bank.store.models import Account
+from bank.words import ngettext
 
 
 def require_chips_back(session: Session, legs: Iterable[Leg]) -> None:
@@ -15,16 +16,26 @@ def require_chips_back(session: Session, legs: Iterable[Leg]) -> None:
     for account, change in legs:
         if account == CASH or (has := balance(session, account)) + change >= 0:
             continue
-        short = -change - has
+        amounts = {"short": -change - has, "wanted": -change}
         if owner := owner_of(account):
-            who = session.get_one(Account, owner).name
-            remedy = (
-                f"First add {short:,} to their chips at the desk: as paid if they pay it back, "
-                "or as free to let them off."
+            problem = ngettext(
+                "%(name)s has %(num)s chip, %(short)s short of the %(wanted)s to take back. "
+                "First add %(short)s to their chips at the desk: as paid if they pay it back, "
+                "or as free to let them off.",
+                "%(name)s has %(num)s chips, %(short)s short of the %(wanted)s to take back. "
+                "First add %(short)s to their chips at the desk: as paid if they pay it back, "
+                "or as free to let them off.",
+                has,
+                name=session.get_one(Account, owner).name,
+                **amounts,
             )
         else:
-            who, remedy = "The bankroll", f"First add {short:,} to it."
-        raise NotEnoughChips(
-            f"{who} has {has:,} chips, {short:,} short of the {-change:,} to take back. {remedy}",
-            "amount",
-        )
+            problem = ngettext(
+                "The bankroll has %(num)s chip, %(short)s short of the %(wanted)s to take back. "
+                "First add %(short)s to it.",
+                "The bankroll has %(num)s chips, %(short)s short of the %(wanted)s to take back. "
+                "First add %(short)s to it.",
+                has,
+                **amounts,
+            )
+        raise NotEnoughChips(problem, "amount")

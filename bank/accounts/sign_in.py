@@ -22,6 +22,7 @@ from bank.refusals import BadName, TooManyAttempts, WeakPassword, WrongPassword
 from bank.store.models import Account, Role, SignInAttempt
 from bank.store.text import plain_digits
 from bank.store.transactions import Store
+from bank.words import _
 
 SHORTEST_FOR_PLAYERS = 6
 SHORTEST_FOR_STAFF = 10
@@ -44,11 +45,15 @@ class Password:
     @classmethod
     def choose(cls, text: str, role: Role) -> Self:
         if len(text) > LONGEST_PASSWORD:
-            raise WeakPassword(f"Use at most {LONGEST_PASSWORD} characters.", "password")
+            raise WeakPassword(
+                _("Use at most %(most)s characters.", most=LONGEST_PASSWORD), "password"
+            )
         fit_for_staff = len(text) >= SHORTEST_FOR_STAFF and not re.fullmatch(r"\d+|(.)\1*", text)
         _require_fit(fit_for_staff, role)
         if len(text) < SHORTEST_FOR_PLAYERS:
-            raise WeakPassword("Use a six-digit PIN, or a password at least as long.", "password")
+            raise WeakPassword(
+                _("Use a six-digit PIN, or a password at least as long."), "password"
+            )
         with _HASHING:
             return cls(_HASHER.hash(_encoded(plain_digits(text))), fit_for_staff)
 
@@ -60,8 +65,11 @@ class Password:
 def _require_fit(fit_for_staff: bool, role: Role) -> None:
     if role is not Role.PLAYER and not fit_for_staff:
         raise WeakPassword(
-            f"Staff need a real password: at least {SHORTEST_FOR_STAFF} characters, "
-            "not only digits and not all the same.",
+            _(
+                "Staff need a real password: at least %(least)s characters, "
+                "not only digits and not all the same.",
+                least=SHORTEST_FOR_STAFF,
+            ),
             "password",
         )
 
@@ -93,15 +101,15 @@ WINDOW = timedelta(minutes=10)
 # A prankster uses up their own phone's tries long before they use up the name's.
 MOST_FROM_ONE_ADDRESS = 5
 MOST_FOR_ONE_NAME = 20
-_FORMER_NAME = (
+_FORMER_NAME = _(
     "That name was changed, or its account was joined to another. "
-    "Use the PIN of the account that was kept, or ask at the desk."
+    "Use the PIN of the account that was kept, or ask the cashier."
 )
 
 
 def authenticate(store: Store, name: str, password: str, address: str, now: datetime) -> Person:
     """Takes the store, not a session: a failure stays counted, and hashing holds no lock."""
-    wrong = WrongPassword("That name and password do not match.", "password")
+    wrong = WrongPassword(_("That name and password do not match."), "password")
     try:
         key = name_key(name)
     except BadName:
@@ -134,7 +142,12 @@ def count_attempt(session: Session, subject: str, address: str, now: datetime) -
     for attempts, most in ((from_here, MOST_FROM_ONE_ADDRESS), (recent, MOST_FOR_ONE_NAME)):
         if len(attempts) >= most:
             minutes = math.ceil((attempts[-most].at + WINDOW - now) / timedelta(minutes=1))
-            raise TooManyAttempts(f"Too many wrong tries. Wait {minutes} min, or ask at the desk.")
+            raise TooManyAttempts(
+                _(
+                    "Too many wrong tries. Wait %(minutes)s min, or ask the cashier.",
+                    minutes=minutes,
+                )
+            )
     session.add(SignInAttempt(subject=subject, address=address, at=now))
     return account
 

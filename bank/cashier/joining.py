@@ -29,6 +29,7 @@ from bank.ledger import Books, Entry, EntryKind
 from bank.refusals import NameTaken, NotFound, SignUpClosed, WrongCode
 from bank.store.models import Account
 from bank.store.settings import Chips, Settings, SignUp, read_settings
+from bank.words import _
 
 # Far above a gala, and far below what would fill a disk. The desk and imports have no limit.
 MOST_SIGN_UPS_A_DAY = 2_000
@@ -46,19 +47,26 @@ def sign_up(
     `is_not` is a waiting account with a name like theirs, which they have said is not them."""
     settings = read_settings(session)
     if settings.sign_up is SignUp.STAFF:
-        raise SignUpClosed("Accounts are made at the desk here.")
+        raise SignUpClosed(_("The cashier makes the accounts here."))
     if settings.sign_up is SignUp.CODE and search_key(code) != search_key(settings.join_code):
-        raise WrongCode("That is not the join code. It is on the poster.", "code")
+        raise WrongCode(
+            _("That is not the join code. Look at the poster, or ask the cashier."), "code"
+        )
     if (waiting := unclaimed_as(session, name)) and waiting.id != is_not:
         raise NameTaken(
-            f"{waiting.name} already has an account waiting here. "
-            "If that is you, use your card or ask at the desk.",
+            _(
+                "%(name)s already has an account waiting here. "
+                "If that is you, use your card or ask the cashier.",
+                name=waiting.name,
+            ),
             "name",
         )
     today = Account.created_at.between(now - timedelta(days=1), now)
     signed_up = select(func.count()).where(today, Account.is_claimed)
     if session.scalars(signed_up).one() >= MOST_SIGN_UPS_A_DAY:
-        raise SignUpClosed(f"{MOST_SIGN_UPS_A_DAY:,} people have signed up today. Ask at the desk.")
+        raise SignUpClosed(
+            _("%(many)s people have signed up today. Ask the cashier.", many=MOST_SIGN_UPS_A_DAY)
+        )
     player = join(session, name, password, now)
     if password is None:
         claim_without_pin(session, player.id)

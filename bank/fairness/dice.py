@@ -10,6 +10,7 @@ from bank.fairness.hashing import sha256_hex
 from bank.refusals import BadSeed
 from bank.rules import Dice, OrderRound, Pace, Roll, order_round
 from bank.rules.dice import DICE_IN_HAND
+from bank.words import _
 
 BANK_SEAT = 0
 ORDER_FRAME = 0
@@ -73,7 +74,7 @@ def seed_hash(seed: str) -> str:
 def require_seed(seed: object) -> str:
     """The seed exactly as it came: trimming it would change the dice."""
     if not isinstance(seed, str) or not 1 <= len(seed) <= LONGEST_SEED:
-        raise BadSeed(f"A seed is text of 1 to {LONGEST_SEED} characters.", "seed")
+        raise BadSeed(_("A seed is text of 1 to %(most)s characters.", most=LONGEST_SEED), "seed")
     if _UNSTORABLE.search(seed):
-        raise BadSeed("The seed holds a character that cannot be stored.", "seed")
+        raise BadSeed(_("The seed holds a character that cannot be stored."), "seed")
     return seed

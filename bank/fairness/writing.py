@@ -20,6 +20,7 @@ from bank.fairness.record import (
 from bank.odds import Odds
 from bank.refusals import GameNotOver
 from bank.rules import FrameResult, Move, Pace, Play, Sheet, Thrown, play_bank
+from bank.words import _
 
 
 class LoggedMove(NamedTuple):
@@ -91,7 +92,7 @@ def write_record(facts: GameFacts, *, void: bool = False) -> Record:
     payouts = fees = {seat.seat: seat.fee for seat in seats}
     if not void:
         if not course.order or not all(sheet.is_full for sheet in course.sheets.values()):
-            raise GameNotOver("A game has no record until every sheet is full or it is voided.")
+            raise GameNotOver(_("A game has no record until every sheet is full or it is voided."))
         payouts = payouts_by_seat(facts.odds, course.order, fees, course.sheets)
         if facts.odds.terms.jackpot:
             record["jackpot_held"] = 0
@@ -109,8 +110,8 @@ def with_jackpot_held(record: Record, odds: Odds, held: int) -> Record:
     if (jackpot := odds.terms.jackpot) is None:
         return record
     totals = [row["total"] or 0 for row in record["seats"]]
-    stated, _ = jackpot.share_out(record["jackpot_held"], totals)
-    shares, _ = jackpot.share_out(held, totals)
+    stated, _left = jackpot.share_out(record["jackpot_held"], totals)
+    shares, _left = jackpot.share_out(held, totals)
     restated = record.copy()
     restated["jackpot_held"] = held
     restated["seats"] = [row.copy() for row in record["seats"]]
@@ -140,7 +141,7 @@ def _derived(facts: GameFacts, seats: list[SeatFacts], source: DiceSource, void:
     rolls = {seat: source.roll_for(seat) for seat in order}
     # Declaring and keeping fill in a throw that is already listed, so each place is remembered.
     places: dict[tuple[int, int, int], int] = {}
-    for seat, (_, move, auto) in _in_order_made(seats):
+    for seat, (_order, move, auto) in _in_order_made(seats):
         before = plays[seat]
         play = plays[seat] = before.move(move, rolls[seat])
         number = len(before.finished) + 1

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from bank.refusals import BadText, KeyReused
 from bank.store.models import IdempotencyKey
 from bank.store.statements import dialect_of, upsert
+from bank.words import _
 
 KEPT_FOR = timedelta(days=2)
 LONGEST_KEY = 255
@@ -50,7 +51,7 @@ def once(
     if claimed is None:
         first = session.scalars(select(IdempotencyKey).where(_ROW), row).one()
         if first.fingerprint != claim.fingerprint or first.answer is None:
-            raise KeyReused("That key was already used for a different request.")
+            raise KeyReused(_("That key was already used for a different request."))
         return dict(json.loads(first.answer))
     answer = use_case(session)
     session.connection().execute(_SAVE_ANSWER, row | {"answer": json.dumps(answer).encode()})

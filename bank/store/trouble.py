@@ -7,13 +7,14 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from bank.store.bank_file import is_corruption
+from bank.words import _
 
 # A full disk, a lost connection, a deadlock or a busy pool: nothing that the caller did wrong.
 DATABASE_TROUBLE = (OperationalError, PoolTimeout)
-TRY_AGAIN = "The bank cannot reach its books just now. Please try again."
-BOOKS_GONE = "The bank's books have gone from its disk, so nothing more can be recorded."
-BOOKS_DAMAGED = "The file that holds the bank's books is damaged."
-BOOKS_WENT_BACK = (
+TRY_AGAIN = _("The bank cannot reach its books just now. Please try again.")
+BOOKS_GONE = _("The bank's books have gone from its disk, so nothing more can be recorded.")
+BOOKS_DAMAGED = _("The file that holds the bank's books is damaged.")
+BOOKS_WENT_BACK = _(
     "The bank is waiting for its banker, because these are not its latest books. "
     "Banker: open the bank's icon on its computer, or the link that it printed."
 )

@@ -21,6 +21,7 @@ from bank.web.context import now, settings, write
 from bank.web.errors import status_of
 from bank.web.forms.base import Form
 from bank.web.languages import said
+from bank.words import _
 
 
 class Done(NamedTuple):
@@ -49,7 +50,8 @@ def here() -> str:
 
 def local_path(wanted: str | None) -> str | None:
     """Only a path on this site: browsers read //host and /\\host as another site."""
-    return wanted if re.fullmatch(r"/(?!/)[\w/?&=%.+,-]*", wanted or "", re.ASCII) else None
+    is_local = re.fullmatch(r"/(?!/)[\w/?&=%.+,~!$'()*:;@-]*", wanted or "", re.ASCII)
+    return wanted if is_local else None
 
 
 def perform(use_case: UseCase) -> Response:
@@ -69,8 +71,10 @@ def perform(use_case: UseCase) -> Response:
 
 def _already_done(at: str | None) -> str:
     """A key that was saved before an upgrade has no time."""
-    when = f" at {datetime.fromisoformat(at).astimezone(settings().zone):%H:%M}" if at else ""
-    return f"That was already done{when}, so it was not done again."
+    if not at:
+        return _("That was already done, so it was not done again.")
+    time = f"{datetime.fromisoformat(at).astimezone(settings().zone):%H:%M}"
+    return _("That was already done at %(time)s, so it was not done again.", time=time)
 
 
 def claim_for(account_id: int) -> Claim | None:
@@ -118,13 +122,15 @@ def attempt(form: Form, handle: Callable[[], Response]) -> Response | None:
     if not form.validate():
         return None
     if "undecided" in request.form:
-        form.form_errors = ["Nothing is done yet. Press one of the two buttons below."]
+        form.form_errors = [_("Nothing is done yet. Press one of the two buttons below.")]
         return None
     try:
         return handle()
     except KeyReused:
         form.key.data = secrets.token_urlsafe()
-        form.form_errors = ["This form was already sent once. To do this as well, send it again."]
+        form.form_errors = [
+            _("This form was already sent once. To do this as well, send it again.")
+        ]
     except Refusal as refusal:
         form.refuse(refusal)
         # A 401 would make some browsers ask for a password themselves.

@@ -17,6 +17,7 @@ from bank.refusals import NotAllowed, NotSignedIn, SomeoneElsesForm, TryAgain
 from bank.store.trouble import BOOKS_WENT_BACK
 from bank.web.context import now, reading, service, write
 from bank.web.extensions import login_manager
+from bank.words import _
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -63,7 +64,7 @@ def me() -> Person:
     person = visitor()
     if person is None:
         how = "Send a valid token, as `Authorization: Bearer TOKEN`."
-        raise NotSignedIn(how if is_api_request() else "Sign in first.")
+        raise NotSignedIn(how if is_api_request() else _("Sign in first."))
     return person
 
 
@@ -124,7 +125,7 @@ def _load_user(token: str) -> _User | None:
 
 
 def _load_bearer(sent: Request) -> _User | None:
-    scheme, _, token = sent.headers.get("Authorization", "").partition(" ")
+    scheme, _space, token = sent.headers.get("Authorization", "").partition(" ")
     if not is_api_request() or scheme.lower() != "bearer":
         return None
     person = holder_of(reading(), token.strip(), for_api=True)
@@ -138,7 +139,7 @@ def _guard() -> None:
         raise TryAgain(BOOKS_WENT_BACK)
     roles = allowed_roles(current_app.view_functions[str(request.endpoint)])
     if roles is None:
-        raise NotAllowed("This page is closed.")
+        raise NotAllowed(_("This page is closed."))
     _require_own_form()
     if roles:
         me().require(*roles)
@@ -150,8 +151,11 @@ def _require_own_form() -> None:
         return
     if request.form.get("for", "") not in ("", str(person.id)):
         raise SomeoneElsesForm(
-            f"That form was opened by someone else, and {person.name} is signed in now. "
-            "Nothing was done."
+            _(
+                "That form was opened by someone else, and %(name)s is signed in now. "
+                "Nothing was done.",
+                name=person.name,
+            )
         )
 
 

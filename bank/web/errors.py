@@ -14,6 +14,7 @@ from bank.store.settings import default_settings
 from bank.store.trouble import DATABASE_TROUBLE, TRY_AGAIN, log_cause
 from bank.web.auth import is_api_request
 from bank.web.limits import too_large
+from bank.words import _
 
 PROBLEM_JSON = "application/problem+json"
 
@@ -27,14 +28,10 @@ _STATUSES = {
     refusals.TryAgain: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _PLAIN_WORDS = {
-    404: "There is nothing at this address.",
-    405: "That address cannot be used in that way.",
-    500: "Something went wrong on our side. Nothing was left half done.",
+    404: _("There is nothing at this address."),
+    405: _("That address cannot be used in that way."),
+    500: _("Something went wrong on our side. Nothing was left half done."),
 }
-_NO_COOKIES = (
-    "This browser keeps no cookies, so the bank cannot remember you. If this window opened when "
-    "you joined the Wi-Fi, close it, and go to {} in your usual browser."
-)
 # Spelled out, because Python's own names for statuses change between versions.
 _CODES = {404: "not_found", 405: "method_not_allowed", 413: "too_large", 500: "server_error"}
 
@@ -86,18 +83,23 @@ def _refused(refusal: Refusal) -> ResponseReturnValue:
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
     is_too_large = status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
-    words = too_large(request.path) if is_too_large else _PLAIN_WORDS.get(status, error.name)
+    words = too_large(request.path) if is_too_large else _PLAIN_WORDS.get(status)
     if is_api_request():
         code = _CODES.get(status, "bad_request")
-        response = _problem(status, code, words)
+        response = _problem(status, code, words or error.name)
         if isinstance(error, MethodNotAllowed):
             response.allow.update(error.valid_methods or ())
         return response
     if isinstance(error, CSRFError) and not request.cookies:
-        return _respond(status, _NO_COOKIES.format(request.host))
+        no_cookies = _(
+            "This browser keeps no cookies, so the bank cannot remember you. If this window opened "
+            "when you joined the Wi-Fi, close it, and go to %(address)s in your usual browser.",
+            address=request.host,
+        )
+        return _respond(status, no_cookies)
     if isinstance(error, CSRFError):
-        return _respond(status, "That form has expired. Go back, reload, and send it again.")
-    return _respond(status, words)
+        return _respond(status, _("That form has expired. Go back, reload, and send it again."))
+    return _respond(status, words or _("The bank could not understand that request."))
 
 
 def _database_trouble(error: Exception) -> ResponseReturnValue:

@@ -98,6 +98,11 @@ def browsers_language() -> str | None:
     return None
 
 
+def _may_choose_language() -> bool:
+    """Where a choice would show. With the database away, none could be made."""
+    return not (g.get("database_is_away") or request.blueprint == "scoreboard" or _is_in_english())
+
+
 def _is_in_english() -> bool:
     """The banker's and auditor's own pages. A guest who strays there is refused in their own."""
     view = current_app.view_functions.get(request.endpoint or "")
@@ -187,4 +192,5 @@ def install(app: Flask) -> None:
         in_english=_in_english,
         language_tag=language_tag,
         language_names=language_names,
+        may_choose_language=_may_choose_language,
     )

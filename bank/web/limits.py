@@ -7,6 +7,7 @@ from werkzeug.routing import IntegerConverter
 
 from bank.members.reading import LARGEST_FILE
 from bank.web.context import service
+from bank.words import _
 
 LARGEST_REQUEST = 256 * 1024
 LARGEST_UPLOADED_BACKUP = 100 * 1024**2
@@ -39,7 +40,10 @@ def too_large(path: str) -> str:
         return f"A backup of over {most} MB cannot be sent. Go back, and type where it is instead."
     if path.startswith(ROSTER_PATH):
         return f"A list may be at most {LARGEST_FILE // 1024:,} KB. Import it in parts."
-    return f"That is more than the bank accepts in one request ({LARGEST_REQUEST // 1024} KB)."
+    return _(
+        "That is more than the bank accepts in one request (%(size)s KB).",
+        size=LARGEST_REQUEST // 1024,
+    )
 
 
 def _limit() -> None:

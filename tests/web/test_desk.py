@@ -104,7 +104,7 @@ def test_the_poster_decides_who_may_sign_up(club, visit):
     assert guest.press("Sign up", at="/sign-up?code=Oak", name="Ann", password="246810").notices
     assert guest.is_signed_in
     banker.press("Save", sign_up="staff")
-    assert "made at the desk" in visit().get("/sign-up").text
+    assert "cashier makes the accounts" in visit().get("/sign-up").text
 
 
 def test_a_looser_limit_waits_a_day(club, visit):

@@ -34,6 +34,33 @@ def test_one_tap_at_the_door_comes_before_the_browser_and_outlasts_signing_in(cl
     assert language_of(phone, "/rules", "es") == "fr"
     phone.post("/sign-in", name=club.player().name, password=PASSWORD)
     assert language_of(phone, "/statement", "es") == "fr"
+    phone.post("/sign-out")
+    assert not phone.is_signed_in and language_of(phone, "/rules", "es") == "fr"
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/sign-up?code=Jo's+(pub)!", "/sign-in?next=/chips", "/code?name=Al", "/card", "/rules"],
+)
+def test_choosing_a_language_leads_back_to_the_same_address(visit, address):
+    page = visit().press("Deutsch", at=address)
+    assert (page.path, page.document.one("html")["lang"]) == (address, "de")
+
+
+def test_the_menu_offers_languages_only_where_the_page_would_change(club, visit):
+    banker = visit(club.banker)
+    offered = {
+        address: len(banker.get(address).document.all("form", action="/language"))
+        for address in ("/desk", "/sign-in", "/house", "/tokens", "/board")
+    }
+    assert offered == {"/desk": 1, "/sign-in": 1, "/house": 0, "/tokens": 0, "/board": 0}
+
+
+def test_the_poster_is_in_the_banks_language_on_an_english_page(club, visit):
+    club.do(revise_settings, {"language": "de"}, club.banker, club.now)
+    page = visit(club.banker).get("/poster").document
+    assert page.one("html")["lang"] == "en"
+    assert page.one("div", lang="de").one(id="poster")
 
 
 def test_the_scoreboard_takes_the_banks_language_and_the_bankers_pages_english(club, visit):

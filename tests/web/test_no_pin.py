@@ -47,7 +47,7 @@ def test_the_account_is_claimed_and_nobody_else_gets_it(club, visit, phone, form
     assert phone.send(form).notices == "Welcome, Fay."
     assert club.read(cards.count_waiting, club.now) == (0, 0)
     other = visit()
-    assert "Get a code at the desk" in other.press("Sign up", at="/sign-up", name="fay").text
+    assert "Get a code from the cashier" in other.press("Sign up", at="/sign-up", name="fay").text
     assert other.sign_in("Fay", "").error_beside("password")
     other.send(Filled(form.action, form.values | {"csrf_token": other.csrf_token}))
     assert not other.is_signed_in and phone.is_signed_in
@@ -66,7 +66,7 @@ def test_a_double_tap_gets_in_but_not_after_signing_out(app, club, phone, form):
     assert len(club.read(find_players)) == 1
     assert "not signed out yet" in phone.press("Sign out").text and phone.is_signed_in
     phone.press("Sign out with no PIN")
-    assert "ask at the desk" in phone.send(form).text and not phone.is_signed_in
+    assert "ask the cashier" in phone.send(form).text and not phone.is_signed_in
 
 
 def test_typing_ones_name_again_after_back_is_no_mistake(phone, form):

@@ -18,15 +18,18 @@ from bank.web.pages.sign_in import PinForm, new_password_field, welcome
 from bank.web.responses import receipt_download
 from bank.web.views.journal import statement_page
 from bank.web.views.rulings import is_on_statement_of
+from bank.words import _
 
 blueprint = Blueprint("account", __name__)
 
 
 class PasswordForm(Form):
     old_password = PasswordField(
-        "Current PIN or password", render_kw={"autocomplete": "current-password"}
+        _("Current PIN or password"), render_kw={"autocomplete": "current-password"}
     )
-    password = new_password_field("New PIN or password", "Your other devices will be signed out.")
+    password = new_password_field(
+        _("New PIN or password"), _("Your other devices will be signed out.")
+    )
 
 
 @blueprint.get("/statement")
@@ -39,7 +42,7 @@ def statement() -> ResponseReturnValue:
 @allow(Role.PLAYER)
 def receipt(number: int) -> ResponseReturnValue:
     if not is_on_statement_of(me(), read_line(reading(), number).entry):
-        raise NotAllowed("That entry is not on your statement.")
+        raise NotAllowed(_("That entry is not on your statement."))
     return receipt_download(number)
 
 
@@ -57,12 +60,12 @@ def change_password() -> ResponseReturnValue:
             holder = authenticate(store(), person.name, text(form.old_password), address, now())
         except WrongPassword:
             raise WrongPassword(
-                "That is not your current PIN or password.", "old_password"
+                _("That is not your current PIN or password."), "old_password"
             ) from None
         write(lambda session: set_password(session, person.id, password))
-        return welcome(holder, "Your new PIN or password is saved.")
+        return welcome(holder, _("Your new PIN or password is saved."))
 
-    return attempt(form, handle) or form_page(form, "Change your password", "Change it")
+    return attempt(form, handle) or form_page(form, _("Change your password"), _("Change it"))
 
 
 def _add_pin() -> ResponseReturnValue:
@@ -72,7 +75,7 @@ def _add_pin() -> ResponseReturnValue:
         password = Password.choose(text(form.password), player.role)
         write(lambda session: add_pin(session, player.id, password))
         if is_leaving:
-            return go(url_for("sign_in.home"), "Your PIN is saved, and you are signed out.")
-        return welcome(player, "Your PIN is saved.")
+            return go(url_for("sign_in.home"), _("Your PIN is saved, and you are signed out."))
+        return welcome(player, _("Your PIN is saved."))
 
     return attempt(form, handle) or page("sign_in/add_pin.html", form=form, is_leaving=is_leaving)

@@ -18,6 +18,7 @@ from bank.web.context import now, reading, write
 from bank.web.forms.base import Form, text
 from bank.web.pages.sign_in import PinForm, welcome, welcome_without_pin
 from bank.web.public_url import card_image, public_url
+from bank.words import _
 
 blueprint = Blueprint("cards", __name__)
 
@@ -138,7 +139,7 @@ def use() -> ResponseReturnValue:
             return by_card_alone()
         password = Password.choose(text(form.password), Role.PLAYER)
         player = write(lambda session: cards.redeem_card(session, code, password, now()))
-        return welcome(player, f"Welcome, {player.name}.")
+        return welcome(player, _("Welcome, %(name)s.", name=player.name))
 
     return attempt(form, handle) or page("sign_in/card.html", form=form, holder=holder)
 

@@ -14,14 +14,15 @@ from bank.web.actions import Done, attempt, form_page, go, page, press
 from bank.web.auth import allow, me, public, sign_in_with, visitor
 from bank.web.context import now, reading, store
 from bank.web.forms.base import Form, text
+from bank.words import _
 
 blueprint = Blueprint("duty", __name__)
 
 
 class DeskCodeForm(Form):
-    name = StringField("Your name", render_kw={"autocomplete": "off"})
+    name = StringField(_("Your name"), render_kw={"autocomplete": "off"})
     code = StringField(
-        "The desk code from the banker",
+        _("The desk code from the banker"),
         render_kw={"inputmode": "numeric", "autocomplete": "one-time-code"},
     )
 
@@ -70,7 +71,9 @@ def open_the_desk() -> ResponseReturnValue:
     def handle() -> Response:
         address = request.remote_addr or ""
         sign_in_with(open_desk(store(), text(form.name), text(form.code), address, now()))
-        return go(desk, "You are on desk duty until the night closes or the banker ends it.")
+        return go(desk, _("You are on desk duty until the night closes or the banker ends it."))
 
-    intro = "For a member on desk duty tonight. This device becomes the desk."
-    return attempt(form, handle) or form_page(form, "Work the desk", "Open the desk", intro=intro)
+    intro = _("For a member on desk duty tonight. This device becomes the desk.")
+    return attempt(form, handle) or form_page(
+        form, _("Work the desk"), _("Open the desk"), intro=intro
+    )

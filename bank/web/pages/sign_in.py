@@ -26,6 +26,7 @@ from bank.web.actions import NOBODY, attempt, claim_for, form_page, go, local_pa
 from bank.web.auth import public, visitor
 from bank.web.context import now, reading, service, store, write
 from bank.web.forms.base import Form, text
+from bank.words import _
 
 blueprint = Blueprint("sign_in", __name__)
 
@@ -49,39 +50,45 @@ def new_password_field(label: str, description: str) -> PasswordField:
 
 class SignUpForm(Form):
     name = StringField(
-        "Your name",
-        description="Other players will see it.",
+        _("Your name"),
+        description=_("Other players will see it."),
         render_kw={"autocomplete": "username", "autofocus": True},
     )
     password = new_password_field(
-        "PIN or password", "Six digits will do. With it, you can sign in on any phone."
+        _("PIN or password"), _("Six digits will do. With it, you can sign in on any phone.")
     )
     code = StringField(
-        "Join code", description="It is on the poster.", render_kw={"autocomplete": "off"}
+        _("Join code"),
+        description=_("It is on the poster, or the cashier can tell you."),
+        render_kw={"autocomplete": "off"},
     )
 
 
 class PinForm(Form):
     password = new_password_field(
-        "Choose a PIN", "Six digits will do. From now on, you sign in with your name and this."
+        _("Choose a PIN"),
+        _("Six digits will do. From now on, you sign in with your name and this."),
     )
 
 
 class CodeForm(Form):
-    name = StringField("Your name", render_kw={"autocomplete": "username"})
+    name = StringField(_("Your name"), render_kw={"autocomplete": "username"})
     code = StringField(
-        "The code from the desk",
+        _("The code from the cashier"),
         render_kw={"inputmode": "numeric", "autocomplete": "one-time-code"},
     )
     password = new_password_field(
-        "Choose a PIN or password",
-        "Six digits will do for a player. Staff need 10 characters or more, and not only digits.",
+        _("Choose a PIN or password"),
+        _(
+            "Six digits will do for a player. Staff need 10 characters or more, "
+            "and not only digits."
+        ),
     )
 
 
 class SignInForm(Form):
-    name = StringField("Name", render_kw={"autocomplete": "username", "autofocus": True})
-    password = PasswordField("PIN or password", render_kw={"autocomplete": "current-password"})
+    name = StringField(_("Name"), render_kw={"autocomplete": "username", "autofocus": True})
+    password = PasswordField(_("PIN or password"), render_kw={"autocomplete": "current-password"})
 
 
 def welcome(person: Person, message: str | None = None) -> Response:
@@ -105,10 +112,10 @@ def welcome_without_pin(form: Form, subject: str, admit: Callable[[Session], Per
     player = holder_of(reading(), token)
     if player is None:
         raise NotSignedIn(
-            "That account is signed out now. If it is yours, ask at the desk for a code."
+            _("That account is signed out now. If it is yours, ask the cashier for a code.")
         )
     auth.sign_in_with(token)
-    return _onward(player, f"Welcome, {player.name}.")
+    return _onward(player, _("Welcome, %(name)s.", name=player.name))
 
 
 def waiting_for(name: StringField) -> Person | None:
@@ -141,7 +148,7 @@ def sign_up() -> ResponseReturnValue:
     def handle() -> Response:
         if not form.password.data:
             if (person := visitor()) and name_key(person.name) == name_key(name):
-                return _onward(person, f"You had already signed up, {person.name}.")
+                return _onward(person, _("You had already signed up, %(name)s.", name=person.name))
             return welcome_without_pin(form, name, admit)
         password, is_repeat = Password.choose(text(form.password), Role.PLAYER), True
 
@@ -156,9 +163,9 @@ def sign_up() -> ResponseReturnValue:
             # Back leaves this form to the next person at a shared tablet, so the PIN must match.
             address = request.remote_addr or ""
             player = authenticate(store(), name, text(form.password), address, now())
-            return welcome(player, f"You had already signed up, {player.name}.")
+            return welcome(player, _("You had already signed up, %(name)s.", name=player.name))
         player = Person.of(get_account(reading(), joined["account"]))
-        return welcome(player, f"Welcome, {player.name}.")
+        return welcome(player, _("Welcome, %(name)s.", name=player.name))
 
     if done := attempt(form, handle):
         return done
@@ -194,9 +201,9 @@ def use_code() -> ResponseReturnValue:
             redeem_code(store(), text(form.name), text(form.code), password, address, now())
         )
 
-    intro = "On a new phone, or with no PIN, ask at the desk for a code."
+    intro = _("On a new phone, or with no PIN, ask the cashier for a code.")
     return attempt(form, handle) or form_page(
-        form, "Use a code from the desk", "Sign in", intro=intro
+        form, _("Use a code from the cashier"), _("Sign in"), intro=intro
     )
 
 
@@ -214,7 +221,7 @@ def sign_out() -> ResponseReturnValue:
 def demo_sign_in(role: str) -> ResponseReturnValue:
     account_id = service().demo_accounts.get(role)
     if account_id is None:
-        raise NotFound("There is nothing at this address.")
+        raise NotFound(_("There is nothing at this address."))
     return welcome(Person.of(get_account(reading(), account_id)))
 
 
