@@ -123,3 +123,13 @@ def test_house_mentions_the_battery_while_it_is_in_use(club, app, visit, monkeyp
     assert "42% left" in banker.get("/house").document.one(id="battery").text
     battery.power_plugged = True
     assert not banker.get("/house").document.all(id="battery")
+
+
+def test_a_night_with_only_real_dice_leads_with_the_desk_and_not_with_phones(club, visit):
+    banker = visit(club.banker)
+    club.table(uses_real_dice=True)
+    said = banker.get("/poster").text
+    assert said.index("Go to the desk") < said.index("Scan to") < said.index("Phones cannot reach")
+    club.table()
+    said = banker.get("/poster").text
+    assert said.index("Phones cannot reach") < said.index("Scan to") < said.index("Go to the desk")
