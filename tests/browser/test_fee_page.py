@@ -80,6 +80,18 @@ def test_only_the_player_changes_their_fee_to_that_of_the_pot(device, hall):
     assert club.balance(ann) == 60
 
 
+def test_a_fee_that_is_already_set_is_paid_with_no_box_to_type_in(device, hall):
+    club, server = hall
+    table, ann = club.table(POT, seats=3), club.player("Ann")
+    game = club.enter(table, club.player("Bob"), 40)
+    phone = sign_in(device(server.address), ann.name)
+    phone.goto(f"/games/{game}")
+    expect(phone.get_by_role("textbox")).to_have_count(0)
+    press(phone, "Pay 40 and play")
+    expect(phone.locator("#gathering")).to_be_visible()
+    assert club.balance(ann) == 60
+
+
 def test_a_waiting_page_asks_for_the_tap_that_lets_the_first_turn_chime(device, hall):
     club, server = hall
     table, ann, bob = club.table(POT, seats=2), club.player("Ann"), club.player("Bob")

@@ -63,7 +63,8 @@ def test_a_phone_claims_what_it_checked_and_warns_of_each_edit(device, hall):
     press(page, "Close")
     edit(club, """UPDATE records SET body = replace(body, '"payout":30', '"payout":40')""")
     page.reload()
-    expect(warning).to_contain_text("payout should be 30, but is 40")
+    expect(warning).to_contain_text("The record's dice, scores or payouts are wrong.")
+    expect(warning.locator("[lang=en]")).to_contain_text("payout should be 30, but is 40")
     findings = saved(page, "Save the evidence")["findings"]
     assert "The record is not the one that the books name." in findings
     assert "The books pay you 30, but the record says 40." in findings

@@ -92,6 +92,13 @@ def test_a_real_dice_payout_leads_to_its_sheet_its_fee_and_its_scorer(club, bank
     assert "fee of 10. The payout was 30." in shown and "Banker entered each frame" in shown
 
 
+def test_a_real_dice_result_says_who_won_what_unless_to_an_outsider(club, banker, visit):
+    game = score(club, seat_for_real_dice(club, BY_THE_SIXES, club.player("Ann")), 5)
+    assert "Ann wins 30 chips." in banker.get(f"/games/{game}").text
+    shown = visit(club.player("Bob")).get(f"/games/{game}").text
+    assert f"Game {game} at" in shown and "Ann wins" not in shown
+
+
 def test_the_report_shows_a_correction_as_from_and_to_under_its_cashier(club, banker):
     ann, cass = club.player(chips=0), club.person("Cass", Role.CASHIER)
     typo = club.do(deposit, Transfer(ann.id, 400), cass, club.now).number

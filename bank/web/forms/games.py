@@ -14,6 +14,7 @@ from bank.refusals import BadName, BadTable, NotFound
 from bank.rules import HouseRules, Point, Sheet
 from bank.tables.invitations import MOST_INVITED
 from bank.web.forms.base import ConfirmedForm, Form, WholeField, text
+from bank.words import _
 
 
 def only_fee(game: GameState) -> int | None:
@@ -23,10 +24,10 @@ def only_fee(game: GameState) -> int | None:
 
 
 class FeeForm(Form):
-    fee = WholeField("Your fee")
+    fee = WholeField(_("Your fee"))
     seed = StringField(
-        "Your own seed",
-        description="Optional. Any words you like; leave it empty and your phone draws one.",
+        _("Your own seed"),
+        description=_("Optional. Any words you like; leave it empty and your phone draws one."),
         render_kw={"autocomplete": "off"},
     )
     drawn_seed = HiddenField()
@@ -45,7 +46,9 @@ class FeeForm(Form):
         fee = only_fee(game)
         if fee is not None and self.fee.data != fee:
             self.fee.data, self.fee.raw_data = fee, None
-            self.fee.errors = [f"Everyone in this game pays {fee:,}. No fee was taken yet."]
+            self.fee.errors = [
+                _("Everyone in this game pays %(fee)s. No fee was taken yet.", fee=fee)
+            ]
 
 
 class Box(NamedTuple):
@@ -59,7 +62,9 @@ class Box(NamedTuple):
 
 def boxes(rules: HouseRules) -> dict[Point, Box]:
     def box(point: Point) -> Box:
-        label, most = ("H", 1) if point is Point.H else (f"{point}s", rules.most_in_a_frame)
+        # Translators: a box on a score sheet, as in 4s.
+        faces = _("%(face)ss", face=point)
+        label, most = ("H", 1) if point is Point.H else (faces, rules.most_in_a_frame)
         return Box(label, [rules.score(point, count) for count in range(most + 1)])
 
     return {point: box(point) for point in Point}
@@ -75,10 +80,17 @@ class ScoreField(WholeField):
     def pre_validate(self, form: BaseForm) -> None:
         if self.data in self.box.scores:
             return
-        _, each, *more = self.box.scores
+        each, *more = self.box.scores[1:]
         if not more:
-            raise StopValidation(f"Type {each} if H was made, or else 0.")
-        raise StopValidation(f"Type the score: 0, {each}, {more[0]} and so on, up to {more[-1]}.")
+            raise StopValidation(_("Type %(score)s if H was made, or else 0.", score=each))
+        raise StopValidation(
+            _(
+                "Type the score: 0, %(one)s, %(two)s and so on, up to %(most)s.",
+                one=each,
+                two=more[0],
+                most=more[-1],
+            )
+        )
 
 
 class SheetForm(ConfirmedForm):
@@ -89,7 +101,7 @@ class SheetForm(ConfirmedForm):
     score_5 = ScoreField(Point("5"))
     score_6 = ScoreField(Point("6"))
     score_h = ScoreField(Point.H)
-    total = WholeField("Total", least=0, optional=True, description="Optional, as a check.")
+    total = WholeField(_("Total"), least=0, optional=True, description=_("Optional, as a check."))
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(data={f"score_{point.lower()}": sheet.score_of(point) for point in Point})
@@ -107,7 +119,7 @@ class SheetForm(ConfirmedForm):
     def validate_total(self, total: WholeField) -> None:
         added = sum(cell.value for cell in self.cells)
         if total.data not in (None, added) and not any(cell.errors for cell in self.cells):
-            raise StopValidation(f"The scores above add up to {added}.")
+            raise StopValidation(_("The scores above add up to %(total)s.", total=added))
 
 
 _MOST_SUGGESTED = 3

@@ -38,11 +38,13 @@ from bank.web.actions import Done, go, page, press, press_and_return, submit
 from bank.web.auth import allow, me, signed_in
 from bank.web.context import now, reading, write
 from bank.web.forms.games import FeeForm, only_fee
+from bank.web.languages import said
 from bank.web.pages.live import follow, part_url
 from bank.web.views.dice import pressed_moves
 from bank.web.views.figures import return_at_fee
 from bank.web.views.game import CROWD, GameView
 from bank.web.views.result import ResultView
+from bank.words import _, joined
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<id:game_id>")
 
@@ -55,9 +57,12 @@ def show(game_id: int) -> ResponseReturnValue:
     except NotFound:
         if not was_withdrawn(reading(), game_id):
             raise
-        why = "its players had left, or the banker changed its odds or closed its table"
-        said = f"Game {game_id} was withdrawn before it started: {why}."
-        return go(url_for("lobby.tables"), said, "missed")
+        why = _(
+            "Game %(game)s was withdrawn before it started: its players had left, "
+            "or the banker changed its odds or closed its table.",
+            game=str(game_id),
+        )
+        return go(url_for("lobby.tables"), why, "missed")
     g.game_shown = game_id
     follow(*_subjects_of(game))
     if game.uses_real_dice and not game.is_over:
@@ -126,13 +131,15 @@ def pay(game_id: int) -> ResponseReturnValue:
             return done
         game = get_game(reading(), game_id)
     except NotFound:
-        return _lead_on("That game was withdrawn.", request.form.get("table", type=int), form)
+        return _lead_on(_("That game was withdrawn."), request.form.get("table", type=int), form)
     if game.seat_of(player.id):
-        return go(here, "You have already paid for this game. No second fee was taken.", "refused")
+        return go(
+            here, _("You have already paid for this game. No second fee was taken."), "refused"
+        )
     if is_outdated(game):
-        why = "The banker changed the odds."
+        why = _("The banker changed the odds.")
     elif game.status is not Status.GATHERING:
-        why = "That game is over." if game.is_over else "That game started without you."
+        why = _("That game is over.") if game.is_over else _("That game started without you.")
     else:
         form.catch_up(game)
         return _entry_page(game, form)
@@ -142,17 +149,18 @@ def pay(game_id: int) -> ResponseReturnValue:
 def _lead_on(why: str, table_id: int | None, form: FeeForm) -> ResponseReturnValue:
     """To the table's next game, unpaid: it has another seal, and may have other odds.
     Friends give no table, since its next game would be with strangers."""
-    player, said, lobby = me(), f"{why} No fee was taken.", url_for("lobby.tables")
+    player, news, lobby = me(), joined([why, _("No fee was taken.")]), url_for("lobby.tables")
     if table_id is None:
-        return go(lobby, said, "missed")
+        return go(lobby, news, "missed")
     if table_id not in {table.id for table in list_tables(reading())}:
-        return go(lobby, f"{said} Its table is closed.", "missed")
+        return go(lobby, joined([news, _("Its table is closed.")]), "missed")
     try:
         offered = write(lambda session: offer_game(session, table_id, player, now()).id)
     except Refusal as refusal:
-        return go(lobby, f"{said} {refusal.message}", "missed")
+        return go(lobby, joined([news, refusal.message]), "missed")
     there = url_for(".show", game_id=offered, fee=form.fee.data)
-    return go(there, f"{said} Here is the table's next game: check its odds and fee.", "missed")
+    advice = _("Here is the table's next game: check its odds and fee.")
+    return go(there, joined([news, advice]), "missed")
 
 
 def _entry_page(game: GameState, form: FeeForm) -> ResponseReturnValue:
@@ -182,7 +190,7 @@ def paying(game_id: int) -> ResponseReturnValue:
         game = get_game(reading(), game_id)
     except NotFound:
         follow("lobby")
-        return page("game/paying_part.html", missed="This game has been withdrawn.")
+        return page("game/paying_part.html", missed=_("This game has been withdrawn."))
     follow(*lobby_subjects([game.odds]))
     return page("game/paying_part.html", jackpot=_jackpot(game), **_chance_to_pay(game))
 
@@ -192,7 +200,7 @@ def paying(game_id: int) -> ResponseReturnValue:
 def return_at(game_id: int) -> ResponseReturnValue:
     """The fee page's line about the return, for the fee that is being typed."""
     odds, fee = get_game(reading(), game_id).odds, request.args.get("fee", type=int)
-    return return_at_fee(odds, fee), {"Content-Type": "text/plain; charset=utf-8"}
+    return said(return_at_fee(odds, fee)), {"Content-Type": "text/plain; charset=utf-8"}
 
 
 def _jackpot(game: GameState) -> int | None:
@@ -208,11 +216,11 @@ def _most_fee(game: GameState) -> int:
 
 def _chance_to_pay(game: GameState) -> dict[str, Any]:
     if game.seat_of(me().id):
-        return {"missed": "You have already paid for this game."}
+        return {"missed": _("You have already paid for this game.")}
     if game.status is not Status.GATHERING:
-        return {"missed": "This game has gone ahead without you."}
+        return {"missed": _("This game has gone ahead without you.")}
     if is_outdated(game):
-        return {"missed": "The banker has changed the odds."}
+        return {"missed": _("The banker has changed the odds.")}
     least = fixed_fee(game) or game.odds.min_fee
     return {
         "obstacle": why_not(require_may_pay, reading(), game, me(), least, now()),
@@ -264,7 +272,7 @@ def leave_game(game_id: int) -> ResponseReturnValue:
 
     def stand_up(session: Session) -> Done:
         leave(session, game_id, player.id, player, now())
-        return Done(url_for("lobby.tables"), "You have your fee back.")
+        return Done(url_for("lobby.tables"), _("You have your fee back."))
 
     return press(stand_up, back=url_for(".show", game_id=game_id))
 
@@ -309,10 +317,14 @@ def more_time(game_id: int, account_id: int) -> ResponseReturnValue:
         set_more_time(session, game_id, account_id, is_on, actor, now())
         name = get_game(session, game_id, account_id).require_seat(account_id).name
         if is_on:
-            said = f"{name} has {MORE_TIME} times as long for each frame, in later games too."
+            news = _(
+                "%(name)s has %(times)s times as long for each frame, in later games too.",
+                name=name,
+                times=MORE_TIME,
+            )
         else:
-            said = f"{name} has the usual time from their next frame."
-        return Done(url_for(".show", game_id=game_id), said)
+            news = _("%(name)s has the usual time from their next frame.", name=name)
+        return Done(url_for(".show", game_id=game_id), news)
 
     return press(give, back=url_for(".show", game_id=game_id))
 

@@ -15,6 +15,7 @@ from bank.refusals import BadInput, GameNotOver, NotFound, NotSeated
 from bank.web.actions import page
 from bank.web.auth import allow, me
 from bank.web.context import reading
+from bank.web.languages import said
 from bank.web.public_url import qr_svg
 from bank.web.rendering import asset, when
 from bank.web.views.stakes import record_for
@@ -80,7 +81,7 @@ def renewal() -> ResponseReturnValue:
 def _restores_up_to(number: int) -> list[dict[str, Any]]:
     lines = read_page(reading(), Filter(kind=EntryKind.RESTORE), before=number + 1).lines
     return [
-        {"number": entry.number, "at": timestamp(entry.at), "when": when(entry.dated)}
+        {"number": entry.number, "at": timestamp(entry.at), "when": said(when(entry.dated))}
         for entry in (line.entry for line in lines)
     ]
 

@@ -26,6 +26,7 @@ from bank.web.context import reading
 from bank.web.responses import download, receipt_download
 from bank.web.views.game import GameView
 from bank.web.views.stakes import record_for
+from bank.words import _
 
 _FOLDER = Path(__file__).parents[1] / "static" / "checker"
 _PARTS = {
@@ -96,7 +97,7 @@ def throws(game_id: int) -> ResponseReturnValue:
         findings=check_record(record),
         frames=[(*key, list(throws)) for key, throws in groupby(thrown, frame_of)],
         results={frame_of(frame): frame for frame in record["frames"]},
-        players={BANK_SEAT: "The bank"} | {seat.number: seat.name for seat in game.seats},
+        players={BANK_SEAT: _("The bank")} | {seat.number: seat.name for seat in game.seats},
     )
 
 

@@ -7,6 +7,7 @@ from bank.accounts.people import names_of
 from bank.games.positions import bank_play
 from bank.games.real_dice import is_correctable
 from bank.games.state import SeatState
+from bank.odds import share_wording
 from bank.odds.kinds.terms import Stake
 from bank.odds.solver import Slip, slips
 from bank.reports.history import NewBest, bests_in_game
@@ -14,9 +15,11 @@ from bank.reports.standings import BIG_WIN
 from bank.rules import Play, Throw, parse_move
 from bank.store.models import Hold, Status
 from bank.web.context import now, reading
+from bank.web.languages import listed
 from bank.web.views.dice import DiceView
 from bank.web.views.figures import ordinal
-from bank.web.views.game import GameView
+from bank.web.views.game import CROWD, GameView
+from bank.words import _, ngettext
 
 # A result this fresh is revealed; an older one is simply shown.
 JUST_NOW = timedelta(seconds=8)
@@ -68,15 +71,15 @@ class ResultView(GameView):
         if not (self.has_won and mine and mine.payout) or mine.hold is Hold.WAITING:
             return None
         if mine in dict(self.jackpot_shares):
-            return "Jackpot!"
+            return _("Jackpot!")
         if terms.is_among_players:
             is_best = all((seat.payout or 0) <= mine.payout for seat in self.game.seats)
-            return "First prize!" if is_best else None
+            return _("First prize!") if is_best else None
         prizes = {terms.band_returns(band, mine.fee) for band in terms.bands}
         won = terms.band_for(mine.sheet.total)
         if won and len(prizes) > 1 and terms.band_returns(won, mine.fee) == max(prizes):
-            return "Top prize!"
-        return "Big win!" if mine.payout >= BIG_WIN * mine.fee else None
+            return _("Top prize!")
+        return _("Big win!") if mine.payout >= BIG_WIN * mine.fee else None
 
     @property
     def bests(self) -> list[NewBest]:
@@ -93,8 +96,35 @@ class ResultView(GameView):
         mine, seats = self.mine, self.game.seats
         if mine is None or mine.total is None or len(seats) == 1:
             return None
-        is_tied = sum(seat.total == mine.total for seat in seats) > 1
-        return f"{'joint ' if is_tied else ''}{ordinal(self.place(mine))} of {len(seats)}"
+        place = ordinal(self.place(mine))
+        if sum(seat.total == mine.total for seat in seats) > 1:
+            return _("You came joint %(place)s of %(players)s.", place=place, players=len(seats))
+        return _("You came %(place)s of %(players)s.", place=place, players=len(seats))
+
+    @property
+    def my_bonuses(self) -> str | None:
+        earned = [
+            # Translators: a bonus, as in: a straight (50% of the fee).
+            _(
+                "%(feat)s (%(share)s of the fee)",
+                feat=bonus.earned_by,
+                share=share_wording(bonus.share),
+            )
+            for bonus in (self.bonuses(self.mine.sheet) if self.mine else [])
+        ]
+        if not earned:
+            return None
+        return ngettext(
+            "With a bonus for %(feats)s.",
+            "With bonuses for %(feats)s.",
+            len(earned),
+            feats=listed(earned),
+        )
+
+    @property
+    def who_won_what(self) -> list[str]:
+        """For the cashier to read out, best first. Of a crowd, the sheets show the rest."""
+        return [_outcome(seat) for seat in self.seats[:CROWD]]
 
     @property
     def slips(self) -> list[Slip] | None:
@@ -109,8 +139,28 @@ class ResultView(GameView):
 
     @property
     def scorers(self) -> list[str]:
-        return sorted(names_of(reading(), (scorer for _, scorer in self.game.scored)).values())
+        return sorted(names_of(reading(), (scorer for _frame, scorer in self.game.scored)).values())
 
     @property
     def is_correctable(self) -> bool:
         return is_correctable(self.game)
+
+
+def _outcome(seat: SeatState) -> str:
+    name, paid = seat.name, seat.fee if seat.hold == Hold.DECLINED else seat.payout or 0
+    if seat.hold == Hold.WAITING:
+        return ngettext(
+            "%(name)s wins %(num)s chip, if the banker approves.",
+            "%(name)s wins %(num)s chips, if the banker approves.",
+            paid,
+            name=name,
+        )
+    if paid > seat.fee:
+        return ngettext(
+            "%(name)s wins %(num)s chip.", "%(name)s wins %(num)s chips.", paid, name=name
+        )
+    if paid:
+        return ngettext(
+            "%(name)s gets %(num)s chip back.", "%(name)s gets %(num)s chips back.", paid, name=name
+        )
+    return _("No prize for %(name)s.", name=name)

@@ -17,6 +17,7 @@ from bank.store.models import Game, Hold, Seat, Status
 from bank.web.auth import me
 from bank.web.context import reading
 from bank.web.forms.games import boxes
+from bank.words import _, joined
 
 _RULINGS = tuple(kind for kind in EntryKind if Trait.RULING in kind.traits)
 
@@ -38,7 +39,9 @@ def rulings(game: GameState) -> list[Ruling]:
     ).lines
     changed = {
         number: changes_between(game, before, after)
-        for (_, before), (number, after) in pairwise(read_records(reading(), game.id).items())
+        for (_earlier, before), (number, after) in pairwise(
+            read_records(reading(), game.id).items()
+        )
     }
     return [
         Ruling(entry, changed.get(entry.number, []), _seat_named(game, entry))
@@ -75,15 +78,20 @@ def changes_between(game: GameState, before: dict[str, Any], after: dict[str, An
         label, scores = box_for[frame["point"]]
         old, new = scores[counted[frame["seat"], frame["point"]]], scores[frame["count"]]
         if old != new:
-            changes.setdefault(frame["seat"], []).append(f"{label} scored {old} → {new}")
+            # Translators: a corrected score. The box is H, or a number such as 4s.
+            words = _("%(box)s scored %(old)s → %(new)s", box=label, old=old, new=new)
+            changes.setdefault(frame["seat"], []).append(words)
     for was, seat in zip(before["seats"], after["seats"], strict=True):
-        for figure in ("total", "payout"):
+        figures = {
+            "total": _("total %(old)s → %(new)s", old=was["total"], new=seat["total"]),
+            "payout": _("payout %(old)s → %(new)s", old=was["payout"], new=seat["payout"]),
+        }
+        for figure, words in figures.items():
             if was[figure] != seat[figure]:
-                words = f"{figure} {was[figure]:,} → {seat[figure]:,}"
                 changes.setdefault(seat["seat"], []).append(words)
     return [
-        f"{game.seats[seat - 1].name if seat else 'The bank'}: {', '.join(words)}"
-        for seat, words in changes.items()
+        joined([game.seats[seat - 1].name if seat else _("The bank"), joined(each, ", ")], ": ")
+        for seat, each in changes.items()
     ]
 
 

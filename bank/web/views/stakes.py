@@ -11,6 +11,7 @@ from bank.refusals import NotSeated
 from bank.seasons.calendar import seasons_around
 from bank.store.models import RankedBy, Status
 from bank.web.context import reading
+from bank.words import _
 
 
 def are_winnings_public(moment: datetime) -> bool:
@@ -34,5 +35,7 @@ def may_see_stakes(viewer: Person, game: GameState) -> bool:
 def record_for(viewer: Person, game_id: int) -> str:
     """A record cannot be given without its stakes, since its hash covers them."""
     if not may_see_stakes(viewer, get_game(reading(), game_id)):
-        raise NotSeated("A game's record shows its stakes, so it is for its players and for staff.")
+        raise NotSeated(
+            _("A game's record shows its stakes, so it is for its players and for staff.")
+        )
     return record_text(reading(), game_id)

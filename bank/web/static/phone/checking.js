@@ -9,6 +9,7 @@
   const RETRY = 15000;
   const { gameUrl, receiptUrl } = document.getElementById("phone-warning").dataset;
   const account = Number(document.documentElement.dataset.person);
+  const { unsaid: _, inEnglish } = warnings;
   const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
   const asFile = (label, name, value) => ({ label, name, text: JSON.stringify(value, null, 2) });
   // What has been settled since this page was loaded. A reload checks its result afresh.
@@ -56,16 +57,17 @@
   function warnOfLoss(receipt, restores) {
     const { number, hash, entry } = receipt;
     const causes = restores.filter(({ at }) => at >= entry.at).map((restore) =>
-      `The bank was restored from a backup on ${restore.when} (entry ${restore.number}), which could explain it.`);
+      _("The bank was restored from a backup on %(when)s (entry %(entry)s), which could explain it.",
+        { when: restore.when, entry: String(restore.number) }));
     warnings.raise({
       id: `${number}:${hash}`,
       kind: "receipt",
-      title: `The books no longer hold your entry ${number}`,
+      title: _("The books no longer hold your entry %(entry)s", { entry: String(number) }),
       sentences: [
-        "This phone has the bank's signed receipt for it.",
-        ...(causes.length ? causes : ["No restore from a backup explains it."]),
+        _("This phone has the bank's signed receipt for it."),
+        ...(causes.length ? causes : [_("No restore from a backup explains it.")]),
       ],
-      files: [asFile("Save the receipt", `hooligan-receipt-${number}.json`, receipt)],
+      files: [asFile(_("Save the receipt"), `hooligan-receipt-${number}.json`, receipt)],
       receipt,
     });
     // A restored bank gives the numbers of its lost games to new ones.
@@ -101,14 +103,15 @@
 
   function warnOfGame({ recordText, ...facts }, findings) {
     const { game } = facts;
-    const record = { label: "Save the record", name: `hooligan-game-${game}.json`, text: recordText };
+    const evidence = { findings: findings.map(inEnglish), ...facts, record: recordText };
+    const record = { label: _("Save the record"), name: `hooligan-game-${game}.json`, text: recordText };
     warnings.raise({
-      id: `${game}:${findings[0]}`,
+      id: `${game}:${evidence.findings[0]}`,
       kind: "game",
-      title: `Game ${game} failed this phone's check`,
+      title: _("Game %(game)s failed this phone's check", { game: String(game) }),
       sentences: findings.slice(0, 10),
       files: [
-        asFile("Save the evidence", `hooligan-evidence-${game}.json`, { findings, ...facts, record: recordText }),
+        asFile(_("Save the evidence"), `hooligan-evidence-${game}.json`, evidence),
         ...(recordText ? [record] : []),
       ],
     });

@@ -7,6 +7,19 @@ const warnings = (() => {
   const part = (name) => banner.querySelector(`[data-${name}]`);
   let shown;
 
+  // A warning outlasts the page, so its messages are kept unsaid, and take the language of the page that shows them.
+  // A plain string is English, as the checker's findings are, and so is a message's `detail`.
+  const unsaid = (message, values) => ({ message, values });
+  const inEnglish = (words) =>
+    words.detail ?? words.message?.replace(/%\((\w+)\)s/g, (all, name) => words.values[name].toLocaleString("en")) ?? words;
+
+  function saying(tag, words) {
+    const made = document.createElement(tag);
+    if (!words.message) return Object.assign(made, { textContent: words, lang: "en" });
+    made.append(_(words.message, words.values), ...(words.detail ? [" ", saying("span", words.detail)] : []));
+    return made;
+  }
+
   function save({ name, text }) {
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
     Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -21,8 +34,8 @@ const warnings = (() => {
     banner.hidden = !shown;
     // What it covered has only now appeared.
     if (!shown) return taps.startAfresh();
-    part("title").textContent = shown.title;
-    part("words").textContent = shown.sentences.slice(0, 2).join(" ");
+    part("title").replaceChildren(saying("span", shown.title));
+    part("words").replaceChildren(...shown.sentences.slice(0, 2).flatMap((each) => [saying("span", each), " "]));
     banner.classList.add("arriving");
     setTimeout(() => banner.classList.remove("arriving"), TIME_TO_SEE);
   }
@@ -45,5 +58,5 @@ const warnings = (() => {
   document.addEventListener("swapped", show);
   show();
 
-  return { raise, markSeen, save };
+  return { raise, markSeen, save, unsaid, inEnglish, saying };
 })();
