@@ -10,7 +10,7 @@ from bank import ledger
 from bank.accounts import DESK, Person, Role
 from bank.games.entering import GATHERING_LAPSES
 from bank.games.playing import carry_on, play_out_one, with_frame_played
-from bank.games.settling import refund
+from bank.games.settling import NEVER_STARTED, NO_FRAMES, refund
 from bank.games.state import SILENCE, Mover
 from bank.games.storing import lock_game, save
 from bank.ledger import EntryKind, wrong_clock
@@ -50,9 +50,9 @@ def run_out(session: Session, game_id: int, now: datetime) -> bool:
     if not game.table.is_due(game.deadline, now):
         return False
     if game.status is Status.GATHERING:
-        refund(session, game, "Nobody started the game, so it lapsed.", None, now)
+        refund(session, game, NEVER_STARTED, None, now)
     elif game.uses_real_dice:
-        refund(session, game, "Nobody entered a frame for a day.", None, now)
+        refund(session, game, NO_FRAMES, None, now)
     elif game.table.turn_seconds is None:
         played = play_out_one(session, game, None, now)
         if not played.is_over:

@@ -8,7 +8,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from bank.accounts import Person, Role
-from bank.games.settling import refund
+from bank.games.settling import ODDS_CHANGED, refund
 from bank.games.state import GameState
 from bank.games.storing import find_game, get_game, lock_game
 from bank.refusals import NotAllowed, NotInvited
@@ -37,7 +37,7 @@ def offer_game(
     game_id = session.scalar(select(Game.id).where(*gathering, Game.offered_to == offered_to))
     game = find_game(session, game_id) if game_id else None
     if game and is_outdated(game) and is_outdated(game := lock_game(session, game.id)):
-        game = refund(session, game, "Everyone had left, and the odds have changed.", None, now)
+        game = refund(session, game, ODDS_CHANGED, None, now)
     if game and not game.is_over:
         return game
     return new_game(session, table, offered_to, now, draw)

@@ -19,6 +19,21 @@ from bank.ledger import HOUSE, Draft, EntryKind, Leg, escrow_account, held_accou
 from bank.store.models import Hold, Status, StoredRecord
 from bank.store.text import require_reason
 from bank.tables.state import touch_room
+from bank.words import _
+
+# The bank's own reasons for a refund. The journal stores their English.
+NEVER_STARTED = _("Nobody started the game, so it lapsed.")
+NO_FRAMES = _("Nobody entered a frame for a day.")
+ODDS_CHANGED = _("Everyone had left, and the odds have changed.")
+NIGHT_CLOSED = _("The night closed before it started.")
+_OWN_REASONS: dict[str, str] = {
+    each: each for each in (NEVER_STARTED, NO_FRAMES, ODDS_CHANGED, NIGHT_CLOSED)
+}
+
+
+def reason_words(note: str) -> str:
+    """A stored reason, which a page can translate if the bank wrote it and not a person."""
+    return _OWN_REASONS.get(note, note)
 
 
 def settle(session: Session, game: GameState, actor_id: int | None, now: datetime) -> GameState:

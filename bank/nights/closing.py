@@ -16,7 +16,7 @@ from bank.accounts.names import LONGEST_NAME, search_key
 from bank.accounts.people import PLAYER_ACCOUNT
 from bank.cashier.transfers import Method, Transfer, withdraw
 from bank.games.playing import play_out_one
-from bank.games.settling import refund
+from bank.games.settling import NIGHT_CLOSED, refund
 from bank.games.storing import lock_game
 from bank.games.tallies import tonight
 from bank.ledger import EntryKind, wrong_clock
@@ -65,7 +65,7 @@ def wind_up(session: Session, game_id: int, actor: Person, now: datetime) -> boo
     actor.require(Role.BANKER)
     game = lock_game(session, game_id)
     if game.status is Status.GATHERING:
-        refund(session, game, "The night closed before it started.", actor.id, now)
+        refund(session, game, NIGHT_CLOSED, actor.id, now)
     elif game.status is Status.PLAYING and not game.uses_real_dice:
         return not play_out_one(session, game, actor.id, now).is_over
     return False

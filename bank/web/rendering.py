@@ -16,6 +16,7 @@ from bank.audit.report import key_fingerprint
 from bank.cashier.money import money
 from bank.fairness import sha256_hex
 from bank.games.records import was_paid_by
+from bank.games.settling import reason_words
 from bank.odds import returns_wording, share_wording
 from bank.odds.fitting import whole_chip_edges
 from bank.odds.risk import ends, jackpot_life, risky_ends
@@ -128,6 +129,7 @@ def install(app: Flask) -> None:
         day=day,
         when=when,
         phone_name=phone_name,
+        reason_words=reason_words,
         in_full=in_full,
         long_day=long_day,
         night_name=night_name,

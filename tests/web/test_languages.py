@@ -1,10 +1,14 @@
 """Which language a page takes, and what stays the same in all of them."""
 
 import pytest
+from babel import Locale
 
 from bank.accounts import Role
 from bank.cashier.settings import revise_settings
-from tests.support.club import PASSWORD
+from bank.games.entering import GATHERING_LAPSES
+from bank.web import languages
+from tests.games.company import gather, wait
+from tests.support.club import ALWAYS_TRIPLES, PASSWORD
 
 
 def language_of(visitor, path, browser=None):
@@ -81,3 +85,14 @@ def test_the_analysis_of_odds_is_the_bankers_and_is_in_english(club, visit):
     banker = visit(club.banker).client.get("/odds/1", headers={"Accept-Language": "de"}).text
     assert '<html lang="de"' in banker
     assert "Standard deviation" in banker.partition('<div lang="en">')[2]
+
+
+def test_the_banks_own_reason_for_a_refund_is_translated(club, visit, monkeypatch):
+    spanish = {"Nobody started the game, so it lapsed.": "Nadie la empezó."}
+    catalogue = languages.language_of(Locale("es")).catalogue
+    monkeypatch.setattr(catalogue, "gettext", lambda message: spanish.get(message, message))
+    game, (ann,) = gather(club, ALWAYS_TRIPLES, 1, seats=3)
+    wait(club, GATHERING_LAPSES.total_seconds())
+    phone = visit(ann)
+    for path in ("/statement", f"/games/{game}"):
+        assert "Nadie la empezó." in phone.client.get(path, headers={"Accept-Language": "es"}).text
