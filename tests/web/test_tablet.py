@@ -48,7 +48,7 @@ def test_two_walk_ins_pass_it_round_and_a_repeated_tap_plays_for_nobody(club, le
     over = club.game(game)
     assert over.status is Status.SETTLED and "Game over" in tablet.page.text
     assert {made.by for seat in over.seats for made in seat.moves} == {Mover.PLAYER}
-    assert "Total Chips" in tablet.page.text and "7,7" not in tablet.page.text
+    assert "Total Prize" in tablet.page.text and "7,7" not in tablet.page.text
     checked_journal(club.store)
 
 
