@@ -32,7 +32,7 @@ IN_ENGLISH = ("tokens.", "reference.", "replay.checker")
 
 SAID = """(within) => {
     const isOurs = (element) => element.closest("[lang]").lang === "el"
-        && !element.closest("script, style, code, [translate=no]");
+        && !element.closest("script, noscript, style, code, [translate=no]");
     const root = document.querySelector(within), said = within === "html" ? [document.title] : [];
     const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
@@ -48,6 +48,7 @@ OVERFLOWING = """() => {
     for (const fold of document.querySelectorAll("main details")) fold.open = true;
     const spilt = [...document.querySelectorAll("button, .button, label, h1, h2, summary")]
         .filter((each) => each.clientWidth > 1 && each.scrollWidth > each.clientWidth + 1)
+        .filter((each) => !each.matches(".unseen"))
         .filter((each) => getComputedStyle(each).textOverflow !== "ellipsis")
         .map((each) => `${each.tagName}.${each.className}`);
     return document.documentElement.scrollWidth > innerWidth ? ["the page", ...spilt] : spilt;

@@ -53,7 +53,7 @@ def main():
 
 def texts(forms):
     """A message's singular and plurals, or its one text."""
-    return [forms] if isinstance(forms, str) else list(forms)
+    return list(forms) if isinstance(forms, tuple | list) else [forms or ""]
 
 
 if __name__ == "__main__":

@@ -97,6 +97,7 @@ class WatchedBank:
 
     def _cookie_of(self, name):
         visitor = Visitor(self.app.test_client())
+        visitor.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = "en"
         if name:
             visitor.sign_in(name)
         visitor.get("/sign-in")
