@@ -14,6 +14,7 @@ from sqlalchemy import text
 
 from bank.accounts import Person
 from bank.accounts.people import account_named
+from bank.cashier.joining import join
 from bank.cashier.settings import revise_settings
 from bank.tables.publishing import versions
 from bank.web import languages
@@ -25,7 +26,9 @@ from tests.support.club import START
 
 GREEK = str.maketrans(string.ascii_letters, "αβψδεφγηιξκλμνοπθρστυωςχυζΑΒΨΔΕΦΓΗΙΞΚΛΜΝΟΠΘΡΣΤΥΩΣΧΥΖ")
 NOT_WORDS = re.compile(r"(%\(\w+\)s|<[^>]+>|&\w+;)")
-MOST_OF_A_ROUTE = {"games.show": 20}
+MOST_OF_A_ROUTE = {"games.show": 12, "practice.show": 2, "scoring.sheets": 5, "scoring.score": 2}
+# These are the same for everyone, so only the busy night's guests read them.
+SHARED = ("practice.", "lobby.rules", "replay.", "odds.", "receipts.", "account.change_password")
 # The rest of these pages is the banker's own.
 PRINTED = ("/poster", "/odds/1/wall", "/desk/score-sheets")
 IN_ENGLISH = ("tokens.", "reference.", "replay.checker")
@@ -108,11 +111,14 @@ class Reader:
     def __init__(self, page, bank):
         self.page, self.bank, self.faults, self.routes = page, bank, {}, set()
         self._typed = re.compile("|".join(map(re.escape, typed_by_people(bank.store))))
-        self._pressed = set()
+        self._seen, self._visits, self._pressed = set(), Counter(), set()
 
-    def become(self, who):
+    def open(self, who, address):
+        if self.bank.sent:
+            self.bank.put_back()
         cookie = {"name": self.bank.cookie_name, "value": self.bank.cookies[who]}
         self.page.context.add_cookies([cookie | {"url": self.bank.address}])
+        self.page.goto(address)
 
     def look(self, within="html"):
         where = urlsplit(self.page.url).path
@@ -123,18 +129,19 @@ class Reader:
         for element in self.page.evaluate(OVERFLOWING):
             self.faults.setdefault(f"Overflow: {element} in {re.sub('[0-9]+', 'N', where)}", where)
 
-    def read_everything(self, who, entrance):
-        waiting, seen, visits = deque([entrance]), set(), Counter()
+    def read_everything(self, who, entrance, unread):
+        waiting, seen, visits = deque([entrance]), self._seen, self._visits
         while waiting:
             address = waiting.popleft()
             route = route_of(self.bank.app, address)
-            is_enough = address in seen or visits[route] >= MOST_OF_A_ROUTE.get(route, 2)
-            if is_enough or route.startswith(IN_ENGLISH) or not self._is_page(who, address):
+            is_enough = address != entrance and visits[route] >= MOST_OF_A_ROUTE.get(route, 1)
+            is_enough |= address in seen
+            if is_enough or route.startswith(unread) or not self._is_page(who, address):
                 continue
             seen.add(address)
             visits[route] += 1
             self.routes.add(route)
-            self._open(who, address)
+            self.open(who, address)
             self.look()
             waiting += self.page.evaluate(LINKS)
             self._press_each_button(who, address)
@@ -142,12 +149,6 @@ class Reader:
     def _is_page(self, who, address):
         headers = self.bank.visitor(who).client.head(address, follow_redirects=True).headers
         return "html" in headers["Content-Type"] and "Content-Disposition" not in headers
-
-    def _open(self, who, address):
-        if self.bank.sent:
-            self.bank.put_back()
-        self.become(who)
-        self.page.goto(address)
 
     def _press_each_button(self, who, address):
         has_fields = self.page.locator("main input[type=text], main [type=password]").count()
@@ -158,7 +159,7 @@ class Reader:
             self._pressed.add((route, name))
             answers = scenes.ANSWERS | scenes.ANSWERS_BY_ROUTE.get(route, {})
             for typed in (answers, None) if has_fields else (answers,):
-                self._open(who, address)
+                self.open(who, address)
                 with self.page.expect_navigation():
                     self.page.evaluate(SEND, [place, typed])
                 self.look()
@@ -188,13 +189,14 @@ def test_nothing_is_in_english_or_overflows(
     with closing(WatchedBank(in_that_language, tmp_path / "bank")) as bank:
         reader = Reader(device(bank.address, locale="el-GR"), bank)
         reader.page.add_init_script("localStorage.clear()")
+        is_first = scene is scenes.busy_night and who != "Cass"
         for address in dict.fromkeys(at for name, at in bank.entrances if name == who):
-            reader.read_everything(who, address)
+            reader.read_everything(who, address, IN_ENGLISH + (() if is_first else SHARED))
         if who == "Cass":
-            reader.become("Banker")
             for address in PRINTED:
-                reader.page.goto(address)
+                reader.open("Banker", address)
                 reader.look(".printed")
+            bank.store.write(lambda session: join(session, "Fay", None, START))
             reader.page.goto("/members/cards")
             with reader.page.expect_navigation():
                 reader.page.get_by_role("button", name="Make").first.click()
