@@ -67,6 +67,7 @@ def test_an_installed_copy_serves_the_whole_product(source, tmp_path, monkeypatc
         assets = [each["href"] for each in parse(banker.page.html).all("link")]
         for path in [*assets, "/check.html", "/api/v1/docs", "/audit/export/journal"]:
             assert client.get(path).status_code == 200, path
+        assert "Cómo" in client.get("/rules", headers={"Accept-Language": "es"}).text
         banker.press("Sign up", at="/sign-up", name="Ann", password="246810")
         banker.pay()
         assert "Total" in banker.play_to_the_end()[-1].text

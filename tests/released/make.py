@@ -4,13 +4,17 @@ Run it once for each release. A folder that it has made is never changed.
 """
 
 import json
+import shutil
 import tempfile
 import tomllib
+from datetime import timedelta
 from pathlib import Path
 
 from bank.accounts.logins import issue_token
 from bank.audit.receipts import receipt_for
 from bank.backups.create import back_up
+from bank.backups.places import BACKUPS
+from bank.backups.schedule import Copier
 from bank.games.records import latest_entry, record_text
 from bank.ledger.journal import head
 from bank.odds.solver import price
@@ -36,12 +40,16 @@ def make(folder, scratch):
     club = Club(open_store(sqlite_url(scratch), START))
     ann = play_a_night(club).ann
     played = club.play(club.table(BEAT_THE_BANK), ann).id
+    copier = Copier(scratch)
+    copier(club.store, club.now, at_once=True)
     running = club.enter(club.table(), ann)
     club.move(running)
     _, token = club.do(issue_token, ann, None, club.now)
     odds = presets()["bonuses"].odds
 
     back_up(club.store, folder / "bank.db")
+    copier(club.store, club.now + timedelta(minutes=10), at_once=True)
+    shutil.copytree(scratch / BACKUPS, folder / BACKUPS)
     with (folder / "journal.jsonl").open("wb") as file:
         club.read(write_export, ExportFormat("journal"), file)
     (folder / "record.json").write_text(club.read(record_text, played), "utf-8")

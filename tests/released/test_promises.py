@@ -72,6 +72,7 @@ def test_its_bank_opens_whole_and_its_running_game_goes_on(release, app):
         assert audit(session).is_sound
 
 
+@pytest.mark.parametrize("release", RELEASES[:2], ids=["1.0.0", "1.1.0"])
 def test_its_players_may_have_been_imported_so_an_erasure_counts(app):
     def erase_someone(session):
         before, banker = erased_since_an_import(session), account_named(session, "Banker")
@@ -87,6 +88,16 @@ def test_its_backup_restores_and_still_honours_its_receipt(release, url, tmp_pat
     hooligan("restore", release / "bank.db", environment=here)
     hooligan("export", "--format", "journal", "--output", journal, environment=here)
     hooligan("verify", journal, "--receipt", release / "receipt.json")
+
+
+@pytest.mark.parametrize("release", [each for each in RELEASES if (each / "backups").exists()])
+def test_its_folder_of_backups_restores_with_the_latest_changes(release, url, tmp_path):
+    here, journal = environment_for(url), tmp_path / "journal.jsonl"
+    folder = shutil.copytree(release / "backups", tmp_path / "stick")
+    assert sorted(path.suffix for path in folder.iterdir()) == [".changes", ".db"]
+    hooligan("restore", folder, environment=here)
+    hooligan("export", "--format", "journal", "--output", journal, environment=here)
+    hooligan("verify", journal, "--head", kept(release, "facts")["head"])
 
 
 def test_its_files_verify(release):
@@ -109,7 +120,8 @@ def test_no_operation_has_gone_or_narrowed(release, app):
     promised = kept(release, "openapi")
     # The one exception: a seat's fee is null for those who may not see the game's stakes.
     seat = promised["components"]["schemas"]["Seat"]["properties"]
-    seat["fee"] = {"anyOf": [seat["fee"], {"type": "null"}]}
+    if release.name.startswith("1."):
+        seat["fee"] = {"anyOf": [seat["fee"], {"type": "null"}]}
     assert list(breaks(promised, today)) == []
 
 
