@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from babel.dates import format_timedelta
 from sqlalchemy.orm import Session
 
 from bank.games.entering import GATHERING_LAPSES
@@ -50,10 +51,9 @@ def alerts(
         if game.deadline and (is_gathering or game.table.turn_seconds is None):
             quiet = now - (game.deadline - (GATHERING_LAPSES if is_gathering else SILENCE))
             if quiet > PATIENCE:
-                minutes = quiet // timedelta(minutes=1)
-                yield Alert(
-                    f"Nothing has happened in game {game.id} for {minutes:,} minutes.", game.id
-                )
+                # A threshold of 2 keeps "90 minutes" from being rounded to hours.
+                so_long = format_timedelta(quiet, threshold=2, locale="en")
+                yield Alert(f"Nothing has happened in game {game.id} for {so_long}.", game.id)
     for table in tables:
         odds = table.odds_version.odds
         if table.is_open and bankroll < odds.terms.added:

@@ -119,5 +119,6 @@ def test_the_banker_is_told_what_is_stuck(club):
     assert club.read(stuck, 1000, minutes=9) == []
     idle, waiting = club.read(stuck, 1000, minutes=11)
     assert idle.game_id == game and "11 minutes" in idle.words and "Ann" in waiting.words
-    _, poor, _, unclosed = club.read(stuck, 0, hours=21)
+    idle, poor, _, unclosed = club.read(stuck, 0, hours=21)
+    assert idle.words.endswith("for 21 hours.")
     assert "cannot cover" in poor.words and "never closed" in unclosed.words

@@ -146,7 +146,7 @@ def test_losing_odds_do_not_go_live_without_a_reminder(banker, club):
     page = banker.get(f"/house/tables/{table}/odds")
     assert "Generous, version 2: pays back 300.0% of fees, so the house loses" in page.text
     assert "Saturday, version 1: pays back 95.3% of fees" in page.text
-    assert "the house loses" in banker.press("Use these odds", odds=str(generous)).notices
+    assert "the house loses" in banker.press("Change the table", odds=str(generous)).notices
 
 
 def test_a_draft_with_odds_that_have_two_readings_opens_as_typed(banker):

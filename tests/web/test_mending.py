@@ -110,3 +110,9 @@ def test_the_report_shows_a_correction_as_from_and_to_under_its_cashier(club, ba
     assert "from 400 (cash) to 40 (debit/credit)" in report.text
     hers = [row for row in report.document.all("tr") if "Players, Cass" in row.text]
     assert [[cell.text for cell in row.all("td")] for row in hers] == [["0", "0"], ["40", "0"]]
+
+
+def test_the_report_says_what_a_bankroll_at_no_charge_is(club, banker):
+    club.do(deposit, Transfer(None, 6000, Method.FREE), club.banker, club.now)
+    shown = banker.get("/audit/report").text
+    assert "No money changed hands 6,000 0 The house's chips for prizes, Banker 6,000 0" in shown

@@ -3,11 +3,14 @@
 import pytest
 
 from bank.audit.database import audit
+from bank.cashier.settings import revise_settings
 from bank.odds import read_odds
+from bank.seasons.planning import FinalPlan, open_final
 from bank.tables.managing import list_tables, open_preset, set_table_open
 from bank.tables.publishing import Preset, presets, versions
 from tests.support.books import entries_of
 from tests.support.club import ALWAYS_TRIPLES, POT, SATURDAY
+from tests.support.sheets import begin_season, score_game
 
 NEW = "/house/tables/new"
 
@@ -48,7 +51,7 @@ def test_a_table_gets_the_seats_that_suit_its_odds(club, banker, odds, seats):
 def test_opening_and_repricing_are_in_the_journal(club, banker):
     table, better = club.table(), club.odds()
     for _ in range(2):
-        banker.press("Use these odds", at=f"/house/tables/{table}/odds", odds=str(better))
+        banker.press("Change the table", at=f"/house/tables/{table}/odds", odds=str(better))
     assert [entry["data"] for entry in entries_of(club.store, "table")] == [
         {"table": table, "odds": 1},
         {"table": table, "odds": 2, "was": 1},
@@ -114,3 +117,20 @@ def test_house_keeps_a_tables_buttons_folded_until_it_is_paused(club, banker):
     assert in_sight() == []
     banker.post(f"/house/tables/{table}/pause", paused="yes")
     assert in_sight() == ["Resume"]
+
+
+def test_a_new_table_is_not_given_a_finals_odds_unasked(club, banker):
+    cup = club.table(SATURDAY, uses_real_dice=True)
+    season = begin_season(club, "best")
+    for name, total in (("Ann", 90), ("Bob", 80)):
+        score_game(club, cup, {club.player(name): total}, 10)
+    club.do(open_final, season.id, FinalPlan(players=2, prize=500), club.banker, club.now)
+    banker.press("Open the", at=NEW)
+    assert [table.odds_id for table in club.read(list_tables)] == [1, 2, 1]
+
+
+def test_a_fee_is_typed_without_the_desks_banknote_buttons(club, banker):
+    terms = {"chips": "sold", "chip_value": "0.50", "currency": "USD"}
+    club.do(revise_settings, terms, club.banker, club.now)
+    page = banker.get(f"/house/tables/{club.table()}/odds")
+    assert [each.text for each in page.document.one("main").all("button")] == ["Change the table"]

@@ -82,7 +82,7 @@ def test_a_walk_in_needs_no_seat(club, desk):
 def test_an_empty_fee_is_that_of_the_table_chosen(club, desk, visit):
     table = club.table(POT, seats=6, uses_real_dice=True)
     banker = visit(club.banker)
-    page = banker.press("Use these odds", at=f"/house/tables/{table}/odds", fee="1.50")
+    page = banker.press("Change the table", at=f"/house/tables/{table}/odds", fee="1.50")
     assert "now costs $1.50 (3 chips)" in page.notices
     assert "(real dice), fee 3" in desk.get("/desk/seat").text
     desk.press("Add them", name="Al", amount="5", table=str(table))

@@ -109,8 +109,11 @@ def in_money(chips: int) -> Words:
 class AmountField(WholeField):
     """Chips, typed as money where they have a value. The `amount` macro draws it."""
 
-    def __init__(self, label: str = _("Amount"), **options: Any) -> None:
+    def __init__(
+        self, label: str = _("Amount"), *, offers_notes: bool = True, **options: Any
+    ) -> None:
         super().__init__(label, **options)
+        self.offers_notes = offers_notes
         self.chip_value, self.currency = settings().cash_value, settings().currency
         self.rate = _rate(settings())
         self.sign = get_currency_symbol(self.currency, "en")
@@ -138,7 +141,7 @@ class AmountField(WholeField):
         return {
             note: money(Decimal(note), self.currency, whole=True)
             for note in usual_notes(self.currency)
-            if self.chip_value and not note % self.chip_value
+            if self.offers_notes and self.chip_value and not note % self.chip_value
         }
 
     def _value(self) -> str:

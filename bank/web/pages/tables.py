@@ -54,6 +54,13 @@ def _published(table: Table | None = None) -> list[SelectChoice]:
     )
 
 
+def _usual_odds(session: Session) -> int | None:
+    """The newest, but never a final's, which would give its prize away in every game."""
+    tables = list_tables(session, only_open=False)
+    finals = {each.odds_version.odds.name for each in tables if each.final_of}
+    return next((each.id for each in versions(session) if each.odds.name not in finals), None)
+
+
 def _left_behind(session: Session, version: OddsVersion) -> list[Table]:
     """Tables on earlier odds of this name, then open ones on other odds of this kind."""
     tables = list_tables(session, only_open=False)
@@ -76,6 +83,7 @@ class RepriceForm(Form):
     fee = AmountField(
         "New cost of a game",
         optional=True,
+        offers_notes=False,
         most=MAX_FEE,
         description="Leave it empty to change only the odds.",
     )
@@ -140,7 +148,8 @@ class TableForm(Form):
 def new() -> ResponseReturnValue:
     odds_id = id_argument("odds")
     name = get_version(reading(), odds_id).odds.name if odds_id else "Main table"
-    form, banker = TableForm(data={"odds": odds_id, "name": unused_name(reading(), name)}), me()
+    offered = {"odds": odds_id or _usual_odds(reading()), "name": unused_name(reading(), name)}
+    form, banker = TableForm(data=offered), me()
     if not form.odds.choices:
         return go(url_for("odds.shelf"), "First choose the odds that the table will offer.")
 
@@ -191,7 +200,7 @@ def reprice(table_id: int) -> ResponseReturnValue:
 
     intro = "Anyone who has already paid keeps the odds that they were shown."
     return submit(form, change) or form_page(
-        form, f"Change the fee or odds at {name}", "Use these odds", intro=intro
+        form, f"Change the fee or odds at {name}", "Change the table", intro=intro
     )
 
 
