@@ -114,5 +114,8 @@ def test_the_report_shows_a_correction_as_from_and_to_under_its_cashier(club, ba
 
 def test_the_report_says_what_a_bankroll_at_no_charge_is(club, banker):
     club.do(deposit, Transfer(None, 6000, Method.FREE), club.banker, club.now)
-    shown = banker.get("/audit/report").text
-    assert "No money changed hands 6,000 0 The house's chips for prizes, Banker 6,000 0" in shown
+    free = banker.get("/audit/report").document.all("tbody")[2]
+    assert [(row.one("th").text, row.all("td")[0].text) for row in free.all("tr")] == [
+        ("No charge No money changed hands", "6,000"),
+        ("The house's chips for prizes, Banker", "6,000"),
+    ]

@@ -80,7 +80,7 @@ def test_a_preset_opens_once_for_phones_and_once_for_a_cup(club, slug):
     assert [table.id for table in again] == [phones.id, cup.id]
     assert [version.odds for version in club.read(versions)] == [odds]
     assert (phones.name, cup.name) == (odds.name, f"{odds.name} 2")
-    assert (phones.seats, cup.seats) == (6 if slug == "pot" else 1, 6)
+    assert (phones.seats, cup.seats) == (6 if slug in ("pot", "winner-takes-all") else 1, 6)
 
 
 def test_a_preset_is_a_table_after_one_press_and_still_one_after_two(club, banker):
