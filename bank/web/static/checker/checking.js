@@ -73,13 +73,13 @@ const Checking = (() => {
   async function run(files, head, onProgress) {
     const items = files.map((file) => newItem({ name: file.name, file }));
     for (const item of items) await attempt(item, async () => Object.assign(item, await Sorting.identify(item.file)));
-    if (head) items.push(newItem({ name: "the head", kind: "head", content: head }));
+    if (head) items.push(newItem({ name: "the check code", kind: "head", content: head }));
     const all = (...kinds) => items.filter((item) => kinds.includes(item.kind) && !item.refusal);
 
     const [journal, ...others] = all("journal");
     for (const other of others) {
       other.refusal = "This is a second journal. Check one at a time. "
-        + "To see that a later journal holds all of an earlier one, add the earlier one's head.";
+        + "To see that a later journal holds all of an earlier one, add the earlier one's check code.";
     }
     for (const item of all("receipt", "head")) {
       await attempt(item, () => { item.number = Receipts.numberOf(item.content); });
@@ -98,7 +98,7 @@ const Checking = (() => {
     }
     for (const item of all("receipt", "head")) {
       if (item.kind === "head" && !books) {
-        note(item, { unchecked: [`With no journal, the head for entry ${item.number} could not be checked.`] });
+        note(item, { unchecked: [`With no journal, the check code for entry ${item.number} could not be checked.`] });
         continue;
       }
       const check = item.kind === "head" ? Receipts.checkHead : Receipts.check;

@@ -82,7 +82,7 @@ const Receipts = (() => {
     const unchecked = head.signature && !signed ? [cannotCheck(`the ${name}`)] : [];
     const lost = loss(head, report);
     if (!lost) return { findings: [], unchecked };
-    const doubt = signed ? "This bank signed that head." : "The head could also be mistyped, or another bank's.";
+    const doubt = signed ? "This bank signed that check code." : "The check code could also be mistyped, or another bank's.";
     return finding(`The ${name} is not borne out. ${lost} ${doubt}`, unchecked);
   }
 

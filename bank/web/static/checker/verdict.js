@@ -12,7 +12,7 @@ const Verdict = (() => {
         lines.push(`It bears out your ${count(kind) === 1 ? kind : counted(count(kind), kind)}.`);
       }
       if (!count("receipt") && !count("head")) {
-        lines.push("Only a receipt or a printed head can show that it was not rewritten or cut short.");
+        lines.push("Only a receipt or a printed check code can show that it was not rewritten or cut short.");
       }
     } else {
       if (items.some((item) => item.content.dice === "derived")) {
