@@ -165,6 +165,13 @@ class Reader:
                 self.look()
 
 
+def test_a_script_takes_its_words_and_plurals_from_the_catalogue(device, hall):
+    page = device(hall[1].address, locale="fr-FR")
+    page.goto("/rules")
+    said = page.evaluate("[0, 1500].map((n) => ngettext('%(num)s chip', '%(num)s chips', n))")
+    assert said == ["0 jeton", "1\u202f500 jetons"]
+
+
 @pytest.mark.parametrize(
     ("scene", "who", "must_reach"),
     [

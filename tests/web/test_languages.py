@@ -7,6 +7,8 @@ from bank.accounts import Role
 from bank.cashier.settings import revise_settings
 from bank.games.entering import GATHERING_LAPSES
 from bank.web import languages
+from bank.web.languages import read_catalogue
+from bank.words import ngettext
 from tests.games.company import gather, wait
 from tests.support.club import ALWAYS_TRIPLES, PASSWORD
 
@@ -61,19 +63,21 @@ def test_the_menu_offers_languages_only_where_the_page_would_change(club, visit)
 
 
 def test_the_poster_is_in_the_banks_language_on_an_english_page(club, visit):
+    banker = visit(club.banker)
     club.do(revise_settings, {"language": "de"}, club.banker, club.now)
-    page = visit(club.banker).get("/poster").document
+    page = banker.get("/poster").document
     assert page.one("html")["lang"] == "en"
     assert page.one("div", lang="de").one(id="poster")
 
 
 def test_the_scoreboard_takes_the_banks_language_and_the_bankers_pages_english(club, visit):
-    club.do(revise_settings, {"language": "de"}, club.banker, club.now)
     banker, auditor = visit(club.banker), visit(club.person("Audrey", Role.AUDITOR))
+    player = visit(club.player())
+    club.do(revise_settings, {"language": "de"}, club.banker, club.now)
     assert language_of(visit(), "/board", "es") == "de"
     assert language_of(banker, "/house", "es") == language_of(auditor, "/audit", "es") == "en"
     assert language_of(banker, "/desk", "es") == "es"
-    assert language_of(visit(club.player()), "/house", "es") == "es"
+    assert language_of(player, "/house", "es") == "es"
 
 
 def test_the_analysis_of_odds_is_the_bankers_and_is_in_english(club, visit):
@@ -96,3 +100,36 @@ def test_the_banks_own_reason_for_a_refund_is_translated(club, visit, monkeypatc
     phone = visit(ann)
     for path in ("/statement", f"/games/{game}"):
         assert "Nadie la empezó." in phone.client.get(path, headers={"Accept-Language": "es"}).text
+
+
+def test_a_refusal_is_translated_on_a_page_with_its_values_as_text(app, club, visit):
+    name = club.player("<b>%(x)s & Jo").name
+    phone = visit()
+    phone.press("Español", at="/")
+    page = phone.post("/sign-up", name=name, password=PASSWORD)
+    answer = app.test_client().post(
+        "/api/v1/accounts",
+        json={"name": name, "password": PASSWORD},
+        headers={"Accept-Language": "es"},
+    )
+    catalogue = read_catalogue("es")
+    (message,) = (
+        each
+        for each in catalogue
+        if each.id and answer.json["detail"] == str(each.id).replace("%(name)s", name)
+    )
+    assert page.error_beside("name") == message.string % {"name": name} != answer.json["detail"]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("en", ["0 chips", "1 chip", "1,500 chips"]),
+        ("es", ["0 fichas", "1 ficha", "1\u202f500 fichas"]),
+        ("fr", ["0 jeton", "1 jeton", "1\u202f500 jetons"]),
+    ],
+)
+def test_each_language_has_its_own_plurals(code, expected):
+    speaking = languages.language_of(Locale.parse(code))
+    counts = (ngettext("%(num)s chip", "%(num)s chips", count) for count in (0, 1, 1500))
+    assert list(map(speaking.say, counts)) == expected
