@@ -44,7 +44,7 @@ def language_names() -> dict[str, str]:
 
 def read_catalogue(code: str) -> Catalog:
     with Path(FOLDER, f"{code}.po").open("rb") as file:
-        return read_po(file, locale=code)
+        return read_po(file, locale=code, abort_invalid=True)
 
 
 @cache
