@@ -21,10 +21,10 @@ def require_chips_back(session: Session, legs: Iterable[Leg]) -> None:
             problem = ngettext(
                 "%(name)s has %(num)s chip, %(short)s short of the %(wanted)s to take back. "
                 "First add %(short)s to their chips at the desk: as paid if they pay it back, "
-                "or as free to let them off.",
+                "or at no charge to let them off.",
                 "%(name)s has %(num)s chips, %(short)s short of the %(wanted)s to take back. "
                 "First add %(short)s to their chips at the desk: as paid if they pay it back, "
-                "or as free to let them off.",
+                "or at no charge to let them off.",
                 has,
                 name=session.get_one(Account, owner).name,
                 **amounts,
