@@ -85,7 +85,7 @@ def test_rehashing_an_export_and_a_database_does_not_fool_the_replay(club, night
     for forgery, finding in SEEN_BY_THE_REPLAY.items():
         lines = forged(export, forgery)
         result = verify(text_of(lines))
-        assert (result.exit_code, finding in result.stdout) == (1, True), forgery
+        assert (result.exit_code, finding in result.stdout) == (1, True), (forgery, result.stdout)
         forging.store_lines(club.store, lines)
         assert any(finding in str(found) for found in club.read(audit).findings), forgery
 

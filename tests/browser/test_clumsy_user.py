@@ -86,7 +86,9 @@ def run(finger, race):
     def draw():
         finger.begin(Errand(bank, race.who, race.address))
         for name, text in race.typed.items():
-            page.locator(f"[name={name}]").fill(text)
+            # A fee that is already set has no box.
+            if (box := page.locator(f"[name={name}]")).is_visible():
+                box.fill(text)
 
     def booked_by(press):
         before = bank.bookings()

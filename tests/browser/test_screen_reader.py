@@ -42,7 +42,7 @@ def test_my_clock_warns_me_alone_and_the_desk_gives_me_more_time(device, hall):
     desk.goto(f"/games/{game}")
     press(desk, f"Give more time: {first.name}")
     expect(desk.get_by_role("button", name=f"usual time: {first.name}")).to_be_visible()
-    expect(mover.get_by_role("timer")).to_have_text(re.compile(r"1[78]\d\d s"))
+    expect(mover.get_by_role("timer")).to_have_text(re.compile(r"1,[78]\d\d s"))
     expect(mover.locator("#clock-warning")).to_be_empty()
 
 

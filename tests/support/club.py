@@ -4,6 +4,8 @@ import random
 from datetime import UTC, datetime
 from functools import cache
 
+from argon2 import PasswordHasher
+
 from bank import ledger
 from bank.accounts import Role
 from bank.accounts.people import add_account
@@ -47,7 +49,9 @@ POT = 'name = "Pot"\nkind = "pot"\n[pot]\nsplit = [70, 30]\nrake = "5%"\n'
 
 @cache
 def password():
-    return Password.choose(PASSWORD, Role.BANKER)
+    """A hash names its own cost, and thousands of sign-ins need not pay the real one."""
+    cheap = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+    return Password(cheap.hash(PASSWORD), fit_for_staff=True)
 
 
 class Club:
