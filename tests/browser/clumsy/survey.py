@@ -161,6 +161,9 @@ class _Surveyor:
             self.buttons[kind] = replace(errand, has_effect=has_effect)
         if not _is_html(landed) or len(errand.controls) > MOST_PRESSES_ON_THE_WAY:
             return
+        # Behind this are the same controls under other names.
+        if errand.control.route == "languages.choose":
+            return
         # The lab's address names a new draft on each visit.
         has_stayed = urlsplit(landed.path).path == urlsplit(errand.control.target).path
         # So does a list's preview, which is gone once the bank is put back.
