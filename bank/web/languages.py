@@ -1,8 +1,9 @@
 """Which language a page is in, and putting messages into it."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from babel.support import Translations
 from flask import Flask, current_app, g, has_request_context, request, session
 from flask_babel import force_locale, get_locale
 from markupsafe import Markup
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
 from bank.accounts import Role
 from bank.refusals import TryAgain
@@ -66,7 +69,23 @@ def marks_of(locale: Locale) -> dict[int, str]:
 
 def language() -> Language:
     """Of the page that is being drawn."""
-    return language_of(get_locale()) if has_request_context() else ENGLISH
+    if not has_request_context():
+        return ENGLISH
+    # Every message asks, and Flask-Babel's own answer takes several times as long.
+    speaking: Language | None = g.get("language")
+    if speaking is None:
+        speaking = g.language = language_of(get_locale())
+    return speaking
+
+
+@contextmanager
+def in_language(code: str) -> Iterator[None]:
+    usual, g.language = g.get("language"), language_of(Locale.parse(code))
+    try:
+        with force_locale(code):
+            yield
+    finally:
+        g.language = usual
 
 
 def banks_language() -> str:
@@ -89,13 +108,18 @@ def _choose() -> str:
 
 def browsers_language() -> str | None:
     """The first that it asks for and that the bank has."""
-    # Not `best_match`, which would prefer a later "en" to a first "es-MX".
-    for wanted, quality in request.accept_languages:
+    wanted = _codes_in(request.headers.get("Accept-Language", ""))
+    return next((code for code in wanted if code in language_names()), None)
+
+
+@lru_cache(maxsize=64)
+def _codes_in(header: str) -> list[str]:
+    """Not `best_match`, which would prefer a later "en" to a first "es-MX"."""
+    codes = []
+    for wanted, quality in parse_accept_header(header, LanguageAccept):
         first, *rest = re.split("[-_]", wanted)
-        for code in ("_".join([first.lower(), *rest]), first.lower()):
-            if quality and code in language_names():
-                return code
-    return None
+        codes += ["_".join([first.lower(), *rest]), first.lower()] if quality else []
+    return codes
 
 
 def _may_choose_language() -> bool:
@@ -163,13 +187,13 @@ def listed(items: Iterable[object]) -> Words:
 
 def _for_printing(caller: Callable[[], str]) -> Markup:
     """Paper is read by the whole room, whoever prints it."""
-    with force_locale(banks_language()):
+    with in_language(banks_language()):
         return Markup('<div class="printed" lang="{}">{}</div>').format(language_tag(), caller())
 
 
 def _in_english(caller: Callable[[], str]) -> Markup:
     """For the banker's and auditor's own part of a page that guests can open too."""
-    with force_locale(ENGLISH.code):
+    with in_language(ENGLISH.code):
         return Markup('<div lang="en">{}</div>').format(caller())
 
 

@@ -16,7 +16,6 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from flask import Flask
-from flask_babel import force_locale
 from sqlalchemy.exc import SQLAlchemyError
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
@@ -27,6 +26,7 @@ from bank.games.topics import is_for, versions_of
 from bank.refusals import NotFound, TooManyStreams, TryAgain
 from bank.web.auth import login_in
 from bank.web.context import reading
+from bank.web.languages import in_language
 from bank.web.views.shared_parts import draw_for
 
 # Changes made by other processes are noticed this often; this process's own, at once.
@@ -141,7 +141,7 @@ class Hub:
                 readers = [
                     who for each, who in viewers.items() if who and each.language == language
                 ]
-                with force_locale(language):
+                with in_language(language):
                     drawn[language] = draw_for(game, readers)
             for listener, viewer in viewers.items():
                 if viewer and (part := drawn[listener.language].get(viewer)):
