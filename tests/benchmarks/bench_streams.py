@@ -1,4 +1,5 @@
-"""Medians with 500 streams on one game. A move is timed from its request to the last stream."""
+"""Medians with 500 watchers of one game. A move is timed from its request until the last of them
+has its drawn part."""
 
 import re
 import selectors
@@ -6,8 +7,10 @@ import socket
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
@@ -17,6 +20,7 @@ import psutil
 
 from bank.ops.startup import open_store
 from bank.store.engine import sqlite_url
+from bank.web.server.streams import MOST_FOR_ONE_BROWSER
 from tests.benchmarks.measuring import Row, timed
 from tests.support.club import Club
 from tests.support.server import Server
@@ -28,7 +32,8 @@ PAGES_BETWEEN_MOVES = 4
 # Nobody taps faster, and each server has finished with one move before the next is timed.
 SECONDS_BETWEEN_MOVES = 0.1
 MOST_MEGABYTES = 250
-VERSION = re.compile(rb"data: [\d.]+\n\n")
+EVENT = re.compile(rb"(?:event: part\ndata: .*\n\n)?data: [\d.]+\n\n")
+BROWSERS = STREAMS // MOST_FOR_ONE_BROWSER * 2
 
 
 def connect(server):
@@ -51,14 +56,15 @@ class Audience:
 
     def hear(self):
         """The event that every stream was sent."""
-        heard = {}
+        heard, so_far = {}, defaultdict(bytes)
         while len(heard) < STREAMS:
             ready = self.selector.select(30)
             assert ready, f"Only {len(heard)} streams heard."
             for key, _ in ready:
-                received = key.fileobj.recv(4096)
+                received = key.fileobj.recv(2**16)
                 assert received, "A stream was closed."
-                if found := VERSION.findall(received):
+                so_far[key.fd] += received
+                if found := EVENT.findall(so_far[key.fd]):
                     heard[key.fd] = found[-1]
         return set(heard.values())
 
@@ -71,12 +77,12 @@ class Audience:
 
 
 @contextmanager
-def audience(server, topic):
+def audience(server, topic, cookies):
     with ExitStack() as stack:
         selector = stack.enter_context(closing(selectors.DefaultSelector()))
-        for _ in range(STREAMS):
+        for cookie in islice(cycle(cookies), STREAMS):
             stream = stack.enter_context(connect(server))
-            stream.sendall(request("GET", f"/events/{topic}"))
+            stream.sendall(request("GET", f"/events/{topic}", cookie=cookie))
             selector.register(stream, selectors.EVENT_READ)
         listening = Audience(server, selector)
         listening.hear()
@@ -89,11 +95,22 @@ def open_bank(stack):
     club = Club(store, now=datetime.now(UTC))
     club.table()
     club.player("Ann")
+    club.player("Bob")
     store.engine.dispose()
     server = stack.enter_context(Server(url))
     player = Visitor(stack.enter_context(httpx.Client(base_url=server.address, trust_env=False)))
     player.sign_in("Ann")
     return server, player
+
+
+def cookie_of(visitor):
+    return "; ".join(map("=".join, visitor.client.cookies.items()))
+
+
+def watchers_cookie(server):
+    with httpx.Client(base_url=server.address, trust_env=False, verify=False) as client:
+        (watcher := Visitor(client)).sign_in("Bob")
+        return cookie_of(watcher)
 
 
 def time_the_lobby(player):
@@ -111,23 +128,26 @@ def rows():
         bare.arguments = [sys.executable, "-m", "tests.benchmarks.broadcast"]
         stack.enter_context(bare)
         unwatched.pay()
+        cookies = [watchers_cookie(server) for _ in range(BROWSERS)]
         for _ in range(GAMES):
             here = player.pay().path
             # The first heartbeat of an idle bank changes every game's version.
             time.sleep(1)
             topic = f"game-{here.rpartition('/')[2]}"
-            with audience(server, topic) as watching, audience(bare, topic) as baseline:
+            with (
+                audience(server, topic, cookies) as watching,
+                audience(bare, topic, cookies) as baseline,
+            ):
                 while move := player.next_move():
-                    cookie = "; ".join(map("=".join, player.client.cookies.items()))
                     form = urlencode(move.values, doseq=True).encode()
                     taken, event = watching.time_to_reach(
-                        request("POST", move.action, form, cookie)
+                        request("POST", move.action, form, cookie_of(player))
                     )
                     moves.append(taken)
                     taken, same = baseline.time_to_reach(request("POST", "/", event))
                     broadcasts.append(taken)
                     version = player.client.get(f"/version/{topic}").text
-                    assert same == event == f"data: {version}\n\n".encode()
+                    assert same == event and event.endswith(f"data: {version}\n\n".encode())
                     player.get(here)
                     for turn in range(PAGES_BETWEEN_MOVES):
                         for side in list(pages)[:: -1 if turn % 2 else 1]:
