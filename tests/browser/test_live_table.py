@@ -96,6 +96,8 @@ def called_from_a_form(club, player, page):
     page.get_by_role("textbox").fill("70")
     club.enter(table, club.player("Di"))
     if to_move(club, game) == [player]:
+        # Or this first call could arrive late, and be taken for the one that is counted.
+        expect(page).to_have_title(YOUR_TURN)
         play_a_frame(club, game)
     expect(page).not_to_have_title(YOUR_TURN)
     buzzes = page.evaluate("buzzes")
