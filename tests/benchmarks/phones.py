@@ -38,6 +38,7 @@ class Browser:
     async def _send(self, path, form, headers):
         body = urlencode(form or {}, doseq=True)
         lines = [f"{'GET' if form is None else 'POST'} {path} HTTP/1.1", "Host: 127.0.0.1"]
+        lines += ["Accept-Language: en-GB,en;q=0.9"]
         lines += [f"Cookie: {self.cookie}", f"Content-Length: {len(body)}", *headers]
         lines += ["Content-Type: application/x-www-form-urlencoded", "", body]
         # The server closes a connection that has been idle.
@@ -202,8 +203,11 @@ class Phone:
                 self._may_refresh.clear()
                 if self._part and not self._is_sending:
                     self._show(*self._part)
-                if self._heard and not self._is_sending and self._is_news(self._heard):
-                    await self._refresh()
+                if self._heard and not self._is_sending:
+                    if self._is_news(self._heard):
+                        await self._refresh()
+                    else:
+                        self._heard = None
         finally:
             following.cancel()
             checking.cancel()

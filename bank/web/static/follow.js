@@ -37,7 +37,9 @@
   async function catchUp() {
     if (isSending() || touching) return;
     if (heardPart) showPart(heardPart);
-    if (refreshing || !heardVersion || !isNews(heardVersion)) return;
+    // Old news is forgotten, or a number that later falls would make it news again.
+    if (heardVersion && !isNews(heardVersion)) heardVersion = null;
+    if (refreshing || !heardVersion) return;
     refreshing = true;
     const version = heardVersion;
     const isLoaded = await load(main.dataset.refresh ?? location.href);
