@@ -136,12 +136,13 @@ def standing_rematch(session: Session, played: GameState, now: datetime) -> Rema
         if game.seat_of(seat.account_id):
             return Rematch(seat, game, None)
     lapses_in = played.rematch_at + TIME_TO_PAY - now
+    if game.seats or not timedelta(0) < lapses_in <= TIME_TO_PAY + SLACK:
+        return None
     leaving = Filter(player_account(offered_by.account_id), game.id, kind=EntryKind.LEAVE)
     has_left = any(
         line.entry.dated >= played.rematch_at for line in read_page(session, leaving).lines
     )
-    is_lapsed = not timedelta(0) < lapses_in <= TIME_TO_PAY + SLACK or game.seats or has_left
-    return None if is_lapsed else Rematch(offered_by, game, lapses_in)
+    return None if has_left else Rematch(offered_by, game, lapses_in)
 
 
 def _game_offered(session: Session, played: GameState) -> GameState | None:

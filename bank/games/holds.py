@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from bank import ledger
@@ -127,11 +127,16 @@ class Notice(NamedTuple):
     entry: Entry
 
 
+_UNHEARD = (
+    select(Seat.game_id, Seat.fee, Seat.payout)
+    .where(Seat.account_id == bindparam("account"), Seat.has_news)
+    .order_by(Seat.game_id.desc())
+    .limit(MOST_TOLD_AT_ONCE)
+)
+
+
 def unheard_notices(session: Session, account_id: int) -> list[Notice]:
-    unheard = select(Seat.game_id, Seat.fee, Seat.payout).where(
-        Seat.account_id == account_id, Seat.has_news
-    )
-    rows = session.execute(unheard.order_by(Seat.game_id.desc()).limit(MOST_TOLD_AT_ONCE)).all()
+    rows = session.execute(_UNHEARD, {"account": account_id}).all()
     return [
         Notice(game_id, fee, payout, read_latest_entry(session, game_id, account_id))
         for game_id, fee, payout in rows

@@ -252,9 +252,13 @@ def games_to_watch(session: Session, viewer_id: int, most: int | None = None) ->
     return list(map(GameToWatch._make, session.execute(query.limit(most))))
 
 
+_UNFINISHED = select(Seat.game_id).where(
+    Seat.account_id == bindparam("account"), Seat.payout.is_(None)
+)
+
+
 def unfinished_game_ids(session: Session, account_id: int) -> list[int]:
-    seated = select(Seat.game_id).where(Seat.account_id == account_id, Seat.payout.is_(None))
-    return sorted(session.scalars(seated))
+    return sorted(session.scalars(_UNFINISHED, {"account": account_id}))
 
 
 def unfinished_games(session: Session, account_id: int) -> list[GameState]:

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from bank.fairness import canonical, sha256_hex
@@ -17,10 +17,12 @@ from bank.store.models import Balance, EntryTime, Note
 from bank.store.transactions import POSTED
 from bank.words import ngettext
 
+_BALANCE = select(Balance.chips).where(Balance.account == bindparam("account"))
+
 
 def balance(session: Session, account: str) -> int:
     """For showing. To decide anything, use `Books.balance`."""
-    return session.scalar(select(Balance.chips).where(Balance.account == account)) or 0
+    return session.scalar(_BALANCE, {"account": account}) or 0
 
 
 def lock(session: Session, now: datetime) -> "Books":

@@ -5,7 +5,7 @@ import secrets
 import tomllib
 from decimal import Decimal
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -90,8 +90,11 @@ def settings_from(stored: dict[str, Any]) -> Settings:
     return Settings.model_validate(_defaults() | stored)
 
 
+_STORED = select(Bank.settings)
+
+
 def read_settings(session: Session) -> Settings:
-    return settings_from(session.scalars(select(Bank.settings)).one())
+    return settings_from(session.scalars(_STORED).one())
 
 
 def _lock_bank(session: Session) -> Bank:
@@ -136,8 +139,12 @@ def cookie_key(session: Session) -> bytes:
     return session.scalars(select(Bank.cookie_key)).one()
 
 
+# Every player's page names the key, and deriving it is slow.
+_derived = lru_cache(maxsize=4)(Ed25519PrivateKey.from_private_bytes)
+
+
 def signing_key(session: Session) -> Ed25519PrivateKey:
-    return Ed25519PrivateKey.from_private_bytes(session.scalars(select(Bank.signing_key)).one())
+    return _derived(session.scalars(select(Bank.signing_key)).one())
 
 
 def public_key(session: Session) -> str:

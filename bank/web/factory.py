@@ -2,12 +2,13 @@
 
 import mimetypes
 import os
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from flask import Flask, request
+from flask.templating import Environment
 from flask_openapi3.openapi import OpenAPI
 from sqlalchemy import URL
 
@@ -41,7 +42,16 @@ _MEDIA_TYPES = {
 }
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Ours never change once a page is drawn. Jinja's chain of maps, which allows for that,
+        is walked at every import, and took a twentieth of a tap."""
+        return {**self.globals, **(d or {})}
+
+
 class _App(OpenAPI):
+    jinja_environment = _Templates
+
     def log_exception(self, exc_info: Any) -> None:
         """Flask would name the address, which can hold a one-time code."""
         self.logger.error(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from babel.dates import format_date
-from flask import Flask, current_app, g, url_for
+from flask import Flask, current_app, g, request
 
 from bank import ledger
 from bank.accounts import Person
@@ -75,15 +75,14 @@ def phone_name(player: Person) -> str:
 
 
 @cache
-def _fingerprint(path: Path) -> str:
-    return sha256_hex(path.read_bytes())[:10]
+def _versioned(name: str) -> str:
+    content = Path(str(current_app.static_folder), name).read_bytes()
+    return f"{current_app.static_url_path}/{name}?v={sha256_hex(content)[:10]}"
 
 
 def asset(name: str) -> str:
     """The address changes with the file, so that phones may keep it for good."""
-    return url_for(
-        "static", filename=name, v=_fingerprint(Path(str(current_app.static_folder), name))
-    )
+    return request.script_root + _versioned(name)
 
 
 def _surroundings() -> dict[str, Any]:
