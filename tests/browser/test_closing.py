@@ -59,6 +59,7 @@ def test_a_printed_list_is_ticked_on_paper_typed_back_and_paid_as_printed(device
         go_back()
         expect(tick).to_be_checked()
         expect(free).to_be_checked()
+    banker.wait_for_load_state()
     banker.get_by_label("Cashed out, from the box").check()
     banker.emulate_media(media="print")
     expect(banker.locator("tfoot")).to_have_text("To settle: 2 players 50 (€100.00)")

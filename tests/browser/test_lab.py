@@ -61,9 +61,11 @@ def test_import_fit_export_and_history(device, hall):
     press(page, "Read them")
     expect(page.locator(".error")).to_contain_text("both cover 85")
     expect(page.get_by_label("Or paste cells")).to_have_value("75-85\tevens\n85+\t3 to 1")
+    page.wait_for_load_state()
     page.get_by_label("A file").set_input_files(CASES / "odds-files/pasted.tsv")
     press(page, "The file")
     expect(page.locator("#verdict")).to_contain_text("keep 4.7")
+    page.wait_for_load_state()
 
     page.get_by_label("I want to keep").fill("10")
     page.keyboard.press("Enter")
@@ -103,6 +105,7 @@ def test_a_draft_survives_back_a_reload_and_a_lost_sign_in(device, hall):
     bonus.fill("1%")
     page.reload()
     expect(verdict).to_contain_text("keep 4.3")
+    page.wait_for_load_state()
 
     page.context.clear_cookies()
     bonus.fill("5%")
@@ -153,6 +156,8 @@ def test_cells_outlive_a_reload_and_a_whole_sheet_is_pasted_whole(device, hall):
     page.reload()
     expect(page.get_by_label("Or paste cells")).to_have_value("80+\tevens")
     press(page, "Read them")
+    page.wait_for_selector("#lab")
+    page.wait_for_load_state()
 
     extras = 'max_prize = 3000\nrules.passing = false\nbonus.hooligan = "5%"\n'
     odds = read_odds(extras + SATURDAY)

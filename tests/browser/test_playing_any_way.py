@@ -50,6 +50,7 @@ def test_a_whole_game_by_keyboard_is_announced_and_never_loses_focus(device, hal
     tab_to(page, "Join them")
     page.keyboard.press("Enter")
     page.wait_for_selector("[data-fee-form]")
+    page.wait_for_load_state()
     tab_to(page, "Why the dice are fair")
     page.keyboard.press("Enter")
     page.keyboard.press("Tab")

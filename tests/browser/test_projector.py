@@ -38,6 +38,8 @@ def test_a_cheer_leaves_the_countdown_in_sight(device, hall):
     table, ann = club.table(ALWAYS_TRIPLES.replace("3 for", "30 for")), club.player()
     club.now = datetime.now(UTC)
     club.play(table, ann)
+    # A cheer swells into place, and it is its full size that matters.
+    page.emulate_media(reduced_motion="reduce")
     page.goto("/board")
     cheer, countdown = (page.locator(each).bounding_box() for each in ("#big-win p", "#countdown"))
     assert cheer["x"] + cheer["width"] <= countdown["x"]

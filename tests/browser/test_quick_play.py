@@ -11,7 +11,8 @@ CHOICE = "form.play button:not([data-follows]), #result"
 HURRY = "const later = setTimeout; setTimeout = (act, ms) => later(act, ms < 2500 ? ms / 10 : ms)"
 COUNT_SOUNDS = """window.struck = 0;
 const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function (at) { struck++; start.call(this, at); }"""
+AudioBufferSourceNode.prototype.start = function (at) { struck++; start.call(this, at); };
+AudioContext = class extends AudioContext { constructor() { super(); window.audio = this; } }"""
 
 
 def test_quick_play_leaves_only_the_choices_and_outlasts_being_offline(device, hall):
@@ -49,6 +50,7 @@ def test_dice_rattle_until_they_are_muted(device, hall):
     page.add_init_script(COUNT_SOUNDS)
     page.goto("/practice?dice=1&moves=throw")
     tap(page)
+    page.wait_for_function("() => window.audio?.state === 'running'")
     tap(page)
     page.wait_for_function("() => struck > 0")
     press(page, "Sound")

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from bank.cashier import queue
 from bank.cashier.transfers import Method
+from tests.faults.processes import eventually
 from tests.support.books import entries_of
 from tests.support.browsing import play_to_the_end, press, sign_in
 from tests.support.club import ALWAYS_TRIPLES
@@ -62,6 +63,8 @@ def test_a_tap_made_while_another_is_on_its_way_is_not_dropped(device, hall):
     desk.route("**/requests/1", lambda route: held_up.append(route))
     for button in desk.get_by_role("button", name="Cash").all():
         button.click()
+    # Playwright hears of a request only while it is being asked something.
+    eventually(lambda: desk.title() and held_up)
     held_up[0].continue_()
     expect(desk.locator("#notices .notice")).to_have_text(
         ["Ann: 20 chips added.", "Bob: 20 chips added."]

@@ -152,6 +152,7 @@ def members(banker, phone):
     yield from visit(banker, "/members/import")
     banker.get_by_label("Paste").fill(f"Name,Chips\nBob,5\nDi & Ed,5\n{LONGEST_NAME[::-1]},5")
     press(banker, "Preview")
+    once_shown(banker, "#preview")
     banker.get_by_label("Add anyway").check()
     banker.get_by_text("2 new members").wait_for()
     banker.reload()

@@ -1,5 +1,6 @@
 """Small steps that the fault tests share."""
 
+import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -47,13 +48,15 @@ def finish(caller, game):
 
 @contextmanager
 def versions(client, topic):
-    """The versions that a stream announces. It fails after a ping, 10 s without news."""
+    """The versions that a stream announces. It fails at a ping, if none has come for 10 s."""
 
     def announced(lines):
+        asked = time.monotonic()
         for line in lines:
-            assert line != "event: ping", "The stream announced nothing."
-            if line.startswith("data: "):
-                yield line.removeprefix("data: ")
+            assert line != "event: ping" or time.monotonic() - asked < 10, "It announced nothing."
+            if line.startswith("data: ") and (version := line.removeprefix("data: ")):
+                yield version
+                asked = time.monotonic()
 
     with client.stream("GET", f"/events/{topic}") as response:
         assert response.status_code == 200

@@ -3,7 +3,7 @@
 import re
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -110,7 +110,9 @@ def test_within_seconds_the_file_alone_holds_everything(tmp_path, file_url):
     token, ann, _ = stage(file_url)
 
     def deposits_in_the_file_alone():
-        with closing(sqlite3.connect(shutil.copy(file_url.database, tmp_path / "alone.db"))) as db:
+        copy = shutil.copy(file_url.database, tmp_path / "alone.db")
+        # A copy that is made during a checkpoint may be torn.
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(copy)) as db:
             return db.execute("SELECT number FROM head").fetchone()[0]
 
     before = deposits_in_the_file_alone()

@@ -1,8 +1,10 @@
+from datetime import UTC, datetime
 from itertools import cycle
 
 import psutil
 
 from bank.audit.database import audit
+from bank.tables.state import get_room
 from tests.faults.playing import live_club, move, next_move, sit_down, token_of, versions
 from tests.faults.processes import Serving, connect, eventually
 from tests.support.books import entries_of
@@ -48,6 +50,9 @@ def share_a_game(club, players, one, other):
     clients = [one.client(), other.client()]
     for client, token in zip(clients, tokens.values(), strict=True):
         game = sit_down(Caller(client, token), table)
+    # The first heartbeat after a lull changes every version.
+    seated = datetime.now(UTC)
+    eventually(lambda: club.read(get_room).heartbeat >= seated)
     with versions(other.client(), f"game-{game['id']}") as announced:
         before = next(announced)
         game = move(Caller(clients[0], tokens[next_move(game)[0]]), game)

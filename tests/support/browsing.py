@@ -8,7 +8,11 @@ DESKTOP = {"width": 1280, "height": 800}
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+    button = page.get_by_role("button", name=name).first
+    button.wait_for()
+    # A page can be seen before its scripts have run, and no person is that quick.
+    page.wait_for_load_state("domcontentloaded")
+    button.click()
 
 
 def follow(page, name):
@@ -38,9 +42,11 @@ def sign_up(page, name, pin="246810"):
 
 def tap(page):
     """Makes one move, and waits for the page to show it."""
-    form = page.locator("form.play:has(button)").element_handle()
-    form.query_selector("button").click()
-    form.wait_for_element_state("hidden")
+    step = page.locator("form.play:has(button) [name=step]").get_attribute("value")
+    page.wait_for_load_state("domcontentloaded")
+    form = page.locator(f"form.play:has(button):has([name=step][value='{step}'])")
+    form.locator("button").first.click()
+    form.wait_for(state="detached")
 
 
 def play_to_the_end(page, after_each=lambda: None):
