@@ -17,7 +17,7 @@ from bank.cashier.settings import value_terms
 from bank.games.storing import games_with_status
 from bank.games.tallies import tonight
 from bank.ledger import CASH, HOUSE, Draft, Entry, EntryKind, Leg
-from bank.ledger.journal import head
+from bank.ledger.journal import head, last_before
 from bank.nights.closing import call_off_last_games
 from bank.refusals import (
     BadAmount,
@@ -30,6 +30,7 @@ from bank.refusals import (
 )
 from bank.reports.periods import Summary, summarise
 from bank.reports.standings import keep_ranking
+from bank.seasons.calendar import day_of_night, start_of_night
 from bank.store.models import JournalEntry, Night, Status
 from bank.store.settings import Chips, Settings, read_settings
 from bank.store.text import require_reason
@@ -110,11 +111,24 @@ def last_count(session: Session) -> Decimal | None:
     return None
 
 
+def cash_on_earlier_days(session: Session, night: Night) -> Decimal:
+    """What the box gained between the last closing and the day of this night's first game."""
+    if night.began_at is None:
+        return Decimal(0)
+    settings = read_settings(session)
+    morning = start_of_night(day_of_night(night.began_at, settings.zone), settings.zone)
+    through = max(night.after_entry, last_before(session, morning))
+    summary = summarise(session, night.after_entry, through)
+    return cash_taken(summary, settings.cash_value) - summary.cash_found
+
+
 def reckon_box(session: Session, night: Night, count: Count) -> Box:
-    """The journal keeps a reversed difference apart from the float, so one that the float already
-    allows for is taken out of it. Otherwise it would be counted twice."""
+    """The journal keeps a reversed difference, and cash booked on earlier days, apart from the
+    float. So a float that allows for them has them taken out, or they would be counted twice."""
     summary, last = summarise_night(session, night), last_count(session)
     opening_float, found = count.opening_float, summary.cash_found
+    if opening_float - (last or 0) not in (0, found):
+        opening_float -= cash_on_earlier_days(session, night)
     if count.float_is_amended or opening_float - found == last:
         opening_float -= found
     expected = opening_float + cash_taken(summary, read_settings(session).cash_value)

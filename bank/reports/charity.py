@@ -14,7 +14,7 @@ from bank.cashier.transfers import Method
 from bank.games.tallies import tonight
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
 from bank.ledger.journal import head, paid_by, with_leg
-from bank.store.models import JournalEntry, JournalLeg
+from bank.store.models import JournalEntry, JournalLeg, Night
 from bank.store.settings import Chips, read_settings
 from bank.words import _
 
@@ -32,17 +32,23 @@ class _Appeal(NamedTuple):
 def amount_raised(session: Session, after: int, through: int) -> str | None:
     """In words, such as "€120.00". None if chips were not for charity at any time in between."""
     amounts: defaultdict[str | None, Decimal] = defaultdict(Decimal)
-    gifts = _donations_and_tickets(session, after, through)
-    for appeal in _appeals(session, through):
+    appeals = _appeals(session, through)
+    for appeal in appeals:
         paid = _chips_paid_for(session, appeal, after, through)
         if paid or appeal.through > after or appeal.through == through:
             amounts[appeal.currency] += paid * appeal.chip_value
-        for gift in gifts:
-            if appeal.after < gift.data.get("reverses", gift.number) <= appeal.through:
-                amounts[gift.data["currency"]] += money_gained(gift)
+    # Tickets may be booked before the banker says that the night is for charity.
+    spans = [(_start_of_its_night(session, each.after), each.through) for each in appeals]
+    for gift in _donations_and_tickets(session, after, through) if appeals else ():
+        if any(start < gift.data.get("reverses", gift.number) <= end for start, end in spans):
+            amounts[gift.data["currency"]] += money_gained(gift)
     shown = [each for each in amounts.items() if each[1]] or list(amounts.items())[-1:]
     sums = [_in_words(amount, currency) for currency, amount in shown]
     return reduce(_both, sums) if sums else None
+
+
+def _start_of_its_night(session: Session, entry: int) -> int:
+    return session.scalar(select(func.max(Night.after_entry)).where(Night.after_entry < entry)) or 0
 
 
 def _both(first: str, second: str) -> str:

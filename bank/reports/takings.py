@@ -5,7 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -16,10 +16,10 @@ from bank.cashier.other_money import Purpose
 from bank.cashier.settings import chips_draft
 from bank.cashier.transfers import Method
 from bank.ledger import CASH, HOUSE, Entry, EntryKind
-from bank.ledger.journal import Filter, head, read_page
+from bank.ledger.journal import Filter, head, last_before, read_page, time_of
 from bank.reports.balances import balance_after
 from bank.reports.periods import Flows, flows_between
-from bank.seasons.calendar import day_of_night
+from bank.seasons.calendar import day_of_night, start_of_night
 from bank.store.models import Balance, Night
 from bank.store.settings import Chips, read_settings
 
@@ -73,6 +73,8 @@ class Row(NamedTuple):
     is_open: bool = False
     # Play chips, and no money of any other kind.
     is_for_fun: bool = False
+    # Booked after one night, in an earlier month than the next. It is in that night's report.
+    is_between_nights: bool = False
 
 
 class Takings(NamedTuple):
@@ -87,15 +89,21 @@ class Takings(NamedTuple):
 
 
 class Counted(NamedTuple):
-    """What the journal says of one night. Once the night is closed, it can never change."""
+    """What the journal says of a night, or a part of one. Once it is closed, it never changes."""
 
     flows: Flows
     # Chips that are not the house's, at its end.
     held: int
 
 
+class _Part(NamedTuple):
+    day: date
+    after: int
+    through: int
+
+
 def takings(session: Session, year: int | None, now: datetime, seen: dict[str, Counted]) -> Takings:
-    """With no year, the latest. `seen` keeps closed nights between calls, by their closing hash."""
+    """With no year, the latest. `seen` keeps closed nights between calls."""
     nights = list(_nights(session, now, seen))
     paid = [row for row in nights if not row.is_for_fun]
     years = _totals(paid, lambda day: day.replace(month=1, day=1))
@@ -125,27 +133,38 @@ def _nights(session: Session, now: datetime, seen: dict[str, Counted]) -> Iterat
     nights = select(Night.id, Night.after_entry, Night.closing_entry, Night.began_at)
     for night, after, through, began_at in session.execute(nights.order_by(Night.id)).all():
         if closing := closings.get(through or 0):
-            if closing.hash not in seen:
-                seen[closing.hash] = _count(session, after, closing.number)
-            counted, terms = seen[closing.hash], _terms_at(closing, said)
+            terms = _terms_at(closing, said)
         else:
-            counted, terms = _count_so_far(session, after, last), dict(chips_draft(settings).data)
+            terms = dict(chips_draft(settings).data)
             if settings.box_currency:
                 terms["currency"] = settings.box_currency
-        by_currency, currency = _in_money(counted.flows, closing, terms), terms.get("currency")
-        is_owed = terms["chips"] == Chips.SOLD and counted.held
-        owed = {currency: counted.held * Decimal(terms.get("chip_value", 1))} if is_owed else {}
-        for each in owed | was_owed:
-            by_currency[each].newly_owed = owed.get(each, _NOTHING) - was_owed.get(each, _NOTHING)
-        was_owed = owed
-        busy = {each: figures for each, figures in by_currency.items() if figures != Figures()}
-        if busy or closing or began_at:
-            day = day_of_night(began_at or (closing.dated if closing else now), settings.zone)
-            is_for_fun = not busy and terms["chips"] == Chips.PLAY
-            for each, figures in (busy or {currency: Figures()}).items():
-                yield Row(
-                    day, each, figures, owed.get(each, _NOTHING), night, not closing, is_for_fun
-                )
+        day = day_of_night(began_at or (closing.dated if closing else now), settings.zone)
+        for part in _by_month(session, _Part(day, after, through or last), settings.zone):
+            if closing:
+                key = f"{closing.hash} {part.after} {part.through}"
+                counted = seen[key] = seen.get(key) or _count(session, part)
+            else:
+                counted = _count(session, part, is_so_far=part.day == day)
+            by_currency, currency = _in_money(counted.flows, closing, terms), terms.get("currency")
+            is_owed = terms["chips"] == Chips.SOLD and counted.held
+            owed = {currency: counted.held * Decimal(terms.get("chip_value", 1))} if is_owed else {}
+            for each in owed | was_owed:
+                by_currency[each].newly_owed = owed.get(each, _NOTHING) - was_owed.get(each, 0)
+            was_owed = owed
+            busy = {each: figures for each, figures in by_currency.items() if figures != Figures()}
+            if busy or (part.day == day and (closing or began_at)):
+                kind = not closing, not busy and terms["chips"] == Chips.PLAY, part.day != day
+                for each, figures in (busy or {currency: Figures()}).items():
+                    yield Row(part.day, each, figures, owed.get(each, _NOTHING), night, *kind)
+
+
+def _by_month(session: Session, night: _Part, zone: tzinfo) -> Iterator[_Part]:
+    """Oldest first. An expense in December stays there, though the next night is in January."""
+    cut = last_before(session, start_of_night(night.day.replace(day=1), zone))
+    if night.after < cut <= night.through and (moment := time_of(session, cut)):
+        yield from _by_month(session, _Part(day_of_night(moment, zone), night.after, cut), zone)
+        night = night._replace(after=cut)
+    yield night
 
 
 def _all(session: Session, kind: EntryKind, last: int) -> list[Entry]:
@@ -153,16 +172,13 @@ def _all(session: Session, kind: EntryKind, last: int) -> list[Entry]:
     return [line.entry for line in read_page(session, Filter(kind=kind), size=last).lines[::-1]]
 
 
-def _count(session: Session, after: int, through: int) -> Counted:
-    held = -balance_after(session, CASH, through) - balance_after(session, HOUSE, through)
-    return Counted(flows_between(session, after, through), held)
-
-
-def _count_so_far(session: Session, after: int, last: int) -> Counted:
+def _count(session: Session, part: _Part, is_so_far: bool = False) -> Counted:
     """As in a report, a running game's fees are the house's until it ends."""
-    flows, held = _count(session, after, last)
-    in_games = select(func.sum(Balance.chips)).where(Balance.account.startswith("escrow:"))
-    return Counted(flows, held - int(session.scalar(in_games) or 0))
+    held = -balance_after(session, CASH, part.through) - balance_after(session, HOUSE, part.through)
+    if is_so_far:
+        in_games = select(func.sum(Balance.chips)).where(Balance.account.startswith("escrow:"))
+        held -= int(session.scalar(in_games) or 0)
+    return Counted(flows_between(session, part.after, part.through), held)
 
 
 def _terms_at(closing: Entry, said: list[Entry]) -> dict[str, str]:
@@ -227,6 +243,7 @@ def takings_csv(found: Takings) -> bytes:
         for row in rows:
             amounts = (getattr(row if name == "owed" else row.figures, name) for name in _COLUMNS)
             what = "Open night" if row.is_open else period
+            what = "Between nights" if row.is_between_nights else what
             unit = "play chips" if row.is_for_fun else row.currency or "chips"
             write_row((what, row.day, row.night, unit, *(f"{each:zf}" for each in amounts)))
     # Without the byte-order mark, Excel does not read the file as UTF-8.

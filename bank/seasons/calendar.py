@@ -1,6 +1,6 @@
 """Which season it is, and which games belong to one."""
 
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 
 from sqlalchemy import ColumnElement, and_, bindparam, or_, select
 from sqlalchemy.orm import Session
@@ -20,6 +20,10 @@ _AROUND = select(Season).where(
 def day_of_night(began_at: datetime, zone: tzinfo) -> date:
     """The small hours belong to the evening before."""
     return (began_at.astimezone(zone) - SMALL_HOURS).date()
+
+
+def start_of_night(day: date, zone: tzinfo) -> datetime:
+    return datetime.combine(day, time(), zone) + SMALL_HOURS
 
 
 def get_season(session: Session, season_id: int) -> Season:

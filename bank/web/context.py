@@ -48,7 +48,7 @@ class Service:
     demo_accounts: dict[str, int] = field(default_factory=dict)
     # By game and language: a version, and its crowd's sheets as they were drawn for it.
     drawn_sheets: dict[tuple[int, str], tuple[object, list[Any]]] = field(default_factory=dict)
-    # By its closing entry's hash, so that Books reads a closed night only once.
+    # So that Books reads a closed night only once.
     counted_nights: dict[str, Counted] = field(default_factory=dict)
 
     @property

@@ -163,7 +163,7 @@ def test_a_busy_nights_papers_each_fit_one_page(device, hall):
     banker.get_by_label("Why is it over or short?").fill("Not known")
     press(banker, "Close the night")
     # Those reversals, the short box, and giving chips a value after the bankroll was paid in.
-    expect(banker.locator("main")).to_contain_text("Voids, reversals and rulings: 18")
+    expect(banker.locator("main")).to_contain_text("Voids, reversals and other things to check: 18")
     expect(banker.locator("main")).to_contain_text("Not known")
     for path in ("/nights/1", "/poster", "/odds/1/wall", "/desk/score-sheets"):
         banker.goto(path)

@@ -19,6 +19,7 @@ from bank.games.storing import games_with_status
 from bank.games.tallies import require_taking_fees, tonight
 from bank.nights.cash_box import (
     Count,
+    cash_on_earlier_days,
     cash_taken,
     close_night,
     counted_box,
@@ -60,8 +61,8 @@ class CountForm(ConfirmedForm):
         description="Your starting change, or float. Leave out a bankroll paid in tonight.",
     )
     float_reason = StringField(
-        "If that differs from the last count, why?",
-        description="Such as “The takings were banked”.",
+        "If you changed that, why?",
+        description="Such as “I brought more change”.",
     )
     float_is_amended = BooleanField("This float already allows for the reversal")
     counted = MoneyField("In the box now")
@@ -78,11 +79,12 @@ class CountForm(ConfirmedForm):
 @blueprint.route("/<id:night_id>/close", methods=["GET", "POST"])
 @allow(Role.BANKER)
 def close(night_id: int) -> ResponseReturnValue:
-    last = last_count(reading())
+    night, last = get_night(reading(), night_id), last_count(reading())
+    earlier = cash_on_earlier_days(reading(), night)
+    before = max((last or 0) + earlier, Decimal(0))
     # The count comes back in the address, after a detour to book other money.
     typed = request.form or (request.args if "counted" in request.args else None)
-    form, banker = CountForm(typed, data={"opening_float": last or Decimal(0)}), me()
-    night = get_night(reading(), night_id)
+    form, banker = CountForm(typed, data={"opening_float": before}), me()
     is_counted = needs_count(summarise_night(reading(), night), settings())
     form.counted.optional = form.opening_float.optional = not is_counted
     over = Decimal(0)
@@ -130,6 +132,7 @@ def close(night_id: int) -> ResponseReturnValue:
         taken=cash_taken(summary, value) - summary.cash_found,
         found=summary.cash_found,
         last=last,
+        earlier=earlier,
         is_counted=needs_count(summary, settings()),
         other_cash=summary.other_cash,
         over=over,
