@@ -30,8 +30,10 @@ class InitialSetup:
 
 
 def chip_value_for(cost: Decimal) -> Decimal:
-    """One dollar, pound or yen, so that chips read as money. Less if a game's cost needs that."""
-    return Decimal(10) ** min(0, int(cost.normalize().as_tuple().exponent))
+    """One dollar, pound or yen, so that chips read as money. Less if a game would then cost under
+    ten chips, or part of one: prizes are whole chips, so a pot's shares would round away."""
+    exponent = min(0, int(cost.normalize().as_tuple().exponent))
+    return Decimal(10) ** min(exponent, max(cost.adjusted() - 1, -2))
 
 
 def setup_token(session: Session, is_waiting: bool = False) -> str | None:

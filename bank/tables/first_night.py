@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 
+from bank.ledger import MOST_CHIPS
 from bank.odds import Odds
 from bank.tables.publishing import presets
 
@@ -25,7 +26,7 @@ class FirstNight:
         if self.most_to_lose is not None:
             return self.most_to_lose
         # Twice over, so that the crowd is still covered after a run of wins.
-        return 2 * bankroll_for(self.crowd, [self._preset(_AGAINST_THE_HOUSE[0])])
+        return min(2 * bankroll_for(self.crowd, [self._preset(_AGAINST_THE_HOUSE[0])]), MOST_CHIPS)
 
     @property
     def least_bankroll(self) -> int:

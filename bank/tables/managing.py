@@ -19,7 +19,7 @@ from bank.rules import Pace
 from bank.store.models import Game, OddsVersion, Room, Seat, Status, Table
 from bank.store.text import require_text
 from bank.tables.invitations import store_invited
-from bank.tables.publishing import get_version, publish_once
+from bank.tables.publishing import Preset, get_version, presets, publish_once
 from bank.tables.state import USUAL_TURN_SECONDS, touch_room
 from bank.words import _
 
@@ -70,6 +70,22 @@ def open_table(session: Session, plan: TablePlan, actor: Person, now: datetime) 
     ledger.lock(session, now).post(opened, actor.id)
     touch_room(session)
     return table
+
+
+def presets_on_offer(session: Session) -> dict[str, Preset]:
+    """Where every table has the same one fee, so has each preset whose return does not depend
+    on it."""
+    offered = [table.odds_version.odds for table in list_tables(session)]
+    fees = {fee for odds in offered for fee in (odds.min_fee, odds.max_fee)}
+    if len(fees) != 1:
+        return presets()
+    (fee,) = fees
+    return {
+        slug: each
+        if each.odds.terms.depends_on_fee
+        else each._replace(odds=replace(each.odds, min_fee=fee, max_fee=fee))
+        for slug, each in presets().items()
+    }
 
 
 def open_preset(

@@ -52,7 +52,7 @@ def test_stakes_get_the_best_odds_that_the_banker_can_afford(
     assert said in page.notices
     with store.read() as session:
         assert [table.name for table in list_tables(session)] == names
-        assert balance(session, HOUSE) == most_to_lose
+        assert balance(session, HOUSE) == 10 * most_to_lose
     assert founder.get("/house").document.one(id="readiness").all("li")[2]["class"] == "met"
 
 
@@ -81,9 +81,16 @@ def test_settings_keep_what_a_hidden_field_held(founder, store):
 
 
 @pytest.mark.parametrize(
-    ("cost", "value", "fee"), [("₹100", "1", 100), ("2.50", "0.1", 25), ("0.05", "0.01", 5)]
+    ("cost", "value", "fee"),
+    [
+        ("₹100", "1", 100),
+        ("10", "1", 10),
+        ("1", "0.1", 10),
+        ("2.50", "0.1", 25),
+        ("0.05", "0.01", 5),
+    ],
 )
-def test_a_game_costs_a_whole_number_of_chips(founder, store, cost, value, fee):
+def test_a_game_costs_enough_whole_chips_to_share_out(founder, store, cost, value, fee):
     open_bank(founder, chips="charity", cost=cost, currency="INR")
     with store.read() as session:
         bank, tables = read_settings(session), list_tables(session)
@@ -117,3 +124,19 @@ def test_the_banks_language_comes_from_the_browser_and_is_changed_in_settings(
         assert read_settings(session).language == language
     founder.press("Save", at="/settings", language="de")
     assert founder.get("/board").document.one("html")["lang"] == "de"
+
+
+def test_a_large_charity_night_gets_the_largest_bankroll_there_is(founder):
+    page = open_bank(founder, chips="charity", cost="50000", currency="IDR", crowd="500")
+    assert page.path == "/poster"
+
+
+def test_a_preset_opens_at_what_a_game_costs_here(founder, store):
+    open_bank(founder, chips="sold", cost="2", most_to_lose="100")
+    assert "Fee: 20 chips" in founder.get("/odds").document.one(id="preset-saturday").text
+    for preset in ("pot", "saturday"):
+        founder.post("/house/tables/preset", preset=preset)
+    with store.read() as session:
+        offered = {table.name: table.odds_version.odds for table in list_tables(session)}
+    assert list(offered) == ["Beat the bank", "Friendly pot", "Saturday night"]
+    assert {(odds.min_fee, odds.max_fee) for odds in offered.values()} == {(20, 20)}

@@ -21,7 +21,8 @@ from bank.odds.limits import MAX_WORKBOOK_BYTES
 from bank.odds.risk import MOST_GAMES, night_risk
 from bank.refusals import BadOdds, FeeOutOfRange
 from bank.tables.drafts import Draft, find_draft, save_draft, unpublished_drafts
-from bank.tables.publishing import DEFAULT_PRESET, get_version, presets, publish
+from bank.tables.managing import presets_on_offer
+from bank.tables.publishing import DEFAULT_PRESET, get_version, publish
 from bank.web.actions import Done, go, page, submit
 from bank.web.auth import allow, me
 from bank.web.context import now, reading, write
@@ -137,7 +138,8 @@ def _draft() -> Draft:
     if copied := id_argument("copy"):
         odds = get_version(reading(), copied).odds
     else:
-        odds = presets().get(request.args.get("preset", ""), presets()[DEFAULT_PRESET]).odds
+        presets = presets_on_offer(reading())
+        odds = presets.get(request.args.get("preset", ""), presets[DEFAULT_PRESET]).odds
     return Draft(key, (OddsForm.showing(odds).typed,))
 
 

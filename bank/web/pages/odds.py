@@ -7,7 +7,8 @@ from bank.accounts import OVERSEERS
 from bank.odds import odds_to_csv
 from bank.odds.writing import changes
 from bank.tables.drafts import unpublished_drafts
-from bank.tables.publishing import get_version, predecessor, presets, publication, versions
+from bank.tables.managing import presets_on_offer
+from bank.tables.publishing import get_version, predecessor, publication, versions
 from bank.web.actions import page
 from bank.web.auth import allow, me, signed_in
 from bank.web.context import reading
@@ -29,7 +30,8 @@ def shelf() -> ResponseReturnValue:
         history.append((version, earlier, changes(earlier.odds, version.odds) if earlier else []))
     older = url_for(".shelf", before=found[PAGE - 1].id) if len(found) > PAGE else None
     drafts = unpublished_drafts(reading(), me())
-    return page("odds/shelf.html", presets=presets(), drafts=drafts, history=history, older=older)
+    presets = presets_on_offer(reading())
+    return page("odds/shelf.html", presets=presets, drafts=drafts, history=history, older=older)
 
 
 @blueprint.get("/<id:odds_id>")

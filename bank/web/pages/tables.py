@@ -22,6 +22,7 @@ from bank.tables.managing import (
     open_table,
     pause_room,
     pause_table,
+    presets_on_offer,
     rename_table,
     reprice_table,
     require_own_name,
@@ -30,7 +31,7 @@ from bank.tables.managing import (
     unused_name,
     usual_seats,
 )
-from bank.tables.publishing import get_version, presets, versions
+from bank.tables.publishing import get_version, versions
 from bank.tables.state import USUAL_TURN_SECONDS
 from bank.web.actions import Done, form_page, go, page, press, press_and_return, submit
 from bank.web.auth import allow, me
@@ -171,7 +172,7 @@ def new() -> ResponseReturnValue:
 @allow(Role.BANKER)
 def from_preset() -> ResponseReturnValue:
     banker, slug = me(), request.form.get("preset", "")
-    odds = (presets().get(slug) or abort(404)).odds
+    odds = (presets_on_offer(reading()).get(slug) or abort(404)).odds
     uses_real_dice = request.form.get("dice") == "real"
 
     def open_it(session: Session) -> Done:
