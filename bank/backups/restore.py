@@ -23,7 +23,7 @@ from bank.backups.places import (
     choose_stick,
     stick_folder_name,
 )
-from bank.games.settling import refund
+from bank.games.settling import RESTORED, refund
 from bank.games.storing import lock_game
 from bank.ledger import Draft, EntryKind
 from bank.ledger.journal import head
@@ -195,9 +195,7 @@ def _break_with_the_past(
         return list(session.scalars(select(Game.id).where(unfinished).order_by(Game.id)))
 
     def void(session: Session, game_id: int) -> None:
-        refund(
-            session, lock_game(session, game_id), "The bank was restored from a backup.", None, now
-        )
+        refund(session, lock_game(session, game_id), RESTORED, None, now)
 
     store.write(partial(pass_over, positions=others, now=now))
     for game_id in store.write(note):

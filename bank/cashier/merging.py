@@ -21,6 +21,7 @@ from bank.accounts.merged_accounts import former_names, old_accounts, remember_n
 from bank.accounts.sign_in import forgive_attempts
 from bank.cashier.transfers import Method, transfer_draft
 from bank.games.offers import pass_on_invitations
+from bank.games.settling import CHIPS_TAKEN_BACK
 from bank.ledger import Draft, Entry, EntryKind, Leg, player_account
 from bank.ledger.journal import read_line
 from bank.refusals import CannotMerge
@@ -67,7 +68,7 @@ def merge(
     entry = books.post(Draft(EntryKind.MERGE, legs, about, require_reason(reason)), actor.id)
     if take_back:
         back = transfer_draft(EntryKind.WITHDRAWAL, kept.id, take_back, Method.FREE)
-        books.post(replace(back, note="A second lot of starting chips, taken back"), actor.id)
+        books.post(replace(back, note=CHIPS_TAKEN_BACK), actor.id)
     _impose(session, kept, stricter_limits(session, old.id, kept.id, books.now))
     kept.has_more_time |= old.has_more_time
     session.execute(update(Break).where(Break.account_id == old.id).values(account_id=kept.id))

@@ -21,13 +21,16 @@ from bank.store.text import require_reason
 from bank.tables.state import touch_room
 from bank.words import _
 
-# The bank's own reasons for a refund. The journal stores their English.
+# The bank's own reasons. The journal stores their English.
 NEVER_STARTED = _("Nobody started the game, so it lapsed.")
 NO_FRAMES = _("Nobody entered a frame for a day.")
 ODDS_CHANGED = _("Everyone had left, and the odds have changed.")
 NIGHT_CLOSED = _("The night closed before it started.")
+RESTORED = _("The bank was restored from a backup.")
+CHIPS_TAKEN_BACK = _("A second lot of starting chips, taken back")
 _OWN_REASONS: dict[str, str] = {
-    each: each for each in (NEVER_STARTED, NO_FRAMES, ODDS_CHANGED, NIGHT_CLOSED)
+    each: each
+    for each in (NEVER_STARTED, NO_FRAMES, ODDS_CHANGED, NIGHT_CLOSED, RESTORED, CHIPS_TAKEN_BACK)
 }
 
 

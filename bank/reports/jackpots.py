@@ -126,6 +126,6 @@ def jackpot_win_since(
         return None
     first = wins[0]
     together = [row for row in wins if row.id == first.id]
-    names = " and ".join(row.name for row in together)
+    names = " & ".join(row.name for row in together)
     total = first.total if len(together) == 1 else None
     return BigWin(first.id, names, total, sum(row.won for row in together), first.ended_at)

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable
 from datetime import datetime
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from flask import flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -36,9 +36,15 @@ UseCase = Callable[[Session], Done]
 NOBODY = 0
 
 
+def tell(message: str, category: str = "done") -> None:
+    """On the next page. That may be one of the banker's, so the English is kept too."""
+    wordings = list(dict.fromkeys([str(message), said(message)]))
+    flash(cast(str, wordings), category)
+
+
 def go(url: str, message: str | None = None, category: str = "done") -> Response:
     if message:
-        flash(said(message), category)
+        tell(message, category)
     return redirect(url, HTTPStatus.SEE_OTHER)
 
 

@@ -53,7 +53,8 @@ def read_catalogue(code: str) -> Catalog:
 @cache
 def language_of(locale: Locale) -> Language:
     """Compiled when first asked for, so that no install has a step that could be forgotten."""
-    code = str(locale)
+    # Not `str(locale)`, since Babel calls zh_CN zh_Hans_CN.
+    code = next(each for each in language_names() if Locale.parse(each) == locale)
     if code == ENGLISH.code:
         return ENGLISH
     write_mo(compiled := BytesIO(), read_catalogue(code))

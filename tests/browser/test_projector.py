@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from bank.cashier.settings import revise_settings
 from bank.nights.closing import set_last_games
 from tests.games.company import play_a_frame
 from tests.support.club import ALWAYS_TRIPLES
@@ -43,3 +44,12 @@ def test_a_cheer_leaves_the_countdown_in_sight(device, hall):
     page.goto("/board")
     cheer, countdown = (page.locator(each).bounding_box() for each in ("#big-win p", "#countdown"))
     assert cheer["x"] + cheer["width"] <= countdown["x"]
+
+
+def test_an_open_scoreboard_changes_language_whole(device, hall):
+    club, server = hall
+    page = device(server.address, {"width": 1024, "height": 768})
+    page.goto("/board")
+    club.do(revise_settings, {"language": "es"}, club.banker, club.now)
+    expect(page.locator("html")).to_have_attribute("lang", "es")
+    expect(page.locator("body")).not_to_contain_text("Scan to play")

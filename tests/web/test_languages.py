@@ -1,11 +1,17 @@
 """Which language a page takes, and what stays the same in all of them."""
 
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
 import pytest
 from babel import Locale
 
 from bank.accounts import Role
 from bank.cashier.settings import revise_settings
 from bank.games.entering import GATHERING_LAPSES
+from bank.odds.reading.spelling import parse_prize
+from bank.odds.wording import chips_wording, returns_wording
 from bank.web import languages
 from bank.web.languages import read_catalogue
 from bank.words import ngettext
@@ -133,3 +139,24 @@ def test_each_language_has_its_own_plurals(code, expected):
     speaking = languages.language_of(Locale.parse(code))
     counts = (ngettext("%(num)s chip", "%(num)s chips", count) for count in (0, 1, 1500))
     assert list(map(speaking.say, counts)) == expected
+
+
+@pytest.mark.parametrize("code", ["en", "es", "fr", "de"])
+def test_the_odds_on_a_wall_sheet_can_be_typed_back(code):
+    speaking = languages.language_of(Locale.parse(code))
+    for returns in map(Fraction, (0, "1/2", 1, 2, "5/2", 4, 1001)):
+        assert parse_prize(speaking.say(returns_wording(returns))) == (returns, 0)
+    for chips in (1, 50, 12_500):
+        assert parse_prize(speaking.say(chips_wording(chips))) == (0, chips)
+
+
+def test_a_catalogue_is_found_though_babel_spells_its_language_otherwise(
+    visit, tmp_path, monkeypatch
+):
+    shutil.copy(Path(languages.FOLDER, "es.po"), tmp_path / "zh_CN.po")
+    monkeypatch.setattr(languages, "FOLDER", str(tmp_path))
+    languages.language_names.cache_clear()
+    try:
+        assert language_of(visit(), "/rules", "zh-CN") == "zh-CN"
+    finally:
+        languages.language_names.cache_clear()

@@ -245,7 +245,7 @@ def test_a_shared_jackpot_is_not_given_one_players_total(club, visit, ann):
     table = club.table(ALWAYS_FALLS, seats=2)
     club.enter(table, ann)
     club.finish(club.enter(table, club.player("Bob")))
-    assert visit().get("/board").document.one(id="big-win").text == "Jackpot! Ann and Bob"
+    assert visit().get("/board").document.one(id="big-win").text == "Jackpot! Ann & Bob"
     begin_season(club, "chips")
     assert "+226 in all" in visit().get("/board").text
 

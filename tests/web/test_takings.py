@@ -202,3 +202,58 @@ def test_no_game_is_read_and_a_closed_night_only_once(bank, monkeypatch):
     read.clear()
     assert club.read(takings, None, club.now, seen) == first
     assert set(read) == {EntryKind.CHIPS, EntryKind.NIGHT}
+
+
+def test_an_expense_stays_in_its_year_when_the_next_night_is_in_another(bank):
+    club = bank.club
+    bank.set(chips="charity", chip_value=Decimal(1), currency="USD")
+    club.now = datetime(2026, 12, 13, 20, tzinfo=UTC)
+    bank.buy(500)
+    bank.close()
+    bank.book("expense", 300)
+    years = ["$500.00 $0.00 $300.00 $200.00 $0.00"]
+    assert bank.read("Year") == years
+    club.now += timedelta(days=20)
+    assert bank.read("Year") == years
+    bank.buy(70)
+    club.play(club.table(), bank.ann)
+    bank.close()
+    assert bank.read("Year") == [*years, "$70.00 $0.00 $0.00 $70.00 $0.00"]
+    assert bank.read("Night", "?year=2026")[-1] == "$0.00 $0.00 $300.00 −$300.00 $0.00"
+    assert "Between nights, up to Sunday 20 December 2026" in bank.page.text
+
+
+@pytest.mark.parametrize("typed", [{}, {"opening_float": "100"}, {"opening_float": "500"}])
+def test_cash_that_was_banked_between_nights_leaves_the_box_once(bank, typed):
+    club = bank.club
+    bank.set(chips="charity", chip_value=Decimal(1), currency="USD")
+    bank.close(days=2)
+    bank.book("banked", 400)
+    club.now += timedelta(days=5)
+    bank.buy(30)
+    bank.book("donation", 5)
+    club.play(club.table(), bank.ann)
+    banker = bank.visit(club.banker)
+    page = banker.get("/nights/2/close")
+    assert "$400.00 was booked out of it" in page.text
+    assert Decimal(page.typed_in("opening_float")) == 100
+    assert banker.press("Close the night", counted="135", **typed).path == "/nights/2"
+
+
+def test_tickets_booked_before_the_night_was_made_a_charity_one_are_raised(bank):
+    bank.set(chips="play", currency="USD")
+    bank.book("donation", 7)
+    bank.close()
+    bank.book("ticket", 500)
+    for value in (1, 2):
+        bank.set(chips="charity", chip_value=Decimal(value))
+    assert bank.club.read(raised_so_far) == ("$500.00", "$500.00")
+
+
+def test_a_surplus_is_booked_from_a_spanish_browser_and_closing_stays_in_english(bank):
+    bank.set(chips="charity", chip_value=Decimal(1), currency="CLP")
+    banker = bank.visit(bank.club.banker)
+    banker.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = "es"
+    page = banker.press("Close the night", at="/nights/1/close", counted="5000")
+    form = banker.get(page.document.one(id="unbooked").one("a")["href"]).fill("Anotar", note="Jar")
+    assert banker.send(form).notices.startswith("Booked: Donation of CLP5,000")

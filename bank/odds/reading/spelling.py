@@ -22,13 +22,18 @@ _LOOKALIKES = str.maketrans(
 )
 
 _NUMBER = r"([0-9]+(?:[.,][0-9]+)*|\.[0-9]+)"
-_TO = re.compile(rf"{_NUMBER} ?(?:to|-to-|[:/-]) ?{_NUMBER}")
-_FOR = re.compile(rf"{_NUMBER} ?(?:for|-for-) ?{_NUMBER}")
+# The Spanish, French and German words are those that a wall sheet prints.
+_TO = re.compile(rf"{_NUMBER} ?(?:to|-to-|[:/-]|a|contre|zu) ?{_NUMBER}")
+_FOR = re.compile(rf"{_NUMBER} ?(?:for|-for-|por cada|pour|für) ?{_NUMBER}")
 _TIMES = re.compile(rf"{_NUMBER} ?x|x ?{_NUMBER}")
-_CHIPS = re.compile(r"([0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+) ?chips?")
+_CHIPS = re.compile(r"([0-9]+|[0-9]{1,3}(?:[, ][0-9]{3})+) ?(?:chip|ficha|jeton)s?")
 _PERCENT = re.compile(rf"{_NUMBER} ?(?:%|per ?cent)")
 NO_PRIZE = ("loss", "loses", "nothing", "no win", "no prize")
-_SYNONYMS = {"even": "evens", "even money": "evens"} | dict.fromkeys(NO_PRIZE, "lose")
+_SYNONYMS = (
+    dict.fromkeys(("even", "even money"), "evens")
+    | dict.fromkeys((*NO_PRIZE, "pierdes", "perdu", "verloren"), "lose")
+    | dict.fromkeys(("recuperas la apuesta", "mise rendue", "einsatz zurück"), "push")
+)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{2}0")
 # Three zeros are left alone, since they may be thousands.
 _FORMATTED_WHOLE = re.compile(r"([0-9]+)[.,]00?")
@@ -114,9 +119,9 @@ def parse_totals(text: str) -> tuple[int, int | None]:
 def parse_prize(text: str) -> tuple[Fraction, int]:
     """What a band pays: for each chip of fee, or else in chips whatever the fee."""
     typed = _tidy(text, "odds")
-    if "chip" not in typed:
-        return parse_returns(text), 0
     if not (match := _CHIPS.fullmatch(typed)):
+        if "chip" not in typed:
+            return parse_returns(text), 0
         raise BadOdds(f"'{excerpt(text)}' is not a whole number of chips, like '500 chips'.")
     if (chips := int(re.sub("[, ]", "", match[1]))) > MAX_PRIZE:
         raise BadOdds(f"'{typed}' pays too much. The limit is {MAX_PRIZE:,} chips.")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flask import Blueprint, current_app, flash, request, url_for
+from flask import Blueprint, current_app, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from wtforms import BooleanField, FileField, StringField
@@ -20,7 +20,7 @@ from bank.backups.restore import restore, what_is_restored
 from bank.games.storing import games_with_status
 from bank.refusals import BackupFailed, FurtherBooks, NotAllowed, UnreadableFile
 from bank.store.models import Status
-from bank.web.actions import attempt, go, page
+from bank.web.actions import attempt, go, page, tell
 from bank.web.auth import allow, public
 from bank.web.context import now, reading, service, store
 from bank.web.cookies import load_keys
@@ -136,9 +136,9 @@ def _restore(path: Path, name: str, field: str, earlier: bool) -> Response:
     _carry_on()
     if service().setup_token:
         return go(url_for(".restore_backup", token=service().setup_token), _NEVER_SET_UP, "refused")
-    flash("The bank is restored.", "done")
+    tell("The bank is restored.")
     for sentence in what_is_restored(choice):
-        flash(sentence, "typed")
+        tell(sentence, "typed")
     return go(url_for("sign_in.sign_in"))
 
 

@@ -110,6 +110,8 @@ const swapper = !(window.fetch && window.AbortController && Element.prototype.re
     if (told.person !== person) location.assign(told.person || !response.redirected ? home : response.url);
     else if ("part" in told) swap(fresh, true);
     else if (new URL(response.url).pathname !== location.pathname) location.assign(response.redirected ? response.url : location.href);
+    // The scripts' words, and all that is not live, would stay in the old language.
+    else if (fresh.documentElement.lang !== document.documentElement.lang) location.replace(response.url);
     else {
       if (response.url !== location.href.split("#")[0]) history.replaceState(history.state, "", response.url);
       swap(fresh, false);
