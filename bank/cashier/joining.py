@@ -14,7 +14,7 @@ from bank.accounts.people import (
     account_named,
     add_account,
     claim_without_pin,
-    get_player,
+    get_account,
     name_taken,
     namesake,
 )
@@ -90,13 +90,21 @@ class Admitted(NamedTuple):
     game: GameState | None
 
 
+def player_called(session: Session, name: str) -> Person | None:
+    if not (account := namesake(session, name)):
+        return None
+    # An old bank may hold two names that look alike, so the exact one comes first.
+    with suppress(NotFound):
+        account = account_named(session, name)
+    if not (person := Person.of(get_account(session, account.id))).is_player:
+        raise name_taken(person.name)
+    return person
+
+
 def admit(session: Session, arrival: Arrival, actor: Person, now: datetime) -> Admitted:
     actor.require(*DESK)
-    if known := namesake(session, arrival.name):
-        # An old bank may hold two names that look alike, so the exact one comes first.
-        with suppress(NotFound):
-            known = account_named(session, arrival.name)
-        player = get_player(session, known.id)
+    if known := player_called(session, arrival.name):
+        player = known
     elif waiting := unclaimed_as(session, arrival.name):
         raise name_taken(waiting.name)
     else:

@@ -75,6 +75,12 @@ def test_typing_ones_name_again_after_back_is_no_mistake(phone, form):
     assert phone.press("Sign up", name="fay").path == "/lobby"
 
 
+def test_going_back_to_add_a_pin_leads_to_where_one_is_added(phone, form):
+    phone.send(form)
+    page = phone.send(Filled(form.action, form.values | {"password": PIN}))
+    assert page.path == "/password", page.text
+
+
 @pytest.mark.parametrize("is_leaving", [False, True])
 def test_a_pin_can_be_added_later(visit, phone, form, is_leaving):
     assert "Add a PIN" in phone.send(form).text

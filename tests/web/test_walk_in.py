@@ -88,3 +88,21 @@ def test_an_empty_fee_is_that_of_the_table_chosen(club, desk, visit):
     desk.press("Add them", name="Al", amount="5", table=str(table))
     assert chips_of(club, "Al") == 10 - 3
     checked_journal(club.store)
+
+
+def test_a_second_sam_at_one_table_is_asked_about(club, desk):
+    desk.press("Add them", name="Sam", amount="20")
+    page = desk.press("Add them", at="/desk/seat", name="Sam", amount="10")
+    assert "Sam already has an account" in page.text and chips_of(club, "Sam") == 30
+
+
+def test_only_a_name_from_the_list_is_seated_on_its_own_chips_unasked(club, desk):
+    sam = club.player("Sam")
+    assert "Sam already has an account" in desk.press("Add them", name="sam").text
+    assert club.balance(sam) == 100
+    page = desk.press("Add them", at="/desk/seat", name="Sam")
+    assert page.notices == "Sam already had an account. Sam is seated."
+
+
+def test_a_walk_in_who_shares_a_name_with_staff_is_asked_for_a_fuller_one(desk):
+    assert "already called Cass" in desk.press("Add them", name="Cass").error_beside("name")

@@ -7,7 +7,7 @@ from wtforms import RadioField, SelectField, StringField
 
 from bank.accounts import DESK, Person, Role
 from bank.accounts.people import find_players
-from bank.cashier.joining import Admitted, Arrival, admit
+from bank.cashier.joining import Admitted, Arrival, admit, player_called
 from bank.cashier.transfers import Method
 from bank.games.entering import has_enough_players, leave
 from bank.games.real_dice import (
@@ -84,6 +84,12 @@ def _table_choice(table: Table, fee: int, has_tablet: bool) -> str:
     return _("%(table)s, fee %(fee)s", table=table.name, fee=fee)
 
 
+def _is_in_doubt(arrival: Arrival, found: Person, is_walk_in: bool) -> bool:
+    """A second Sam's money must not go to the first Sam. Only a seat for a name from the list
+    needs no question."""
+    return is_walk_in or bool(arrival.buy_in) or not arrival.table_id or arrival.name != found.name
+
+
 def _admit(session: Session, arrival: Arrival, actor: Person) -> Admitted:
     """Someone who buys nothing and cannot pay needs an amount, not another fee."""
     try:
@@ -125,15 +131,18 @@ def seat() -> ResponseReturnValue:
 
     def serve(session: Session) -> Done:
         nonlocal known
+        found = player_called(session, form.arrival.name)
+        is_chosen = not is_walk_in and found and request.args.get("name") == found.name
+        if found and not is_chosen and _is_in_doubt(form.arrival, found, is_walk_in):
+            if not form.has_seen(found.id):
+                known = found
+                raise NotConfirmed("The cashier has not said that this is the same person.")
+            is_chosen = True
         player, is_new, bought, game = _admit(session, form.arrival, actor)
         form.amount.chips(session, now())
-        # A second Sam's money must not go to the first Sam.
-        is_chosen = not is_walk_in and request.args.get("name") == player.name
-        is_in_doubt = not is_new and not is_chosen and (is_walk_in or bought or not game)
-        if is_in_doubt and not form.has_seen(player.id):
-            known = player
-            raise NotConfirmed("The cashier has not said that this is the same person.")
         news: list[str] = [_("%(name)s is a new player.", name=player.name)] if is_new else []
+        if found and not is_chosen:
+            news.append(_("%(name)s already had an account.", name=player.name))
         news += [chips_in(bought)] if bought else []
         if game is None:
             return Done(url_for("desk.player", account_id=player.id), joined(news))

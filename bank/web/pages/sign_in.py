@@ -100,6 +100,13 @@ def _onward(person: Person, message: str | None) -> Response:
     return go(local_path(request.args.get("next")) or url_for(_HOMES[person.role]), message)
 
 
+def _onward_or_to_add_a_pin(person: Person, message: str) -> Response:
+    """Someone who came in with no PIN may go back to type one, which only that page can save."""
+    if person.lacks_pin and request.form.get("password"):
+        return go(url_for("account.change_password"), message)
+    return _onward(person, message)
+
+
 def welcome_without_pin(form: Form, subject: str, admit: Callable[[Session], Person]) -> Response:
     """`subject` is the name or the card's number. The login is opened with the account, once."""
     token = auth.token_for_form(text(form.key) or secrets.token_urlsafe(), subject)
@@ -115,7 +122,7 @@ def welcome_without_pin(form: Form, subject: str, admit: Callable[[Session], Per
             _("That account is signed out now. If it is yours, ask the cashier for a code.")
         )
     auth.sign_in_with(token)
-    return _onward(player, _("Welcome, %(name)s.", name=player.name))
+    return _onward_or_to_add_a_pin(player, _("Welcome, %(name)s.", name=player.name))
 
 
 def waiting_for(name: StringField) -> Person | None:
@@ -146,9 +153,12 @@ def sign_up() -> ResponseReturnValue:
         return joining.sign_up(session, name, password, text(form.code), now(), is_not)
 
     def handle() -> Response:
+        person = visitor()
+        is_back = person and name_key(person.name) == name_key(name)
+        if person and is_back and (person.lacks_pin or not form.password.data):
+            again = _("You had already signed up, %(name)s.", name=person.name)
+            return _onward_or_to_add_a_pin(person, again)
         if not form.password.data:
-            if (person := visitor()) and name_key(person.name) == name_key(name):
-                return _onward(person, _("You had already signed up, %(name)s.", name=person.name))
             return welcome_without_pin(form, name, admit)
         password, is_repeat = Password.choose(text(form.password), Role.PLAYER), True
 
