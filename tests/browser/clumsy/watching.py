@@ -137,5 +137,5 @@ class WatchedBank:
         return response
 
     def _hear(self, _app, message, category):
-        if request.method == "POST" and category == "done" and "already" not in message:
-            self._sending.successes.append(message)
+        if request.method == "POST" and category == "done" and "already" not in message[0]:
+            self._sending.successes.append(message[0])
