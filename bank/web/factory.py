@@ -27,6 +27,7 @@ from bank.web import (
     public_url,
     rendering,
     responses,
+    translating,
 )
 from bank.web.context import Service
 from bank.web.extensions import csrf, db, login_manager
@@ -98,7 +99,9 @@ def create_app(
     )
 
     app.url_map.converters["id"] = IdConverter
-    for part in (cookies, limits, public_url, auth, responses, errors, languages, rendering, pages):
+    for part in (cookies, limits, public_url, auth, responses, errors):
+        part.install(app)
+    for part in (languages, translating, rendering, pages):
         part.install(app)
     login_manager.init_app(app, add_context_processor=False)
     # After the limits, since it reads the form.

@@ -1,14 +1,13 @@
-"""Which language a page is in, and putting messages into it."""
+"""Which language a page is in."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 
 from babel import Locale
-from babel.lists import format_list
 from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -16,7 +15,6 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from babel.support import Translations
 from flask import Flask, current_app, g, has_request_context, request, session
 from flask_babel import force_locale, get_locale
-from markupsafe import Markup
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
@@ -24,10 +22,9 @@ from bank.accounts import Role
 from bank.refusals import TryAgain
 from bank.store.trouble import DATABASE_TROUBLE
 from bank.web.auth import allowed_roles, is_api_request, visitor
-from bank.web.bidi import isolated
 from bank.web.context import settings
 from bank.web.extensions import babel
-from bank.words import ENGLISH, Language, Words
+from bank.words import ENGLISH, Language
 
 # It holds `es.po` for Spanish, and so on.
 FOLDER = str(Path(__file__).with_name("translations"))
@@ -142,79 +139,13 @@ def said(text: str) -> str:
     return language().say(text)
 
 
-def printed(value: object) -> object:
-    """Applied to all that a template prints. A value that is sent back opts out with `|e`."""
-    if not isinstance(value, str) or isinstance(value, Markup):
-        return value
-    return isolated(value.said_in(language()) if isinstance(value, Words) else value)
-
-
-def _filled(speaking: Language, message: str, values: dict[str, object]) -> Markup:
-    """A catalogue's text is trusted, as a template's is. Its values are escaped."""
-    if not values and "%" not in message:
-        return Markup(message)
-    return Markup(message) % {
-        name: value if isinstance(value, Markup) else isolated(speaking.say(value))
-        for name, value in values.items()
-    }
-
-
-def _gettext(message: str, /, **values: object) -> Markup:
-    speaking = language()
-    return _filled(speaking, speaking.catalogue.gettext(message), values)
-
-
-def _ngettext(one: str, several: str, num: int, /, **values: object) -> Markup:
-    speaking = language()
-    message = speaking.catalogue.ngettext(one, several, abs(num))
-    return _filled(speaking, message, {"num": num} | values)
-
-
-def _pgettext(context: str, message: str, /, **values: object) -> Markup:
-    speaking = language()
-    return _filled(speaking, speaking.catalogue.pgettext(context, message), values)
-
-
-def listed(items: Iterable[object]) -> Words:
-    """Ann, Bob and Cy."""
-    kept = list(items)
-
-    def said_in(speaking: Language) -> str:
-        locale = "en_GB" if speaking is ENGLISH else speaking.code
-        return format_list([isolated(speaking.say(each)) for each in kept], locale=locale)
-
-    return Words(said_in)
-
-
-def _for_printing(caller: Callable[[], str]) -> Markup:
-    """Paper is read by the whole room, whoever prints it."""
-    with in_language(banks_language()):
-        return Markup('<div class="printed" lang="{}">{}</div>').format(language_tag(), caller())
-
-
-def _in_english(caller: Callable[[], str]) -> Markup:
-    """For the banker's and auditor's own part of a page that guests can open too."""
-    with in_language(ENGLISH.code):
-        return Markup('<div lang="en">{}</div>').format(caller())
-
-
 def language_tag() -> str:
     return language().code.replace("_", "-")
 
 
 def install(app: Flask) -> None:
     babel.init_app(app, locale_selector=_choose)
-    app.jinja_env.finalize = printed
-    app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.filters.update(said=said, listed=listed)
-    # Flask-Babel's own read only compiled files, and would put values in as English.
     app.jinja_env.globals.update(
-        _=_gettext,
-        gettext=_gettext,
-        ngettext=_ngettext,
-        pgettext=_pgettext,
-        for_printing=_for_printing,
-        in_english=_in_english,
         language_tag=language_tag,
         language_names=language_names,
         may_choose_language=_may_choose_language,

@@ -15,7 +15,7 @@ from bank.reports.standings import BIG_WIN
 from bank.rules import Play, Throw, parse_move
 from bank.store.models import Hold, Status
 from bank.web.context import now, reading
-from bank.web.languages import listed
+from bank.web.translating import listed
 from bank.web.views.dice import DiceView
 from bank.web.views.figures import ordinal
 from bank.web.views.game import CROWD, GameView
