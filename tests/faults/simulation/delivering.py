@@ -35,6 +35,8 @@ class Letter:
 class Courier:
     def __init__(self, world):
         self.world, self.saboteur = world, Saboteur(world.store.engine)
+        # A checkpoint follows a commit, so a failure there is rightly not told to the sender.
+        world.store.checkpoint = self.saboteur.sparing(world.store.checkpoint)
         self.trace, self.seen = [], Counter()
         self._keys, self._statements = Counter(), Counter()
         self._state = self._check_balances()

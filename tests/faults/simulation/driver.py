@@ -35,6 +35,13 @@ class Saboteur:
     def arm(self, fault):
         self._fault, self.fired, self.statements = fault, None, 0
 
+    def sparing(self, work):
+        def spared():
+            self._fault = None
+            work()
+
+        return spared
+
     def execute(self, connection, statement, run):
         if isinstance(statement, str) and statement.upper().rstrip("; \n").endswith("COMMIT"):
             return self.commit(connection, run)
