@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from math import floor
@@ -76,6 +76,9 @@ class Odds:
         """Of a jackpot, only its start counts: the rest is in the table's account."""
         like = fee if self.terms.depends_on_fee else self.min_fee
         return floor(fee * _worst_case(self.terms, self.rules, like))
+
+    def with_one_fee(self, fee: int) -> "Odds":
+        return replace(self, min_fee=fee, max_fee=fee)
 
     def reserve(self, fee: int) -> int:
         """The house's chips that must be set aside beside this fee."""

@@ -31,15 +31,16 @@ class _Appeal(NamedTuple):
 
 def amount_raised(session: Session, after: int, through: int) -> str | None:
     """In words, such as "€120.00". None if chips were not for charity at any time in between."""
+    if not (appeals := _appeals(session, through)):
+        return None
     amounts: defaultdict[str | None, Decimal] = defaultdict(Decimal)
-    appeals = _appeals(session, through)
     for appeal in appeals:
         paid = _chips_paid_for(session, appeal, after, through)
         if paid or appeal.through > after or appeal.through == through:
             amounts[appeal.currency] += paid * appeal.chip_value
     # Tickets may be booked before the banker says that the night is for charity.
     spans = [(_start_of_its_night(session, each.after), each.through) for each in appeals]
-    for gift in _donations_and_tickets(session, after, through) if appeals else ():
+    for gift in _donations_and_tickets(session, after, through):
         if any(start < gift.data.get("reverses", gift.number) <= end for start, end in spans):
             amounts[gift.data["currency"]] += money_gained(gift)
     shown = [each for each in amounts.items() if each[1]] or list(amounts.items())[-1:]

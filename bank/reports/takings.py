@@ -153,9 +153,17 @@ def _nights(session: Session, now: datetime, seen: dict[str, Counted]) -> Iterat
             was_owed = owed
             busy = {each: figures for each, figures in by_currency.items() if figures != Figures()}
             if busy or (part.day == day and (closing or began_at)):
-                kind = not closing, not busy and terms["chips"] == Chips.PLAY, part.day != day
                 for each, figures in (busy or {currency: Figures()}).items():
-                    yield Row(part.day, each, figures, owed.get(each, _NOTHING), night, *kind)
+                    yield Row(
+                        part.day,
+                        each,
+                        figures,
+                        owed.get(each, _NOTHING),
+                        night,
+                        is_open=not closing,
+                        is_for_fun=not busy and terms["chips"] == Chips.PLAY,
+                        is_between_nights=part.day != day,
+                    )
 
 
 def _by_month(session: Session, night: _Part, zone: tzinfo) -> Iterator[_Part]:

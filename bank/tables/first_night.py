@@ -1,7 +1,7 @@
 """Tables and a bankroll to suit a crowd, so that all of it can play at once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
@@ -43,7 +43,7 @@ class FirstNight:
         return [best, pot] if self.uses_real_dice else [best, *others[-1:], pot]
 
     def _preset(self, name: str) -> Odds:
-        return replace(presets()[name].odds, min_fee=self.fee, max_fee=self.fee)
+        return presets()[name].odds.with_one_fee(self.fee)
 
 
 def bankroll_for(crowd: int, on_offer: Iterable[Odds]) -> int:

@@ -1,7 +1,7 @@
 """Opening, re-pricing, renaming, pausing, closing and finding tables."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 
@@ -83,7 +83,7 @@ def presets_on_offer(session: Session) -> dict[str, Preset]:
     return {
         slug: each
         if each.odds.terms.depends_on_fee
-        else each._replace(odds=replace(each.odds, min_fee=fee, max_fee=fee))
+        else each._replace(odds=each.odds.with_one_fee(fee))
         for slug, each in presets().items()
     }
 
@@ -151,7 +151,7 @@ def reprice_table(
 
 def _at_fee(odds: Odds, fee: int) -> Odds:
     """This solves, so call it before any lock."""
-    changed = odds_from_document(replace(odds, min_fee=fee, max_fee=fee).to_document())
+    changed = odds_from_document(odds.with_one_fee(fee).to_document())
     if price(changed).is_risky:
         raise BadTable(
             "At that cost these odds pay back under 75% or over 100%. "

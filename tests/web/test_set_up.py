@@ -126,9 +126,11 @@ def test_the_banks_language_comes_from_the_browser_and_is_changed_in_settings(
     assert founder.get("/board").document.one("html")["lang"] == "de"
 
 
-def test_a_large_charity_night_gets_the_largest_bankroll_there_is(founder):
+def test_a_large_charity_night_gets_the_largest_bankroll_there_is(founder, store):
     page = open_bank(founder, chips="charity", cost="50000", currency="IDR", crowd="500")
     assert page.path == "/poster"
+    with store.read() as session:
+        assert balance(session, HOUSE) == 1_000_000_000
 
 
 def test_a_preset_opens_at_what_a_game_costs_here(founder, store):

@@ -133,15 +133,14 @@ def seat() -> ResponseReturnValue:
         nonlocal known
         found = player_called(session, form.arrival.name)
         is_chosen = not is_walk_in and found and request.args.get("name") == found.name
-        if found and not is_chosen and _is_in_doubt(form.arrival, found, is_walk_in):
-            if not form.has_seen(found.id):
-                known = found
-                raise NotConfirmed("The cashier has not said that this is the same person.")
-            is_chosen = True
+        is_asked = found and not is_chosen and _is_in_doubt(form.arrival, found, is_walk_in)
+        if found and is_asked and not form.has_seen(found.id):
+            known = found
+            raise NotConfirmed("The cashier has not said that this is the same person.")
         player, is_new, bought, game = _admit(session, form.arrival, actor)
         form.amount.chips(session, now())
         news: list[str] = [_("%(name)s is a new player.", name=player.name)] if is_new else []
-        if found and not is_chosen:
+        if not (is_new or is_chosen or is_asked):
             news.append(_("%(name)s already had an account.", name=player.name))
         news += [chips_in(bought)] if bought else []
         if game is None:
